@@ -1,0 +1,349 @@
+// libtela: implicit cloth simulation. Arrays in, arrays out.
+//
+// Create a simulation, configure it, add cloths, pins and colliders, start it, then advance it a
+// frame at a time and read the cloths back. Units are SI, angles are in degrees and indices count
+// from 0. Every array passed in is copied.
+//
+// The library never prints or exits and keeps no global state. One simulation is used by one
+// thread at a time; separate simulations are independent.
+//
+// Each struct that crosses the interface starts with its own size, which the tela_default_ and
+// TELA_SIZED initialisers fill in. Later versions add fields only at the end.
+#ifndef TELA_H
+#define TELA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define TELA_MAX_PARTICLES 20000000
+
+// Initialises a struct that the library fills:  tela_frame_stats stats = TELA_SIZED(stats);
+#define TELA_SIZED(variable)                                                                       \
+    {                                                                                              \
+        .size = sizeof(variable)                                                                   \
+    }
+
+typedef struct tela_sim tela_sim;
+
+// Cloths, pins and colliders are each numbered from 0 in the order they were added.
+typedef uint32_t tela_id;
+
+typedef enum tela_status {
+    TELA_OK = 0,
+    TELA_INVALID,       // a bad argument, or a call out of order; nothing was changed
+    TELA_NO_MEMORY,     // the simulation can only be destroyed
+    TELA_DEVICE_FAILED, // the back end is unusable
+    TELA_DIVERGED,      // even the shortest step failed; the last good step is kept
+} tela_status;
+
+const char *tela_version(void);
+
+// Returns NULL if there is no memory.
+tela_sim *tela_create(void);
+void tela_destroy(tela_sim *sim);
+
+// Why the last failed call failed, in one line.
+const char *tela_message(const tela_sim *sim);
+
+// ---- Settings ----------------------------------------------------------------------------------
+
+typedef enum tela_backend {
+    TELA_BACKEND_AUTO = 0,
+    TELA_BACKEND_OPENMP,
+    TELA_BACKEND_OPENCL,
+    TELA_BACKEND_CUDA,
+    TELA_BACKEND_SPE,
+} tela_backend;
+
+typedef enum tela_precision { TELA_SINGLE = 0, TELA_DOUBLE } tela_precision;
+
+typedef enum tela_preconditioner {
+    TELA_PRECONDITIONER_AUTO = 0,
+    TELA_PRECONDITIONER_JACOBI,
+    TELA_PRECONDITIONER_MULTILEVEL,
+} tela_preconditioner;
+
+typedef enum tela_switch { TELA_AUTO = 0, TELA_ON, TELA_OFF } tela_switch;
+
+// The widest vector instructions that the CPU kernels may use.
+typedef enum tela_simd {
+    TELA_SIMD_AUTO = 0,
+    TELA_SIMD_PORTABLE, // 128 bits: SSE2, NEON or AltiVec
+    TELA_SIMD_AVX2,
+    TELA_SIMD_AVX512,
+} tela_simd;
+
+typedef struct tela_settings {
+    size_t size;
+    double fps;
+    uint32_t substeps;  // at least this many steps a frame; 0 chooses
+    double gravity[3];  // m/s^2
+    double air_density; // kg/m^3; 0 is a vacuum
+    double air_drag;    // drag coefficient
+    double wind[3];     // m/s
+    double gusts;       // relative size of a repeatable variation of the wind
+    bool self_contact;  // false: no cloth touches any cloth
+    tela_backend backend;
+    tela_precision precision;
+    tela_preconditioner preconditioner;
+    double tolerance; // relative preconditioned residual; 0 chooses
+    tela_switch warm_start;
+    uint32_t threads; // 0 chooses; never changes a result
+    tela_simd simd;
+} tela_settings;
+
+static inline tela_settings tela_default_settings(void)
+{
+    return (tela_settings){.size = sizeof(tela_settings),
+                           .fps = 30,
+                           .gravity = {0, -9.81, 0},
+                           .air_density = 1.2,
+                           .air_drag = 1,
+                           .self_contact = true};
+}
+
+// Before tela_start. Without it the defaults hold.
+tela_status tela_configure(tela_sim *sim, const tela_settings *settings);
+
+// ---- Placement and animation -------------------------------------------------------------------
+
+// Scales, then rotates about X, Y and Z in turn, then translates.
+typedef struct tela_placement {
+    double scale;
+    double rotate[3];
+    double translate[3];
+} tela_placement;
+
+// A displacement from where a pin or collider was placed. Both parts are interpolated linearly
+// between keys, and hold before the first and after the last.
+typedef struct tela_key {
+    double time;
+    double translate[3];
+    double rotate[3];
+} tela_key;
+
+typedef struct tela_animation {
+    const tela_key *keys; // in increasing order of time
+    uint32_t key_count;
+    bool has_pivot; // false: rotate about the centre of the bounding box of what moves
+    double pivot[3];
+} tela_animation;
+
+// ---- Cloth -------------------------------------------------------------------------------------
+
+typedef struct tela_material {
+    double density;    // kg/m^2
+    double stretch[2]; // N/m along warp and weft
+    double shear;      // N/m
+    double bend[2];    // N m along warp and weft
+    double damping;    // s, times the stiffness
+    double thickness;  // m between two layers at rest
+    double friction;   // Coulomb coefficient, cloth on cloth
+} tela_material;
+
+// The name of preset `index`, or NULL past the last.
+const char *tela_preset_name(uint32_t index);
+
+// Returns false if there is no preset of that name.
+bool tela_preset(const char *name, tela_material *material);
+
+#define TELA_NO_UV UINT32_MAX
+
+typedef struct tela_mesh {
+    const double *positions; // (vertex_count x 3)
+    uint32_t vertex_count;
+    const uint32_t *triangles; // (triangle_count x 3)
+    uint32_t triangle_count;
+    const double *uvs; // (uv_count x 2), or NULL; the warp runs along u
+    uint32_t uv_count;
+    const uint32_t *uv_triangles; // (triangle_count x 3) into uvs, or TELA_NO_UV; NULL without uvs
+} tela_mesh;
+
+typedef struct tela_cloth_def {
+    size_t size;
+    tela_mesh mesh; // also the rest shape
+    tela_placement placement;
+    double velocity[3];
+    tela_material material;
+    bool weld; // join border vertices that share a position
+} tela_cloth_def;
+
+static inline tela_cloth_def tela_default_cloth_def(void)
+{
+    tela_cloth_def def = {.size = sizeof def, .placement.scale = 1, .weld = true};
+    tela_preset("cotton", &def.material);
+    return def;
+}
+
+// Before tela_start. The mesh is repaired where it must be; `id` may be NULL.
+tela_status tela_add_cloth(tela_sim *sim, const tela_cloth_def *def, tela_id *id);
+
+typedef struct tela_cloth_info {
+    size_t size;
+    uint32_t particles;
+    double area; // m^2
+    double mass; // kg
+    // What was repaired:
+    uint32_t welded_vertices;    // joined to another at the same position
+    uint32_t unused_vertices;    // in no face; they stay where they are
+    uint32_t degenerate_faces;   // without area, and dropped
+    uint32_t repeated_faces;     // dropped
+    uint32_t sliver_faces;       // too thin to simulate, and merged into their neighbours
+    uint32_t reversed_faces;     // turned to agree with their neighbours
+    uint32_t branching_edges;    // with more than two faces
+    uint32_t faces_without_warp; // in a mesh with UVs, those whose UVs are missing or collapsed
+} tela_cloth_info;
+
+tela_status tela_get_cloth_info(tela_sim *sim, tela_id cloth, tela_cloth_info *info);
+
+// The arrays belong to the simulation, and last until it next advances or this cloth is next read.
+typedef struct tela_cloth_view {
+    size_t size;
+    tela_mesh mesh; // the input's vertices in their order, and the faces that are simulated
+    const double *velocities; // m/s (vertex_count x 3)
+} tela_cloth_view;
+
+// Any time after the cloth was added.
+tela_status tela_read_cloth(tela_sim *sim, tela_id cloth, tela_cloth_view *view);
+
+enum { TELA_PINNED = 1, TELA_TOUCHES_COLLIDER = 2, TELA_TOUCHES_CLOTH = 4 };
+
+// After tela_start. Fills, for each vertex, the largest |length / rest length - 1| of its edges,
+// and a set of the flags above. Either array may be NULL.
+tela_status tela_inspect_cloth(tela_sim *sim, tela_id cloth, float *strain, uint8_t *flags);
+
+// ---- Pins --------------------------------------------------------------------------------------
+
+typedef struct tela_pin_def {
+    size_t size;
+    tela_id cloth;
+    const uint32_t *vertices;
+    uint32_t vertex_count;
+    tela_animation animation;
+    double release;   // lets go at this time; negative: never
+    double stiffness; // N/m a vertex makes the pin a spring; 0 holds exactly
+} tela_pin_def;
+
+static inline tela_pin_def tela_default_pin_def(void)
+{
+    return (tela_pin_def){.size = sizeof(tela_pin_def), .release = -1};
+}
+
+// Holds vertices where they are now, before or after tela_start. Where pins share a vertex, the
+// later one has it.
+tela_status tela_add_pin(tela_sim *sim, const tela_pin_def *def, tela_id *id);
+tela_status tela_release_pin(tela_sim *sim, tela_id pin);
+
+// Carries the pin, in the course of the next frame, to `offset` from where its keys put it.
+tela_status tela_move_pin(tela_sim *sim, tela_id pin, const double offset[3]);
+
+// ---- Colliders ---------------------------------------------------------------------------------
+
+typedef enum tela_shape { TELA_SPHERE, TELA_PLANE, TELA_BOX, TELA_CAPSULE, TELA_MESH } tela_shape;
+
+typedef struct tela_collider_def {
+    size_t size;
+    tela_shape shape;
+    double center[3];         // of a sphere or box; a point of a plane; one end of a capsule
+    double end[3];            // a capsule's other end
+    double normal[3];         // of a plane
+    double sides[3];          // of a box
+    double radius;            // of a sphere or capsule
+    tela_mesh mesh;           // open or closed; UVs are ignored
+    tela_placement placement; // of any shape
+    tela_animation animation;
+    double friction; // Coulomb coefficient between cloth and this collider
+    double offset;   // an extra gap, m
+} tela_collider_def;
+
+static inline tela_collider_def tela_default_collider_def(tela_shape shape)
+{
+    return (tela_collider_def){.size = sizeof(tela_collider_def),
+                               .shape = shape,
+                               .normal = {0, 1, 0},
+                               .placement.scale = 1,
+                               .friction = 0.4};
+}
+
+// Before tela_start.
+tela_status tela_add_collider(tela_sim *sim, const tela_collider_def *def, tela_id *id);
+
+// Carries the collider, in the course of the next frame, to `offset` from where its keys put it.
+tela_status tela_move_collider(tela_sim *sim, tela_id collider, const double offset[3]);
+
+// Where the collider is now: a point p of its definition is at matrix * (p, 1). The matrix is
+// 3 x 4, row by row, and includes the placement.
+tela_status tela_get_collider_transform(tela_sim *sim, tela_id collider, double matrix[12]);
+
+// ---- Running -----------------------------------------------------------------------------------
+
+// Builds the model, opens the back end and looks for crossings at the start.
+tela_status tela_start(tela_sim *sim);
+
+// Simulates the next 1 / fps seconds.
+tela_status tela_advance(tela_sim *sim);
+
+// Takes effect from the next frame.
+tela_status tela_set_wind(tela_sim *sim, const double wind[3]);
+
+// The last frame; after tela_start, frame 0. Counts of work and times are sums over the frame.
+typedef struct tela_frame_stats {
+    size_t size;
+    uint32_t frame;
+    double time;
+    uint32_t particles;
+    uint32_t triangles;
+    uint32_t steps;
+    uint32_t rejected_steps; // tried, and taken again shorter
+    uint32_t solves;
+    uint32_t solves_not_converged;
+    uint32_t cg_iterations;
+    uint32_t contacts;        // at the end of the frame
+    uint32_t crossings;       // edges through faces, and particles inside colliders, at the end
+    double crossing_place[3]; // one of them, if there are any
+    double evaluate_ms;
+    double solve_ms;
+    double contact_ms;
+    double dlod_ms;
+} tela_frame_stats;
+
+tela_status tela_get_stats(tela_sim *sim, tela_frame_stats *stats);
+
+// What the automatic settings came to, after tela_start. The strings last as long as `sim`.
+typedef struct tela_run_info {
+    size_t size;
+    tela_backend backend;
+    const char *device; // such as "CPU (AVX2)"
+    uint32_t threads;
+    tela_preconditioner preconditioner;
+    double tolerance;
+} tela_run_info;
+
+tela_status tela_get_run_info(tela_sim *sim, tela_run_info *info);
+
+// ---- The linear system, for study elsewhere ----------------------------------------------------
+
+typedef struct tela_entry {
+    uint32_t row, column;
+    double value;
+} tela_entry;
+
+// A dv = b under the filter S, with three rows a particle, in the solver's order of particles.
+// Entries are sorted by row and then column, both triangles of each matrix are given, and the
+// arrays last until the next capture.
+typedef struct tela_system_view {
+    size_t size;
+    uint32_t rows;
+    const tela_entry *matrix;
+    size_t matrix_entries;
+    const tela_entry *filter;
+    size_t filter_entries;
+    const double *rhs;
+} tela_system_view;
+
+// Asks the next tela_advance to keep its first linear system, which tela_read_system then gives.
+tela_status tela_capture_system(tela_sim *sim);
+tela_status tela_read_system(tela_sim *sim, tela_system_view *view);
+
+#endif
