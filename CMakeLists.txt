@@ -21,7 +21,9 @@ if(TELA_SANITIZE)
   add_link_options(-fsanitize=${TELA_SANITIZE})
 endif()
 
+include(cmake/embed.cmake)
 include(cmake/library.cmake)
+include(cmake/app.cmake)
 
 if(TELA_TESTS)
   enable_testing()

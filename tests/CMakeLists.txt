@@ -25,6 +25,7 @@ function(tela_test_folder folder)
   endforeach()
 endfunction()
 
-foreach(folder accel solver sim physics)
+foreach(folder accel solver sim physics contact)
   tela_test_folder(${folder})
 endforeach()
+tela_test_folder(app tela_app)

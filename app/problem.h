@@ -1,0 +1,25 @@
+// What went wrong, kept as text so that a command can print it and the viewer can show it.
+#ifndef APP_PROBLEM_H
+#define APP_PROBLEM_H
+
+#include <stdbool.h>
+
+enum { EXIT_DONE = 0, EXIT_RUN_FAILED = 1, EXIT_BAD_INPUT = 2 };
+
+typedef struct problem {
+    int exit_status;
+    char text[2048]; // "PLACE: cause; remedy", without a newline
+} problem;
+
+// These record the problem and are false, so that a function can end with  return BAD_INPUT(...).
+#define BAD_INPUT(p, ...) (problem_set(p, EXIT_BAD_INPUT, __VA_ARGS__), false)
+#define RUN_FAILED(p, ...) (problem_set(p, EXIT_RUN_FAILED, __VA_ARGS__), false)
+#define OUT_OF_MEMORY(p) RUN_FAILED(p, "tela: out of memory; use fewer particles or smaller meshes")
+
+__attribute__((format(printf, 3, 4))) void problem_set(problem *p, int exit_status,
+                                                       const char *format, ...);
+
+// Prints the text on stderr and returns the exit status.
+int problem_report(const problem *p);
+
+#endif

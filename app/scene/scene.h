@@ -1,0 +1,84 @@
+// A scene as plain data, read from YAML and ready to hand to the library.
+#ifndef APP_SCENE_SCENE_H
+#define APP_SCENE_SCENE_H
+
+#include "app/arena.h"
+#include "app/problem.h"
+#include "sim/tela.h"
+
+// Each `source` below is the FILE:LINE that begins a message about that part.
+
+typedef struct scene_box {
+    double min[3], max[3];
+} scene_box;
+
+typedef struct scene_pin {
+    const char *source;
+    tela_pin_def def;
+    bool has_box; // then `box` selects among the placed vertices, and `def` lists none
+    scene_box box;
+} scene_pin;
+
+typedef struct scene_cloth {
+    const char *source;
+    const char *name;
+    tela_cloth_def def;
+    bool has_color;
+    double color[3];     // each from 0 to 1
+    const char *texture; // a path that opens from the working folder, or NULL
+    scene_pin *pins;
+    uint32_t pin_count;
+    uint32_t ignored_lines; // `l` records in its OBJ file
+} scene_cloth;
+
+typedef struct scene_collider {
+    const char *source;
+    const char *name;
+    tela_collider_def def;
+} scene_collider;
+
+// What is not given is chosen to frame the scene.
+typedef struct scene_camera {
+    bool has_position, has_target;
+    double position[3], target[3];
+    double fov; // vertical, degrees
+} scene_camera;
+
+typedef struct scene {
+    const char *name; // as it was asked for
+    tela_settings settings;
+    uint32_t frames;
+    bool strict_contact;
+    double output_scale;
+    bool output_colliders;
+    scene_camera camera;
+    scene_cloth *cloths;
+    uint32_t cloth_count;
+    scene_collider *colliders;
+    uint32_t collider_count;
+    arena memory; // owns everything above
+} scene;
+
+// Replaces or adds one key of the scene.
+typedef struct scene_override {
+    const char *option;     // as it was typed, for messages
+    const char *assignment; // KEY=VALUE
+} scene_override;
+
+typedef struct scene_request {
+    const char *name; // a file, or else a bundled scene
+    const scene_override *overrides;
+    size_t override_count;
+    uint32_t threads; // 0 chooses
+    tela_simd simd;
+} scene_request;
+
+// On failure there is nothing to free. A zeroed scene may be freed too.
+bool scene_load(scene *s, const scene_request *request, problem *p);
+void scene_free(scene *s);
+
+// A started simulation, for the caller to destroy, in which cloth i and collider i have id i.
+// NULL on failure.
+tela_sim *scene_start(const scene *s, problem *p);
+
+#endif

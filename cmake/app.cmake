@@ -1,0 +1,13 @@
+# The program. tela_app holds everything but main, so that tests can link it.
+find_path(YAML_INCLUDE_DIR yaml.h REQUIRED)
+find_library(YAML_LIBRARY yaml REQUIRED)
+
+file(GLOB app_sources CONFIGURE_DEPENDS app/*.c app/commands/*.c app/io/*.c app/scene/*.c)
+list(FILTER app_sources EXCLUDE REGEX "app/main\\.c$|app/io/png[^/]*$") # PNG needs the viewer
+add_library(tela_app STATIC ${app_sources})
+target_include_directories(tela_app SYSTEM PUBLIC ${YAML_INCLUDE_DIR})
+target_link_libraries(tela_app PUBLIC libtela ${YAML_LIBRARY})
+tela_embed(tela_app bundled_scenes assets/scenes/*.yaml)
+tela_embed(tela_app bundled_meshes assets/meshes/*.obj)
+
+include(cmake/viewer.cmake OPTIONAL)
