@@ -1,0 +1,62 @@
+// A mesh under repair, and the stages that work on it. Private to mesh_repair.
+//
+// Until the end a particle goes by the index of the input vertex that gives it its position.
+#ifndef SIM_MESH_DRAFT_H
+#define SIM_MESH_DRAFT_H
+
+#include "sim/mesh/edges.h"
+#include "sim/mesh/repair.h"
+
+typedef struct uv_point {
+    double u, v;
+} uv_point;
+
+typedef struct draft {
+    const tela_mesh *input;
+    tela_cloth_info *report;
+    double spacing; // the typical length of a face's shortest side; 0 if no face has a size
+
+    uint32_t *joined_to; // (vertex_count) a forest whose roots are the particles
+
+    uint32_t face_count;
+    uint32_t *particles; // (face_count x 3)
+    uint32_t *vertices;  // (face_count x 3)
+    uint32_t *uvs;       // (face_count x 3), or NULL
+
+    LIST(uv_point) added_uvs; // numbered after the input's
+
+    edge_table edges; // as of the last draft_tidy
+    pool memory, edge_memory;
+} draft;
+
+// Every function here that returns a bool returns false if memory runs out.
+
+// The three arrays of corners live in `lasting`. The draft has no edges until it is tidied.
+bool draft_open(draft *d, const tela_mesh *input, pool *lasting, tela_cloth_info *report);
+void draft_close(draft *d);
+
+uint32_t draft_particle(draft *d, uint32_t vertex);
+uv_point draft_uv(const draft *d, uint32_t index);
+
+static inline vec3 draft_position(const draft *d, uint32_t particle)
+{
+    return vec3_load(&d->input->positions[3 * (size_t)particle]);
+}
+
+// Leaves the face without area, for draft_tidy to remove.
+void draft_drop_face(draft *d, uint32_t face);
+
+// Carries joins into the faces, removes faces that repeat a particle or another face, and finds
+// the edges. Adds the number of the first kind to `collapsed`.
+bool draft_tidy(draft *d, uint32_t *collapsed);
+
+// Sets a flag for each particle on an edge with one face.
+void draft_mark_border(const draft *d, bool *on_border);
+
+// The stages, in order. The first three leave the draft tidy; the last spoils its edges.
+bool collapse_empty_edges(draft *d);
+bool weld_borders(draft *d);
+bool remove_slivers(draft *d);
+bool unify_winding(draft *d);
+
+#endif
