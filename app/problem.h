@@ -3,6 +3,7 @@
 #define APP_PROBLEM_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 enum { EXIT_DONE = 0, EXIT_RUN_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
@@ -13,11 +14,16 @@ typedef struct problem {
 
 // These record the problem and are false, so that a function can end with  return BAD_INPUT(...).
 #define BAD_INPUT(p, ...) (problem_set(p, EXIT_BAD_INPUT, __VA_ARGS__), false)
+#define BAD_INPUT_AT(p, file, line, ...) (problem_set_at(p, file, line, __VA_ARGS__), false)
 #define RUN_FAILED(p, ...) (problem_set(p, EXIT_RUN_FAILED, __VA_ARGS__), false)
 #define OUT_OF_MEMORY(p) RUN_FAILED(p, "tela: out of memory; use fewer particles or smaller meshes")
 
 __attribute__((format(printf, 3, 4))) void problem_set(problem *p, int exit_status,
                                                        const char *format, ...);
+
+// Bad input, with the text led by "FILE:LINE: ", or by "FILE: " if the line is 0.
+__attribute__((format(printf, 4, 5))) void problem_set_at(problem *p, const char *file, size_t line,
+                                                          const char *format, ...);
 
 // Prints the text on stderr and returns the exit status.
 int problem_report(const problem *p);

@@ -1,0 +1,88 @@
+#include "app/io/file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+// A pipe tells no size beforehand, so the limit is also checked while reading.
+static int read_stream(FILE *stream, size_t limit, byte_array *contents)
+{
+    enum { BLOCK = 1 << 16 };
+    struct stat status;
+    if (fstat(fileno(stream), &status) != 0)
+        return errno;
+    if ((size_t)status.st_size > limit)
+        return EFBIG;
+    if (!ARRAY_RESERVE(contents, (size_t)status.st_size + BLOCK + 1))
+        return ENOMEM;
+
+    while (!feof(stream)) {
+        if (!ARRAY_RESERVE(contents, contents->count + BLOCK + 1))
+            return ENOMEM;
+        contents->count += fread(contents->items + contents->count, 1, BLOCK, stream);
+        if (ferror(stream))
+            return errno;
+        if (contents->count > limit)
+            return EFBIG;
+    }
+    contents->items[contents->count] = '\0';
+    return 0;
+}
+
+int read_file(const char *path, size_t limit, byte_array *contents)
+{
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        return errno;
+    int error = read_stream(stream, limit, contents);
+    fclose(stream);
+    if (error) {
+        free(contents->items);
+        *contents = (byte_array){0};
+    }
+    return error;
+}
+
+bool join_path(char path[PATH_MAX], const char *folder, const char *name, problem *p)
+{
+    if (snprintf(path, PATH_MAX, "%s/%s", folder, name) >= PATH_MAX)
+        return RUN_FAILED(p, "%.200s...: the path is too long; choose a shorter one", folder);
+    return true;
+}
+
+bool write_failed(const char *path, problem *p)
+{
+    return RUN_FAILED(p, "%s: cannot write: %s; check the disk's space and permissions", path,
+                      strerror(errno));
+}
+
+bool whole_file_open(whole_file *file, const char *folder, const char *name, problem *p)
+{
+    if (!join_path(file->path, folder, name, p))
+        return false;
+    snprintf(file->partial_path, sizeof file->partial_path, "%s" PARTIAL_SUFFIX, file->path);
+    file->stream = fopen(file->partial_path, "wb");
+    return file->stream || write_failed(file->path, p);
+}
+
+bool whole_file_close(whole_file *file, problem *p)
+{
+    bool written = !ferror(file->stream);
+    if (fclose(file->stream) == 0 && written && rename(file->partial_path, file->path) == 0)
+        return true;
+    write_failed(file->path, p);
+    remove(file->partial_path);
+    return false;
+}
+
+bool write_file(const char *folder, const char *name, const void *bytes, size_t size, problem *p)
+{
+    whole_file file;
+    if (!whole_file_open(&file, folder, name, p))
+        return false;
+    setvbuf(file.stream, NULL, _IONBF, 0);
+    if (size)
+        fwrite(bytes, 1, size, file.stream);
+    return whole_file_close(&file, p);
+}

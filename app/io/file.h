@@ -1,0 +1,39 @@
+// Reading a file into memory, and writing one so that it appears whole or not at all.
+#ifndef APP_IO_FILE_H
+#define APP_IO_FILE_H
+
+#include "app/arena.h"
+#include "app/problem.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+typedef ARRAY(char) byte_array;
+
+// Fills an empty array, and puts a NUL after its last byte. Returns 0, or else an errno value and
+// leaves the array empty: EFBIG for a file of more than `limit` bytes.
+int read_file(const char *path, size_t limit, byte_array *contents);
+
+bool join_path(char path[PATH_MAX], const char *folder, const char *name, problem *p);
+
+// Records errno as the reason why `path` could not be written. Always false.
+bool write_failed(const char *path, problem *p);
+
+// While a file is being written, its name ends in this.
+#define PARTIAL_SUFFIX ".part"
+
+typedef struct whole_file {
+    FILE *stream;
+    char path[PATH_MAX];
+    char partial_path[PATH_MAX + sizeof PARTIAL_SUFFIX];
+} whole_file;
+
+bool whole_file_open(whole_file *file, const char *folder, const char *name, problem *p);
+
+// Gives the file its name, or removes it if any write to the stream failed.
+bool whole_file_close(whole_file *file, problem *p);
+
+// All of the above, in one write.
+bool write_file(const char *folder, const char *name, const void *bytes, size_t size, problem *p);
+
+#endif

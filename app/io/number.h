@@ -1,0 +1,15 @@
+// Numbers as text, for the files in which printf would take longer than the simulation.
+#ifndef APP_IO_NUMBER_H
+#define APP_IO_NUMBER_H
+
+#include <stdint.h>
+
+// Each function may use this many bytes at `out`, and returns the end of its text, with no NUL.
+enum { NUMBER_ROOM = 40 };
+
+// Enough digits for strtof to give back the same float.
+char *format_float(char *out, float value);
+
+char *format_integer(char *out, uint64_t value);
+
+#endif

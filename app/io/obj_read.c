@@ -1,0 +1,355 @@
+#include "app/io/obj_read.h"
+
+#include "app/io/triangulate.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct token {
+    const char *text;
+    int length; // 0 at the end of a line
+} token;
+
+typedef struct corner {
+    uint32_t vertex, uv;
+} corner;
+
+// A face may use elements that come later in the file, so the highest index is checked at the end.
+typedef struct index_use {
+    const char *element;
+    size_t highest; // counting from 1
+    size_t line;
+} index_use;
+
+// The spans that the last `o` or `g` began.
+typedef struct open_spans {
+    size_t first, end;
+} open_spans;
+
+typedef struct parser {
+    obj_file *obj;
+    const char *path;
+    const char *cursor;
+    size_t line;
+    ARRAY(corner) corners;
+    ARRAY(uint32_t) polygon_sizes;
+    index_use vertex_use, uv_use;
+    open_spans object, groups;
+    problem *problem;
+} parser;
+
+#define SYNTAX_ERROR(in, ...) BAD_INPUT_AT((in)->problem, (in)->path, (in)->line, __VA_ARGS__)
+#define QUOTED(word) ((word).length < 40 ? (word).length : 40), (word).text // for '%.*s'
+
+// ---- Lines and words ---------------------------------------------------------------------------
+
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+static bool ends_line(char c)
+{
+    return c == '\n' || c == '\r' || c == '\0';
+}
+
+static bool continues_line(const char *c)
+{
+    return *c == '\\' && ends_line(c[1 + strspn(c + 1, " \t")]);
+}
+
+static void next_line(parser *in)
+{
+    in->cursor += strcspn(in->cursor, "\r\n");
+    in->cursor += *in->cursor == '\r';
+    in->cursor += *in->cursor == '\n';
+    in->line++;
+}
+
+// A '#' starts a comment only between words: within one it may be part of a name or of "1.#INF".
+static token next_token(parser *in)
+{
+    while (is_blank(*in->cursor) || continues_line(in->cursor)) {
+        if (is_blank(*in->cursor))
+            in->cursor++;
+        else
+            next_line(in);
+    }
+    const char *start = in->cursor;
+    if (*start != '#')
+        while (!is_blank(*in->cursor) && !ends_line(*in->cursor) && !continues_line(in->cursor))
+            in->cursor++;
+    return (token){start, (int)(in->cursor - start)};
+}
+
+static bool token_is(token word, const char *text)
+{
+    return (size_t)word.length == strlen(text) && memcmp(word.text, text, strlen(text)) == 0;
+}
+
+// ---- Vertices ----------------------------------------------------------------------------------
+
+static bool parse_number(parser *in, token word, double *number)
+{
+    char *end;
+    *number = strtod(word.text, &end);
+    if (end == word.text + word.length && isfinite(*number))
+        return true;
+    if (*end == ',' && isdigit((unsigned char)end[1]))
+        return SYNTAX_ERROR(in, "'%.*s' has a decimal comma; export the mesh with decimal points",
+                            QUOTED(word));
+    return SYNTAX_ERROR(in, "'%.*s' is not a finite number; mend it or export the mesh again",
+                        QUOTED(word));
+}
+
+// Anything after the three coordinates is a weight or a colour.
+static bool parse_position(parser *in)
+{
+    if (in->obj->positions.count == 3 * (size_t)TELA_MAX_PARTICLES)
+        return SYNTAX_ERROR(in, "more vertices than the limit of 20,000,000; use a coarser mesh");
+    for (int k = 0; k < 3; k++) {
+        token word = next_token(in);
+        double x;
+        if (!word.length)
+            return SYNTAX_ERROR(in, "a vertex has %d of its 3 coordinates; write 'v X Y Z'", k);
+        if (!parse_number(in, word, &x))
+            return false;
+        if (!ARRAY_PUSH(&in->obj->positions, x))
+            return OUT_OF_MEMORY(in->problem);
+    }
+    return true;
+}
+
+static bool parse_uv(parser *in)
+{
+    for (int k = 0; k < 2; k++) {
+        token word = next_token(in);
+        double x = 0;
+        if (word.length && !parse_number(in, word, &x))
+            return false;
+        if (!ARRAY_PUSH(&in->obj->uvs, x))
+            return OUT_OF_MEMORY(in->problem);
+    }
+    return true;
+}
+
+// ---- Faces -------------------------------------------------------------------------------------
+
+// A negative index counts back from the last of the elements defined so far.
+static bool resolve_index(parser *in, long long written, size_t defined, index_use *use,
+                          uint32_t *index)
+{
+    long long number = written < 0 ? (long long)defined + written + 1 : written;
+    if (number < 1)
+        return SYNTAX_ERROR(in, "there is no %s %lld; indices count from 1, or back from -1",
+                            use->element, written);
+    if ((size_t)number > use->highest) {
+        use->highest = (size_t)number;
+        use->line = in->line;
+    }
+    *index = (uint32_t)(number - 1);
+    return true;
+}
+
+// Moves past an integer, if there is one at *text.
+static bool scan_integer(const char **text, long long *value)
+{
+    if (!isdigit((unsigned char)(*text)[**text == '-' || **text == '+']))
+        return false;
+    char *end;
+    *value = strtoll(*text, &end, 10);
+    *text = end;
+    return true;
+}
+
+// One of v, v/vt, v//vn and v/vt/vn.
+static bool parse_corner(parser *in, token word, corner *result)
+{
+    long long indices[3] = {0};
+    bool given[3] = {0};
+    const char *c = word.text;
+    given[0] = scan_integer(&c, &indices[0]);
+    for (int k = 1; k < 3 && *c == '/'; k++) {
+        c++;
+        given[k] = scan_integer(&c, &indices[k]);
+    }
+    if (!given[0] || c != word.text + word.length)
+        return SYNTAX_ERROR(in, "'%.*s' is not a face's corner; write V, V/VT or V/VT/VN",
+                            QUOTED(word));
+
+    const obj_file *obj = in->obj;
+    result->uv = TELA_NO_UV;
+    return resolve_index(in, indices[0], obj->positions.count / 3, &in->vertex_use,
+                         &result->vertex) &&
+           (!given[1] ||
+            resolve_index(in, indices[1], obj->uvs.count / 2, &in->uv_use, &result->uv));
+}
+
+static bool parse_face(parser *in)
+{
+    uint32_t size = 0;
+    for (token word = next_token(in); word.length; word = next_token(in)) {
+        corner c;
+        if (++size > OBJ_MAX_CORNERS)
+            return SYNTAX_ERROR(in, "a face has more corners than the limit of 10,000; split it");
+        if (!parse_corner(in, word, &c))
+            return false;
+        if (!ARRAY_PUSH(&in->corners, c))
+            return OUT_OF_MEMORY(in->problem);
+    }
+    if (size < 3)
+        return SYNTAX_ERROR(in, "a face has %u of at least 3 corners; is the file cut short?",
+                            size);
+    in->obj->triangle_count += size - 2;
+    return ARRAY_PUSH(&in->polygon_sizes, size) || OUT_OF_MEMORY(in->problem);
+}
+
+static bool check_indices(const parser *in, const index_use *use, size_t count)
+{
+    if (use->highest <= count)
+        return true;
+    return BAD_INPUT_AT(in->problem, in->path, use->line,
+                        "a face uses %s %zu, but the file has %zu; export the mesh again",
+                        use->element, use->highest, count);
+}
+
+static bool triangulate_faces(parser *in)
+{
+    obj_file *obj = in->obj;
+    obj->triangles = ARENA_NEW(&obj->memory, uint32_t, 3 * obj->triangle_count);
+    obj->uv_triangles = ARENA_NEW(&obj->memory, uint32_t, 3 * obj->triangle_count);
+    polygon_corner *polygon = ARENA_NEW(&obj->memory, polygon_corner, OBJ_MAX_CORNERS);
+    if (!obj->triangles || !obj->uv_triangles || !polygon)
+        return OUT_OF_MEMORY(in->problem);
+
+    const corner *corners = in->corners.items;
+    for (size_t face = 0, next = 0; face < in->polygon_sizes.count; face++) {
+        uint32_t size = in->polygon_sizes.items[face];
+        for (size_t i = 0; i < size; i++)
+            memcpy(polygon[i].position, obj->positions.items + 3 * (size_t)corners[i].vertex,
+                   sizeof polygon[i].position);
+        triangulate(polygon, size, obj->triangles + next);
+        for (uint32_t i = 0; i < 3 * (size - 2); i++, next++) {
+            corner c = corners[obj->triangles[next]];
+            obj->triangles[next] = c.vertex;
+            obj->uv_triangles[next] = c.uv;
+        }
+        corners += size;
+    }
+    return true;
+}
+
+// ---- Names -------------------------------------------------------------------------------------
+
+static bool begin_span(parser *in, token name)
+{
+    obj_file *obj = in->obj;
+    obj_span span = {.name = arena_printf(&obj->memory, "%.*s", name.length, name.text),
+                     .first_triangle = obj->triangle_count,
+                     .first_polyline = obj->polyline_count};
+    return (span.name && ARRAY_PUSH(&obj->spans, span)) || OUT_OF_MEMORY(in->problem);
+}
+
+static void end_spans(obj_file *obj, open_spans open)
+{
+    for (size_t i = open.first; i < open.end; i++) {
+        obj->spans.items[i].end_triangle = obj->triangle_count;
+        obj->spans.items[i].end_polyline = obj->polyline_count;
+    }
+}
+
+// The format lets `g` list several names, but exporters also write one name with spaces in it.
+// Both readings are kept.
+static bool parse_names(parser *in, open_spans *open, bool is_list)
+{
+    end_spans(in->obj, *open);
+    open->first = in->obj->spans.count;
+
+    token word = next_token(in), whole = word;
+    size_t words = 0;
+    for (; word.length; word = next_token(in), words++) {
+        whole.length = (int)(word.text - whole.text) + word.length;
+        if (is_list && !begin_span(in, word))
+            return false;
+    }
+    if (words > (is_list ? 1 : 0) && !begin_span(in, whole))
+        return false;
+    open->end = in->obj->spans.count;
+    return true;
+}
+
+// ---- The file ----------------------------------------------------------------------------------
+
+static bool parse_line(parser *in)
+{
+    token keyword = next_token(in);
+    if (token_is(keyword, "v"))
+        return parse_position(in);
+    if (token_is(keyword, "vt"))
+        return parse_uv(in);
+    if (token_is(keyword, "f"))
+        return parse_face(in);
+    if (token_is(keyword, "o"))
+        return parse_names(in, &in->object, false);
+    if (token_is(keyword, "g"))
+        return parse_names(in, &in->groups, true);
+    if (token_is(keyword, "l"))
+        in->obj->polyline_count++;
+
+    // Other lines say nothing about cloth, but to skip a damaged vertex would shift every index.
+    if (keyword.length > 1 && strchr("vf", keyword.text[0]) &&
+        !isalpha((unsigned char)keyword.text[1]))
+        return SYNTAX_ERROR(in, "cannot read '%.*s'; separate words with plain spaces or tabs",
+                            QUOTED(keyword));
+    return true;
+}
+
+static bool parse_file(parser *in, size_t size)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    if (memchr(in->cursor, '\0', size))
+        return SYNTAX_ERROR(in, "the file is UTF-16 or binary; save it as OBJ text in UTF-8");
+    if (strncmp(in->cursor, byte_order_mark, strlen(byte_order_mark)) == 0)
+        in->cursor += strlen(byte_order_mark);
+
+    for (; *in->cursor; next_line(in))
+        if (!parse_line(in))
+            return false;
+    end_spans(in->obj, in->object);
+    end_spans(in->obj, in->groups);
+
+    if (!in->obj->triangle_count)
+        return BAD_INPUT_AT(in->problem, in->path, 1,
+                            "the file has no faces ('f' lines); export a surface as Wavefront OBJ");
+    return check_indices(in, &in->vertex_use, in->obj->positions.count / 3) &&
+           check_indices(in, &in->uv_use, in->obj->uvs.count / 2) && triangulate_faces(in);
+}
+
+bool obj_parse(obj_file *obj, const char *path, const char *text, size_t size, problem *p)
+{
+    *obj = (obj_file){0};
+    parser in = {.obj = obj,
+                 .path = path,
+                 .cursor = text,
+                 .line = 1,
+                 .vertex_use.element = "vertex",
+                 .uv_use.element = "texture coordinate",
+                 .problem = p};
+    bool parsed = parse_file(&in, size);
+    free(in.corners.items);
+    free(in.polygon_sizes.items);
+    if (!parsed)
+        obj_free(obj);
+    return parsed;
+}
+
+void obj_free(obj_file *obj)
+{
+    free(obj->positions.items);
+    free(obj->uvs.items);
+    free(obj->spans.items);
+    arena_free(&obj->memory);
+    *obj = (obj_file){0};
+}

@@ -1,0 +1,34 @@
+// Reads Wavefront OBJ, keeping the order of vertices and the separate indices of UVs.
+#ifndef APP_IO_OBJ_READ_H
+#define APP_IO_OBJ_READ_H
+
+#include "app/arena.h"
+#include "app/problem.h"
+#include "sim/tela.h"
+
+#define OBJ_MAX_FILE_SIZE ((size_t)2 << 30)
+#define OBJ_MAX_CORNERS 10000 // of one polygon; clipping ears takes quadratic time
+
+// A stretch of the file under one `o` or `g` name. A name may have many, and they may overlap.
+typedef struct obj_span {
+    const char *name;
+    size_t first_triangle, end_triangle;
+    size_t first_polyline, end_polyline;
+} obj_span;
+
+typedef struct obj_file {
+    ARRAY(double) positions;
+    ARRAY(double) uvs;
+    uint32_t *triangles;
+    uint32_t *uv_triangles; // TELA_NO_UV where a corner has none
+    size_t triangle_count;
+    size_t polyline_count; // `l` records
+    ARRAY(obj_span) spans;
+    arena memory;
+} obj_file;
+
+// The text is followed by a NUL; `path` is for messages. On failure there is nothing to free.
+bool obj_parse(obj_file *obj, const char *path, const char *text, size_t size, problem *p);
+void obj_free(obj_file *obj);
+
+#endif

@@ -1,0 +1,155 @@
+#include "app/io/obj_write.h"
+
+#include "app/io/number.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// The `vt` and `f` lines of an object, and what they were made from. They are most of a file and
+// seldom change, so they are formatted once.
+typedef struct obj_topology {
+    byte_array text;
+    byte_array triangles;
+    size_t first_vertex, first_uv;
+} obj_topology;
+
+enum { LINE_ROOM = 8 * NUMBER_ROOM };
+
+static bool append(byte_array *text, const void *bytes, size_t size)
+{
+    if (!ARRAY_RESERVE(text, text->count + size + 1))
+        return false;
+    if (size)
+        memcpy(text->items + text->count, bytes, size);
+    text->count += size;
+    return true;
+}
+
+// Returns where to write the line's numbers, or NULL if there is no memory.
+static inline char *begin_line(byte_array *text, const char *keyword)
+{
+    if (!ARRAY_RESERVE(text, text->count + LINE_ROOM))
+        return NULL;
+    return stpcpy(text->items + text->count, keyword);
+}
+
+static inline void end_line(byte_array *text, char *end)
+{
+    *end++ = '\n';
+    text->count = (size_t)(end - text->items);
+}
+
+static bool append_positions(byte_array *text, const tela_mesh *mesh, const double matrix[12])
+{
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        const double *x = mesh->positions + 3 * i;
+        char *out = begin_line(text, "v");
+        if (!out)
+            return false;
+        for (const double *row = matrix; row < matrix + 12; row += 4) {
+            *out++ = ' ';
+            out =
+                format_float(out, (float)(row[0] * x[0] + row[1] * x[1] + row[2] * x[2] + row[3]));
+        }
+        end_line(text, out);
+    }
+    return true;
+}
+
+static bool append_uvs(byte_array *text, const tela_mesh *mesh)
+{
+    for (size_t i = 0; i < mesh->uv_count; i++) {
+        char *out = begin_line(text, "vt");
+        if (!out)
+            return false;
+        for (size_t k = 0; k < 2; k++) {
+            *out++ = ' ';
+            out = format_float(out, (float)mesh->uvs[2 * i + k]);
+        }
+        end_line(text, out);
+    }
+    return true;
+}
+
+// OBJ gives UVs to all the corners of a face or to none.
+static const uint32_t *face_uvs(const tela_mesh *mesh, size_t face)
+{
+    if (!mesh->uv_triangles)
+        return NULL;
+    const uint32_t *uv = mesh->uv_triangles + 3 * face;
+    return uv[0] != TELA_NO_UV && uv[1] != TELA_NO_UV && uv[2] != TELA_NO_UV ? uv : NULL;
+}
+
+static bool append_faces(obj_topology *topology, const tela_mesh *mesh)
+{
+    for (size_t face = 0; face < mesh->triangle_count; face++) {
+        const uint32_t *uv = face_uvs(mesh, face);
+        char *out = begin_line(&topology->text, "f");
+        if (!out)
+            return false;
+        for (size_t k = 0; k < 3; k++) {
+            *out++ = ' ';
+            out = format_integer(out, topology->first_vertex + mesh->triangles[3 * face + k]);
+            if (uv) {
+                *out++ = '/';
+                out = format_integer(out, topology->first_uv + uv[k]);
+            }
+        }
+        end_line(&topology->text, out);
+    }
+    return true;
+}
+
+static bool refresh_topology(obj_topology *topology, const tela_mesh *mesh, size_t first_vertex,
+                             size_t first_uv)
+{
+    size_t size = 3 * sizeof(uint32_t) * mesh->triangle_count;
+    if (topology->first_vertex == first_vertex && topology->first_uv == first_uv &&
+        topology->triangles.count == size &&
+        memcmp(topology->triangles.items, mesh->triangles, size) == 0)
+        return true;
+
+    topology->first_vertex = first_vertex;
+    topology->first_uv = first_uv;
+    topology->text.count = topology->triangles.count = 0;
+    return append_uvs(&topology->text, mesh) && append_faces(topology, mesh) &&
+           append(&topology->triangles, mesh->triangles, size);
+}
+
+bool obj_writer_add(obj_writer *w, const char *name, const tela_mesh *mesh, const double matrix[12],
+                    problem *p)
+{
+    if (w->objects == w->topologies.count && !ARRAY_PUSH(&w->topologies, (obj_topology){0}))
+        return OUT_OF_MEMORY(p);
+    obj_topology *topology = &w->topologies.items[w->objects];
+
+    // Indices count from 1 and run through the whole file.
+    if (!refresh_topology(topology, mesh, w->vertices + 1, w->uvs + 1) ||
+        !append(&w->text, "o ", 2) || !append(&w->text, name, strlen(name)) ||
+        !append(&w->text, "\n", 1) || !append_positions(&w->text, mesh, matrix) ||
+        !append(&w->text, topology->text.items, topology->text.count))
+        return OUT_OF_MEMORY(p);
+
+    w->objects++;
+    w->vertices += mesh->vertex_count;
+    w->uvs += mesh->uv_count;
+    return true;
+}
+
+bool obj_writer_save(obj_writer *w, const char *folder, const char *name, problem *p)
+{
+    size_t size = w->text.count;
+    w->text.count = w->objects = w->vertices = w->uvs = 0;
+    return write_file(folder, name, w->text.items, size, p);
+}
+
+void obj_writer_free(obj_writer *w)
+{
+    for (size_t i = 0; i < w->topologies.count; i++) {
+        free(w->topologies.items[i].text.items);
+        free(w->topologies.items[i].triangles.items);
+    }
+    free(w->topologies.items);
+    free(w->text.items);
+    *w = (obj_writer){0};
+}

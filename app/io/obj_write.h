@@ -1,0 +1,25 @@
+// Writes a sequence of Wavefront OBJ files that hold the same objects as they move.
+#ifndef APP_IO_OBJ_WRITE_H
+#define APP_IO_OBJ_WRITE_H
+
+#include "app/io/file.h"
+#include "sim/tela.h"
+
+// A zeroed writer is ready.
+typedef struct obj_writer {
+    byte_array text;                       // of the file being put together
+    ARRAY(struct obj_topology) topologies; // of each object, from the last file
+    size_t objects, vertices, uvs;         // so far in this file
+} obj_writer;
+
+// Adds an object to the next file, with each point p at matrix * (p, 1). The matrix is 3 x 4, row
+// by row. The name must be one line. UVs are taken to change only when the triangles do.
+bool obj_writer_add(obj_writer *w, const char *name, const tela_mesh *mesh, const double matrix[12],
+                    problem *p);
+
+// Writes the objects added since the last call.
+bool obj_writer_save(obj_writer *w, const char *folder, const char *name, problem *p);
+
+void obj_writer_free(obj_writer *w);
+
+#endif
