@@ -81,4 +81,10 @@ void scene_free(scene *s);
 // NULL on failure.
 tela_sim *scene_start(const scene *s, problem *p);
 
+// True for TELA_OK. Otherwise the library's message, led by `source`, becomes the problem.
+bool library_call(tela_sim *sim, tela_status status, const char *source, problem *p);
+
+// Of the vertices that are in a face.
+scene_box mesh_bounds(const tela_mesh *mesh);
+
 #endif

@@ -1,0 +1,106 @@
+#include "app/scene/parts.h"
+
+#define IN_COLLIDER(member) .offset = offsetof(scene_collider, member)
+
+// In the order of tela_shape.
+static const char *const shapes[] = {"sphere", "plane", "box", "capsule", "mesh", NULL};
+
+static bool read_direction(const entry *e, void *target)
+{
+    const double *v = target;
+    if (!read_vector(e, target))
+        return false;
+    if (v[0] == 0 && v[1] == 0 && v[2] == 0)
+        return REJECT(e, "'%s' is zero; give a direction, such as [0, 1, 0]", e->key);
+    return true;
+}
+
+static const field sphere_fields[] = {
+    {"center", read_vector, IN_COLLIDER(def.center)},
+    {"radius", read_number, IN_COLLIDER(def.radius), .required = true, .range = &positive},
+    {0},
+};
+
+static const field plane_fields[] = {
+    {"point", read_vector, IN_COLLIDER(def.center)},
+    {"normal", read_direction, IN_COLLIDER(def.normal)},
+    {0},
+};
+
+static const field box_fields[] = {
+    {"center", read_vector, IN_COLLIDER(def.center)},
+    {"size", read_vector, IN_COLLIDER(def.sides), .required = true, .range = &positive},
+    {0},
+};
+
+static const field capsule_fields[] = {
+    {"from", read_vector, IN_COLLIDER(def.center)},
+    {"to", read_vector, IN_COLLIDER(def.end)},
+    {"radius", read_number, IN_COLLIDER(def.radius), .required = true, .range = &positive},
+    {0},
+};
+
+static const field collider_fields[] = {
+    {"name", read_name, IN_COLLIDER(name)},
+    {"sphere", read_section, .fields = sphere_fields},
+    {"plane", read_section, .fields = plane_fields},
+    {"box", read_section, .fields = box_fields},
+    {"capsule", read_section, .fields = capsule_fields},
+    {.key = "mesh"},
+    {.key = "group"},
+    {"scale", read_number, IN_COLLIDER(def.placement.scale), .range = &positive},
+    {"rotate", read_vector, IN_COLLIDER(def.placement.rotate)},
+    {"translate", read_vector, IN_COLLIDER(def.placement.translate)},
+    {"friction", read_number, IN_COLLIDER(def.friction), .range = &not_negative},
+    {"offset", read_number, IN_COLLIDER(def.offset), .range = &not_negative},
+    {"keys", read_keys, IN_COLLIDER(def.animation)},
+    {"pivot", read_pivot, IN_COLLIDER(def.animation)},
+    {"cache", .read = read_unsupported},
+    {"cache_fps", .read = read_unsupported},
+    {"cache_start", .read = read_unsupported},
+    {0},
+};
+
+static bool read_mesh(const entry *e, tela_mesh *result)
+{
+    scene_mesh loaded = {0};
+    bool ok = scene_mesh_load(&loaded, e);
+    *result = (tela_mesh){.positions = loaded.mesh.positions,
+                          .vertex_count = loaded.mesh.vertex_count,
+                          .triangles = loaded.mesh.triangles,
+                          .triangle_count = loaded.mesh.triangle_count};
+    scene_mesh_free(&loaded);
+    return ok;
+}
+
+static bool read_collider(const entry *e, scene_collider *collider)
+{
+    int shape;
+    collider->def = tela_default_collider_def(TELA_MESH);
+    if (!read_fields(e, collider_fields, collider) || !pick_one_key(e, shapes, &shape) ||
+        !keep_source(e, &collider->source))
+        return false;
+
+    collider->def.shape = (tela_shape)shape;
+    if (shape == TELA_MESH)
+        return read_mesh(e, &collider->def.mesh);
+    entry group = entry_child(e, "group");
+    return !group.node || REJECT(&group, "a %s has no groups; remove 'group'", shapes[shape]);
+}
+
+bool read_colliders(const entry *e, void *target)
+{
+    scene *s = target;
+    s->colliders = allocate_items(e, sizeof *s->colliders, &s->collider_count);
+    if (!s->colliders)
+        return false;
+    for (uint32_t i = 0; i < s->collider_count; i++) {
+        entry item = entry_item(e, i);
+        s->colliders[i].name = arena_printf(&s->memory, "collider%u", i);
+        if (!s->colliders[i].name)
+            return OUT_OF_MEMORY(e->loader->problem);
+        if (!read_collider(&item, &s->colliders[i]))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,86 @@
+// Reads the maps of a scene into structs, as tables of fields direct.
+#ifndef APP_SCENE_FIELDS_H
+#define APP_SCENE_FIELDS_H
+
+#include "app/scene/document.h"
+
+#include <stdint.h>
+
+typedef struct loader {
+    arena *memory;      // the scene's
+    arena *scratch;     // lasts until the scene is loaded
+    const char *folder; // put before a relative path: "" or "DIR/"
+    size_t particles;   // in the cloths so far
+    problem *problem;
+} loader;
+
+typedef struct field field;
+
+// A value in the scene, with what is needed to read it and to complain about it.
+typedef struct entry {
+    loader *loader;
+    const char *key;
+    const node *node;   // NULL if the key is absent
+    const field *field; // NULL unless a table led here
+} entry;
+
+#define REJECT(e, ...)                                                                             \
+    BAD_INPUT_AT((e)->loader->problem, (e)->node->origin, (e)->node->line, __VA_ARGS__)
+
+typedef bool reader(const entry *e, void *target);
+
+typedef struct range {
+    double min, max;
+    const char *text; // follows "must be"
+} range;
+
+extern const range positive, not_negative, zero_to_one;
+
+// A table ends with a field that has no key. Fields are read in the table's order.
+struct field {
+    const char *key;
+    reader *read; // NULL: the map's own reader fetches it with entry_child
+    size_t offset;
+    bool required;
+    const range *range;         // of numbers; NULL allows any
+    const field *fields;        // for read_section
+    const char *const *choices; // for read_choice
+};
+
+// Refuses unknown, repeated and missing keys, and reads the rest into the struct at `target`.
+bool read_fields(const entry *map, const field *fields, void *target);
+
+// Finds which of `keys`, a list that ends with NULL, the map has; it must have exactly one.
+bool pick_one_key(const entry *map, const char *const *keys, int *index);
+
+entry entry_child(const entry *map, const char *key);
+entry entry_item(const entry *list, size_t index);
+
+// Checks that the entry is a list, and gives zeroed room for its items. NULL on failure.
+void *allocate_items(const entry *list, size_t item_size, uint32_t *count);
+
+// Keeps the entry's FILE:LINE for later messages.
+bool keep_source(const entry *e, const char **source);
+
+// Each comment gives the type of the target.
+reader read_section;        // the struct that the field's own table describes
+reader read_number;         // double
+reader read_whole;          // uint32_t
+reader read_number_or_auto; // double; `auto` is 0
+reader read_whole_or_auto;  // uint32_t; `auto` is 0
+reader read_vector;         // double[3]
+reader read_pair;           // double[2], from a list, or from one number for both
+reader read_whole_pair;     // uint32_t[2], likewise
+reader read_bool;           // bool
+reader read_switch;         // tela_switch
+reader read_choice;         // an enumeration
+reader read_text;           // const char *, in the scene's memory
+reader read_name;           // likewise, and usable as a file name
+reader read_path;           // likewise, and usable from the working folder
+
+// For keys of the scene format that this version cannot act on. They have no target.
+reader read_unsupported;
+reader read_unsupported_unless_zero;
+reader read_unsupported_unless_empty;
+
+#endif

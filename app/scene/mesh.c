@@ -1,0 +1,245 @@
+#include "app/scene/mesh.h"
+
+#include "app/embedded.h"
+#include "app/io/file.h"
+#include "app/names.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LEFT_OUT UINT32_MAX
+
+// ---- Grids -------------------------------------------------------------------------------------
+
+bool scene_mesh_make_grid(scene_mesh *m, const grid *g, loader *l)
+{
+    uint32_t nu = g->particles[0], nv = g->particles[1];
+    uint32_t vertex_count = nu * nv, triangle_count = 2 * (nu - 1) * (nv - 1);
+    double *positions = ARENA_NEW(l->memory, double, 3 * (size_t)vertex_count);
+    double *uvs = ARENA_NEW(l->memory, double, 2 * (size_t)vertex_count);
+    uint32_t *triangles = ARENA_NEW(l->memory, uint32_t, 3 * (size_t)triangle_count);
+    if (!positions || !uvs || !triangles)
+        return OUT_OF_MEMORY(l->problem);
+    m->mesh = (tela_mesh){positions, vertex_count, triangles, triangle_count,
+                          uvs,       vertex_count, triangles};
+
+    for (uint32_t j = 0; j < nv; j++)
+        for (uint32_t i = 0; i < nu; i++) {
+            double u = i / (nu - 1.0), v = j / (nv - 1.0);
+            *positions++ = g->size[0] * (u - 0.5);
+            *positions++ = 0;
+            *positions++ = g->size[1] * (v - 0.5);
+            *uvs++ = u;
+            *uvs++ = 1 - v; // against Z, so that a print seen from above is not mirrored
+        }
+    for (uint32_t j = 0; j + 1 < nv; j++)
+        for (uint32_t i = 0; i + 1 < nu; i++) {
+            uint32_t a = j * nu + i, opposite = a + nu + 1;
+            uint32_t cell[] = {a, opposite, a + 1, a, a + nu, opposite};
+            memcpy(triangles, cell, sizeof cell);
+            triangles += COUNT_OF(cell);
+        }
+    return true;
+}
+
+// ---- Files -------------------------------------------------------------------------------------
+
+static bool reject_unreadable(const entry *e, const char *path, int error)
+{
+    if (error == ENOMEM)
+        return OUT_OF_MEMORY(e->loader->problem);
+    if (error == EFBIG)
+        return REJECT(e, "%s is larger than the limit of 2 GiB; use a coarser mesh", path);
+    return REJECT(e, "cannot read the mesh %s: %s; paths are relative to the scene file", path,
+                  strerror(error));
+}
+
+static bool parse_file(scene_mesh *m, const entry *e)
+{
+    problem *p = e->loader->problem;
+    const embedded_file *bundled = embedded_find(bundled_meshes, e->node->text);
+    if (bundled) {
+        m->path = bundled->name;
+        return obj_parse(&m->file, m->path, bundled->text, bundled->size, p);
+    }
+
+    if (!read_path(e, &m->path))
+        return false;
+    byte_array text = {0};
+    int error = read_file(m->path, OBJ_MAX_FILE_SIZE, &text);
+    if (error)
+        return reject_unreadable(e, m->path, error);
+    bool parsed = obj_parse(&m->file, m->path, text.items, text.count, p);
+    free(text.items);
+    return parsed;
+}
+
+// ---- Groups ------------------------------------------------------------------------------------
+
+typedef struct selection {
+    bool *triangles, *vertices, *uvs; // which of the file's are chosen
+    size_t polylines;
+} selection;
+
+static bool new_selection(selection *s, const obj_file *file, loader *l)
+{
+    *s = (selection){.triangles = ARENA_NEW(l->scratch, bool, file->triangle_count),
+                     .vertices = ARENA_NEW(l->scratch, bool, file->positions.count / 3),
+                     .uvs = ARENA_NEW(l->scratch, bool, file->uvs.count / 2)};
+    return (s->triangles && s->vertices && s->uvs) || OUT_OF_MEMORY(l->problem);
+}
+
+static void select_everything(selection *s, const obj_file *file)
+{
+    memset(s->triangles, true, file->triangle_count);
+    memset(s->vertices, true, file->positions.count / 3);
+    memset(s->uvs, true, file->uvs.count / 2);
+    s->polylines = file->polyline_count;
+}
+
+static void select_span(selection *s, const obj_file *file, const obj_span *span)
+{
+    for (size_t corner = 3 * span->first_triangle; corner < 3 * span->end_triangle; corner++) {
+        s->triangles[corner / 3] = true;
+        s->vertices[file->triangles[corner]] = true;
+        if (file->uv_triangles[corner] != TELA_NO_UV)
+            s->uvs[file->uv_triangles[corner]] = true;
+    }
+}
+
+static bool reject_unknown_group(const scene_mesh *m, const entry *group)
+{
+    suggestion s = {.word = group->node->text};
+    for (size_t i = 0; i < m->file.spans.count; i++) {
+        const obj_span *span = &m->file.spans.items[i];
+        if (span->end_triangle > span->first_triangle)
+            suggestion_offer(&s, span->name);
+    }
+    return REJECT(group, "%s has no faces under an 'o' or 'g' named '%.60s'; %s", m->path, s.word,
+                  s.nearest ? suggestion_text(&s) : "export the mesh with its groups");
+}
+
+static bool select_group(selection *s, const scene_mesh *m, const entry *group)
+{
+    const char *name = NULL;
+    if (!read_text(group, &name))
+        return false;
+    bool found = false;
+    size_t counted = 0; // an `o` and a `g` of one name cover the same polylines
+    for (size_t i = 0; i < m->file.spans.count; i++) {
+        const obj_span *span = &m->file.spans.items[i];
+        if (strcmp(span->name, name) != 0)
+            continue;
+        select_span(s, &m->file, span);
+        found = found || span->end_triangle > span->first_triangle;
+        counted = counted > span->first_polyline ? counted : span->first_polyline;
+        for (; counted < span->end_polyline; counted++)
+            s->polylines++;
+    }
+    return found || reject_unknown_group(m, group);
+}
+
+// Positions or UVs, without those that were not chosen.
+typedef struct kept_points {
+    double *coordinates;
+    uint32_t count;
+    uint32_t *numbers; // of each of the file's points: its index among these, or LEFT_OUT
+} kept_points;
+
+static bool keep_points(kept_points *kept, const double *coordinates, size_t count, size_t width,
+                        const bool *chosen, loader *l)
+{
+    *kept = (kept_points){.numbers = ARENA_NEW(l->scratch, uint32_t, count)};
+    if (!kept->numbers)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        kept->numbers[i] = chosen[i] ? kept->count++ : LEFT_OUT;
+
+    kept->coordinates = ARENA_NEW(l->memory, double, width * kept->count);
+    if (!kept->coordinates)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (chosen[i])
+            memcpy(kept->coordinates + width * kept->numbers[i], coordinates + width * i,
+                   width * sizeof(double));
+    return true;
+}
+
+static bool keep_selection(scene_mesh *m, const selection *s, loader *l)
+{
+    const obj_file *file = &m->file;
+    uint32_t count = 0;
+    for (size_t t = 0; t < file->triangle_count; t++)
+        count += s->triangles[t];
+
+    kept_points vertices, uvs;
+    uint32_t *triangles = ARENA_NEW(l->memory, uint32_t, 3 * (size_t)count);
+    uint32_t *uv_triangles = ARENA_NEW(l->memory, uint32_t, 3 * (size_t)count);
+    if (!triangles || !uv_triangles ||
+        !keep_points(&vertices, file->positions.items, file->positions.count / 3, 3, s->vertices,
+                     l) ||
+        !keep_points(&uvs, file->uvs.items, file->uvs.count / 2, 2, s->uvs, l))
+        return OUT_OF_MEMORY(l->problem);
+
+    bool has_uvs = false;
+    for (size_t from = 0, to = 0; from < 3 * file->triangle_count; from++) {
+        if (!s->triangles[from / 3])
+            continue;
+        uint32_t uv = file->uv_triangles[from];
+        has_uvs = has_uvs || uv != TELA_NO_UV;
+        triangles[to] = vertices.numbers[file->triangles[from]];
+        uv_triangles[to++] = uv == TELA_NO_UV ? uv : uvs.numbers[uv];
+    }
+
+    m->mesh = (tela_mesh){.positions = vertices.coordinates,
+                          .vertex_count = vertices.count,
+                          .triangles = triangles,
+                          .triangle_count = count};
+    if (has_uvs) {
+        m->mesh.uvs = uvs.coordinates;
+        m->mesh.uv_count = uvs.count;
+        m->mesh.uv_triangles = uv_triangles;
+    }
+    m->vertex_numbers = vertices.numbers;
+    m->polylines = (uint32_t)s->polylines;
+    return true;
+}
+
+bool scene_mesh_load(scene_mesh *m, const entry *owner)
+{
+    entry path = entry_child(owner, "mesh"), group = entry_child(owner, "group");
+    selection s;
+    if (!parse_file(m, &path) || !new_selection(&s, &m->file, owner->loader))
+        return false;
+    if (!group.node)
+        select_everything(&s, &m->file);
+    else if (!select_group(&s, m, &group))
+        return false;
+    return keep_selection(m, &s, owner->loader);
+}
+
+void scene_mesh_free(scene_mesh *m)
+{
+    obj_free(&m->file);
+}
+
+bool scene_mesh_select(const scene_mesh *m, const entry *group, const uint32_t **vertices,
+                       uint32_t *count)
+{
+    if (!m->path)
+        return REJECT(group, "a grid has no groups; choose by 'vertices' or 'box'");
+    selection s;
+    if (!new_selection(&s, &m->file, group->loader) || !select_group(&s, m, group))
+        return false;
+    uint32_t *chosen = ARENA_NEW(group->loader->memory, uint32_t, m->mesh.vertex_count);
+    if (!chosen)
+        return OUT_OF_MEMORY(group->loader->problem);
+
+    *vertices = chosen;
+    *count = 0;
+    for (size_t i = 0; i < m->file.positions.count / 3; i++)
+        if (s.vertices[i] && m->vertex_numbers[i] != LEFT_OUT)
+            chosen[(*count)++] = m->vertex_numbers[i];
+    return true;
+}

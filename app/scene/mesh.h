@@ -1,0 +1,30 @@
+// The geometry of a cloth or collider: a grid, an OBJ file, or a group within one.
+#ifndef APP_SCENE_MESH_H
+#define APP_SCENE_MESH_H
+
+#include "app/io/obj_read.h"
+#include "app/scene/fields.h"
+
+typedef struct scene_mesh {
+    tela_mesh mesh; // in the scene's memory, so it outlasts scene_mesh_free
+    uint32_t polylines;
+    const char *path; // NULL for a grid
+    obj_file file;
+    uint32_t *vertex_numbers; // for each of the file's vertices, its number in `mesh` if it has one
+} scene_mesh;
+
+typedef struct grid {
+    double size[2];
+    uint32_t particles[2];
+} grid;
+
+// These two fill a zeroed scene_mesh. Call scene_mesh_free whatever the result.
+bool scene_mesh_make_grid(scene_mesh *m, const grid *g, loader *l);
+bool scene_mesh_load(scene_mesh *m, const entry *owner); // by the owner's `mesh` and `group`
+void scene_mesh_free(scene_mesh *m);
+
+// The vertices of the mesh that the faces of a group use, in order.
+bool scene_mesh_select(const scene_mesh *m, const entry *group, const uint32_t **vertices,
+                       uint32_t *count);
+
+#endif

@@ -1,0 +1,11 @@
+// --set KEY=VALUE, where KEY is a dotted path and VALUE is YAML. A null value removes the key.
+#ifndef APP_SCENE_OVERRIDE_H
+#define APP_SCENE_OVERRIDE_H
+
+#include "app/scene/document.h"
+#include "app/scene/scene.h"
+
+// Replaces *root. The nodes along the path are copied, so what an alias shares is left as it was.
+bool override_apply(const node **root, const scene_override *override, arena *memory, problem *p);
+
+#endif

@@ -1,0 +1,182 @@
+// Finds a scene's text, and reads the keys at its top.
+#include "app/scene/scene.h"
+
+#include "app/embedded.h"
+#include "app/io/file.h"
+#include "app/names.h"
+#include "app/scene/override.h"
+#include "app/scene/parts.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define IN_SCENE(member) .offset = offsetof(scene, member)
+
+// ---- Keys --------------------------------------------------------------------------------------
+
+// For keys that are valid but change nothing: the format's only version, and the time to close
+// seams, which a scene without seams does not use.
+static bool check_number(const entry *e, void *target)
+{
+    (void)target;
+    double x;
+    return read_number(e, &x);
+}
+
+static bool read_camera(const entry *e, void *target)
+{
+    scene_camera *camera = &((scene *)target)->camera;
+    if (!read_section(e, target))
+        return false;
+    camera->has_position = node_find(e->node, "position");
+    camera->has_target = node_find(e->node, "target");
+    const double *a = camera->position, *b = camera->target;
+    if (camera->has_position && camera->has_target && a[0] == b[0] && a[1] == b[1] && a[2] == b[2])
+        return REJECT(e, "the camera's 'position' is its 'target'; move one of them");
+    return true;
+}
+
+static const range format_version = {1, 1, "1, the only version of the scene format"};
+static const range frame_rate = {1e-3, 1e6, "from 0.001 to 1,000,000"};
+static const range substeps = {1, 1e6, "auto, or from 1 to 1,000,000"};
+static const range tolerance = {1e-16, 0.9, "auto, or from 1e-16 to 0.9"};
+static const range field_of_view = {1, 170, "from 1 to 170 degrees"};
+
+static const field time_fields[] = {
+    {"fps", read_number, IN_SCENE(settings.fps), .range = &frame_rate},
+    {"frames", read_whole, IN_SCENE(frames)},
+    {"substeps", read_whole_or_auto, IN_SCENE(settings.substeps), .range = &substeps},
+    {"sew", check_number, .range = &not_negative},
+    {"settle", .read = read_unsupported_unless_zero},
+    {0},
+};
+
+static const field air_fields[] = {
+    {"density", read_number, IN_SCENE(settings.air_density), .range = &not_negative},
+    {"drag", read_number, IN_SCENE(settings.air_drag), .range = &not_negative},
+    {"wind", read_vector, IN_SCENE(settings.wind)},
+    {"gusts", read_number, IN_SCENE(settings.gusts), .range = &not_negative},
+    {0},
+};
+
+static const field contact_fields[] = {
+    {"self", read_bool, IN_SCENE(settings.self_contact)},
+    {"strict", read_bool, IN_SCENE(strict_contact)},
+    {0},
+};
+
+static const field solver_fields[] = {
+    {"backend", read_choice, IN_SCENE(settings.backend), .choices = backend_names},
+    {"precision", read_choice, IN_SCENE(settings.precision), .choices = precision_names},
+    {"preconditioner", read_choice, IN_SCENE(settings.preconditioner),
+     .choices = preconditioner_names},
+    {"tolerance", read_number_or_auto, IN_SCENE(settings.tolerance), .range = &tolerance},
+    {"warm_start", read_switch, IN_SCENE(settings.warm_start)},
+    {0},
+};
+
+static const field output_fields[] = {
+    {"scale", read_number, IN_SCENE(output_scale), .range = &positive},
+    {"colliders", read_bool, IN_SCENE(output_colliders)},
+    {0},
+};
+
+static const field camera_fields[] = {
+    {"position", read_vector, IN_SCENE(camera.position)},
+    {"target", read_vector, IN_SCENE(camera.target)},
+    {"fov", read_number, IN_SCENE(camera.fov), .range = &field_of_view},
+    {0},
+};
+
+static const field scene_fields[] = {
+    {"version", check_number, .range = &format_version},
+    {"time", read_section, .fields = time_fields},
+    {"gravity", read_vector, IN_SCENE(settings.gravity)},
+    {"air", read_section, .fields = air_fields},
+    {"contact", read_section, .fields = contact_fields},
+    {"solver", read_section, .fields = solver_fields},
+    {"output", read_section, .fields = output_fields},
+    {"camera", read_camera, .fields = camera_fields},
+    {"cloths", read_cloths, .required = true},
+    {"colliders", .read = read_colliders},
+    {0},
+};
+
+// ---- The document ------------------------------------------------------------------------------
+
+static bool reject_unreadable(const char *name, int error, problem *p)
+{
+    if (error == ENOMEM)
+        return OUT_OF_MEMORY(p);
+    if (error == EFBIG)
+        return BAD_INPUT(p,
+                         "%s: larger than the limit of 16 MiB for a scene; keep geometry in OBJ "
+                         "files",
+                         name);
+    if (error != ENOENT)
+        return BAD_INPUT(p, "%s: cannot read: %s; name a scene file", name, strerror(error));
+    suggestion s = {.word = name};
+    for (const embedded_file *file = bundled_scenes; file->name; file++)
+        suggestion_offer(&s, file->name);
+    return BAD_INPUT(p, "%s: no such file, nor a bundled scene; %s", name, suggestion_text(&s));
+}
+
+// A folder does not hide a bundled scene, since `tela run sphere -o sphere` makes one.
+static bool parse_document(const node **root, const char *name, loader *l)
+{
+    byte_array text = {0};
+    int error = read_file(name, DOCUMENT_MAX_SIZE, &text);
+    const embedded_file *bundled = embedded_find(bundled_scenes, name);
+    if (bundled && (error == ENOENT || error == EISDIR))
+        return document_parse(root, bundled->text, bundled->size, name, true, l->scratch,
+                              l->problem);
+    if (error)
+        return reject_unreadable(name, error, l->problem);
+    bool parsed = document_parse(root, text.items, text.count, name, true, l->scratch, l->problem);
+    free(text.items);
+    return parsed;
+}
+
+static bool read_scene(scene *s, const scene_request *request, loader *l)
+{
+    const char *slash = strrchr(request->name, '/');
+    int folder_length = slash ? (int)(slash + 1 - request->name) : 0;
+    l->folder = arena_printf(l->scratch, "%.*s", folder_length, request->name);
+    s->name = arena_printf(l->memory, "%s", request->name);
+    if (!l->folder || !s->name)
+        return OUT_OF_MEMORY(l->problem);
+
+    entry top = {.loader = l, .key = "scene"};
+    if (!parse_document(&top.node, s->name, l))
+        return false;
+    if (top.node->kind != NODE_MAP)
+        return REJECT(&top, "this is not a scene, which is YAML with a list of 'cloths'; "
+                            "'tela scenes sphere' prints one to start from");
+    for (size_t i = 0; i < request->override_count; i++)
+        if (!override_apply(&top.node, &request->overrides[i], l->scratch, l->problem))
+            return false;
+    return read_fields(&top, scene_fields, s);
+}
+
+bool scene_load(scene *s, const scene_request *request, problem *p)
+{
+    *s = (scene){
+        .settings = tela_default_settings(), .frames = 60, .output_scale = 1, .camera.fov = 35};
+    s->settings.threads = request->threads;
+    s->settings.simd = request->simd;
+
+    arena scratch = {0};
+    loader l = {.memory = &s->memory, .scratch = &scratch, .problem = p};
+    bool loaded = read_scene(s, request, &l);
+    arena_free(&scratch);
+    if (!loaded)
+        scene_free(s);
+    return loaded;
+}
+
+void scene_free(scene *s)
+{
+    arena_free(&s->memory);
+    *s = (scene){0};
+}
