@@ -1,0 +1,136 @@
+#include "app/io/png.h"
+
+#include "app/viewer/snapshot.h"
+#include "render/context.h"
+
+#include <png.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+struct png_writer {
+    render_context context;
+    renderer *renderer;
+    render_options options;
+    stage *stage;
+
+    // The frame in hand. All of the writer belongs to `thread` until that is joined.
+    SDL_Thread *thread;
+    snapshot *frame;
+    char *path;
+    problem failure;
+};
+
+bool png_save(const char *path, const uint8_t *pixels, int width, int height, problem *p)
+{
+    png_image png = {.version = PNG_IMAGE_VERSION,
+                     .width = (png_uint_32)width,
+                     .height = (png_uint_32)height,
+                     .format = PNG_FORMAT_RGB};
+    return png_image_write_to_file(&png, path, false, pixels, 0, NULL) ||
+           RUN_FAILED(p, "%s: cannot write: %s; check the folder and the free space", path,
+                      png.message);
+}
+
+static bool cannot_draw(problem *p)
+{
+    return RUN_FAILED(p,
+                      "tela: cannot draw PNG frames: %s; they need OpenGL 3.3 through EGL "
+                      "(on Debian, libegl1 and libgl1-mesa-dri) and a --size that it allows",
+                      SDL_GetError());
+}
+
+static bool draw(png_writer *w, image *picture)
+{
+    const float aspect = (float)w->options.width / (float)w->options.height;
+    const camera view = stage_camera(w->stage, w->frame->cloth_box, aspect);
+    return (SDL_GL_MakeCurrent(w->context.window, w->context.gl) == 0 &&
+            renderer_set_scene(w->renderer, &w->frame->scene) &&
+            renderer_draw(w->renderer, &view, &w->options) &&
+            renderer_read(w->renderer, picture)) ||
+           cannot_draw(&w->failure);
+}
+
+static int draw_and_save(void *writer)
+{
+    png_writer *w = writer;
+    image picture = {0};
+    const bool saved = draw(w, &picture) && png_save(w->path, picture.pixels, picture.width,
+                                                     picture.height, &w->failure);
+    free(picture.pixels);
+    SDL_GL_MakeCurrent(w->context.window, NULL);
+    return saved;
+}
+
+static bool finish_frame(png_writer *w, problem *p)
+{
+    int saved = true;
+    if (w->thread) {
+        SDL_WaitThread(w->thread, &saved);
+    }
+    snapshot_destroy(w->frame);
+    free(w->path);
+    w->thread = NULL;
+    w->frame = NULL;
+    w->path = NULL;
+    if (!saved) {
+        *p = w->failure;
+    }
+    return saved;
+}
+
+static bool start_renderer(png_writer *w, problem *p)
+{
+    if (context_open_headless(&w->context) != CONTEXT_OK) {
+        return cannot_draw(p);
+    }
+    w->renderer = renderer_create();
+    return (w->renderer &&
+            renderer_set_textures(w->renderer, w->stage->textures, w->stage->cloth_count) &&
+            SDL_GL_MakeCurrent(w->context.window, NULL) == 0) ||
+           cannot_draw(p);
+}
+
+png_writer *png_writer_open(const scene *s, tela_sim *sim, uint32_t width, uint32_t height,
+                            problem *p)
+{
+    png_writer *w = calloc(1, sizeof *w);
+    if (!w) {
+        (void)OUT_OF_MEMORY(p);
+        return NULL;
+    }
+    w->options = (render_options){(int)width, (int)height, RENDER_SHADED, RENDER_BEST};
+    w->stage = stage_create(s, sim, p);
+    if (!w->stage || !start_renderer(w, p)) {
+        png_writer_close(w, p);
+        return NULL;
+    }
+    return w;
+}
+
+bool png_writer_write(png_writer *w, tela_sim *sim, const char *path, problem *p)
+{
+    if (!finish_frame(w, p)) {
+        return false;
+    }
+    w->frame = snapshot_take(w->stage, sim);
+    w->path = strdup(path);
+    w->thread = w->frame && w->path ? SDL_CreateThread(draw_and_save, "png", w) : NULL;
+    return w->thread || OUT_OF_MEMORY(p);
+}
+
+bool png_writer_close(png_writer *w, problem *p)
+{
+    if (!w) {
+        return true;
+    }
+    const bool saved = finish_frame(w, p);
+    if (w->renderer) {
+        SDL_GL_MakeCurrent(w->context.window, w->context.gl);
+        renderer_destroy(w->renderer);
+    }
+    context_close(&w->context);
+    stage_destroy(w->stage);
+    free(w);
+    return saved;
+}

@@ -1,0 +1,23 @@
+// PNG frames of a run, drawn with no display. Only in a build with TELA_HAVE_VIEWER.
+#ifndef APP_IO_PNG_H
+#define APP_IO_PNG_H
+
+#include "app/scene/scene.h"
+
+typedef struct png_writer png_writer;
+
+// `sim` must be at the scene's start. One writer may be open at a time. NULL on failure.
+png_writer *png_writer_open(const scene *s, tela_sim *sim, uint32_t width, uint32_t height,
+                            problem *p);
+
+// Copies the current frame, then draws and saves it while the caller simulates the next. A failure
+// to do that is reported by the call after.
+bool png_writer_write(png_writer *w, tela_sim *sim, const char *path, problem *p);
+
+// Waits for the last frame and frees the writer, which may be NULL.
+bool png_writer_close(png_writer *w, problem *p);
+
+// Saves `width` x `height` RGB pixels, the top row first.
+bool png_save(const char *path, const uint8_t *pixels, int width, int height, problem *p);
+
+#endif

@@ -1,0 +1,219 @@
+#include "app/viewer/stage.h"
+
+#include "app/viewer/framing.h"
+#include "render/shapes.h"
+
+#include <stb_image.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+// Madder, peacock, saffron, indigo, moss and plum: neighbours differ in both hue and lightness.
+static const vec3s dyes[] = {{{0.78F, 0.15F, 0.17F}}, {{0.06F, 0.53F, 0.60F}},
+                             {{0.94F, 0.66F, 0.14F}}, {{0.24F, 0.30F, 0.70F}},
+                             {{0.42F, 0.62F, 0.24F}}, {{0.60F, 0.23F, 0.55F}}};
+
+static bool dress_cloths(stage *st, const scene *s, problem *p)
+{
+    for (uint32_t i = 0; i < s->cloth_count; i++) {
+        const scene_cloth *cloth = &s->cloths[i];
+        st->colors[i] = cloth->has_color ? vec3s_from(cloth->color) : dyes[i % COUNT_OF(dyes)];
+        if (cloth->texture) {
+            image *print = &st->textures[i];
+            print->pixels = stbi_load(cloth->texture, &print->width, &print->height, NULL, 3);
+            if (!print->pixels) {
+                return BAD_INPUT(p, "%s: cannot read the texture %s (%s); give a PNG or JPEG file",
+                                 cloth->source, cloth->texture, stbi_failure_reason());
+            }
+        }
+    }
+    return true;
+}
+
+static bool find_origin(stage *st, tela_sim *sim)
+{
+    tela_cloth_view view = TELA_SIZED(view);
+    if (tela_read_cloth(sim, 0, &view) != TELA_OK) {
+        return false;
+    }
+    // Whole metres, so that the ground's lines fall on round coordinates.
+    for (size_t k = 0; k < 3; k++) {
+        st->origin[k] = round(view.mesh.positions[3 * (size_t)view.mesh.triangles[0] + k]);
+    }
+    return true;
+}
+
+static bool shape_solid(stage_collider *c, const tela_collider_def *def)
+{
+    const tela_mesh *mesh = &def->mesh;
+    memcpy(c->anchor, def->shape == TELA_MESH ? mesh->positions : def->center, sizeof c->anchor);
+    switch (def->shape) {
+    case TELA_SPHERE:
+        return shape_capsule(&c->shape, (vec3s){0}, (float)def->radius);
+    case TELA_CAPSULE:
+        return shape_capsule(&c->shape,
+                             glms_vec3_sub(vec3s_from(def->end), vec3s_from(def->center)),
+                             (float)def->radius);
+    case TELA_BOX:
+        return shape_box(&c->shape, vec3s_from(def->sides));
+    case TELA_MESH:
+        return surface_build(&c->shape, &(surface_input){.positions = mesh->positions,
+                                                         .vertex_count = mesh->vertex_count,
+                                                         .triangles = mesh->triangles,
+                                                         .triangle_count = mesh->triangle_count,
+                                                         .origin = c->anchor,
+                                                         .keep_creases = true});
+    case TELA_PLANE:
+        c->is_plane = true;
+        c->normal = glms_vec3_normalize(vec3s_from(def->normal));
+        break;
+    }
+    return true;
+}
+
+static plane placed_plane(const stage *st, tela_sim *sim, tela_id id)
+{
+    const mat4s transform = stage_collider_transform(st, sim, id);
+    return (plane){glms_vec3(transform.col[3]),
+                   glms_vec3_normalize(glms_mat4_mulv3(transform, st->colliders[id].normal, 0))};
+}
+
+static bool shape_solids(stage *st, const scene *s, tela_sim *sim)
+{
+    float flattest = 0.5F; // anything steeper than 60 degrees is a wall
+    for (tela_id i = 0; i < s->collider_count; i++) {
+        if (!shape_solid(&st->colliders[i], &s->colliders[i].def)) {
+            return false;
+        }
+        const float flatness =
+            st->colliders[i].is_plane ? glms_vec3_dot(placed_plane(st, sim, i).normal, st->up) : 0;
+        if (flatness > flattest) {
+            flattest = flatness;
+            st->ground = i;
+            st->has_ground = true;
+        }
+    }
+    return true;
+}
+
+// Every other plane is shown as the square of it that lies nearest the action.
+static bool shape_walls(stage *st, tela_sim *sim)
+{
+    for (tela_id i = 0; i < st->collider_count; i++) {
+        stage_collider *c = &st->colliders[i];
+        if (!c->is_plane || (st->has_ground && i == st->ground)) {
+            continue;
+        }
+        const mat4s to_shape = glms_mat4_inv(stage_collider_transform(st, sim, i));
+        const vec3s center = glms_mat4_mulv3(to_shape, bounds_center(st->box), 1);
+        const float side = 2.4F * bounds_radius(st->box) * glms_vec4_norm(to_shape.col[0]);
+        if (!shape_square(&c->shape, plane_project((plane){.normal = c->normal}, center), c->normal,
+                          side)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void place_camera_and_light(stage *st, const scene_camera *wanted)
+{
+    const vec3s target =
+        wanted->has_target ? stage_point(st, wanted->target) : bounds_center(st->box);
+    st->has_camera = wanted->has_position;
+    st->has_target = wanted->has_target;
+    st->camera = camera_default(st->up);
+    st->camera.target = target;
+    st->camera.fov = (float)wanted->fov;
+    if (wanted->has_position) {
+        st->camera =
+            camera_looking(stage_point(st, wanted->position), target, st->up, st->camera.fov);
+    }
+    // High over the viewer's left shoulder, where folds show best.
+    st->light = axes_direction(axes_around(st->up), st->camera.yaw - glm_rad(52), glm_rad(50));
+}
+
+stage *stage_create(const scene *s, tela_sim *sim, problem *p)
+{
+    arena memory = {0};
+    stage *st = ARENA_NEW(&memory, stage, 1);
+    vec3s *colors = ARENA_NEW(&memory, vec3s, s->cloth_count);
+    image *textures = ARENA_NEW(&memory, image, s->cloth_count);
+    stage_collider *colliders = ARENA_NEW(&memory, stage_collider, s->collider_count);
+    if (!st || !colors || !textures || !colliders) {
+        arena_free(&memory);
+        (void)OUT_OF_MEMORY(p);
+        return NULL;
+    }
+    const vec3s down = glms_vec3_normalize(vec3s_from(s->settings.gravity));
+    *st = (stage){.up = glms_vec3_norm(down) > 0 ? glms_vec3_negate(down) : (vec3s){{0, 1, 0}},
+                  .cloth_count = s->cloth_count,
+                  .colors = colors,
+                  .textures = textures,
+                  .collider_count = s->collider_count,
+                  .colliders = colliders,
+                  .memory = memory};
+    const bool built = (find_origin(st, sim) && shape_solids(st, s, sim) &&
+                        framing_predict(st, s, sim) && shape_walls(st, sim)) ||
+                       OUT_OF_MEMORY(p);
+    if (!built || !dress_cloths(st, s, p)) {
+        stage_destroy(st);
+        return NULL;
+    }
+    place_camera_and_light(st, &s->camera);
+    return st;
+}
+
+void stage_destroy(stage *st)
+{
+    if (!st) {
+        return;
+    }
+    for (uint32_t i = 0; i < st->cloth_count; i++) {
+        stbi_image_free(st->textures[i].pixels);
+    }
+    for (uint32_t i = 0; i < st->collider_count; i++) {
+        surface_free(&st->colliders[i].shape);
+    }
+    arena memory = st->memory; // which holds the stage itself
+    arena_free(&memory);
+}
+
+mat4s stage_collider_transform(const stage *st, tela_sim *sim, tela_id collider)
+{
+    double rows[12] = {0};
+    tela_get_collider_transform(sim, collider, rows);
+    const double *anchor = st->colliders[collider].anchor;
+    mat4s transform = glms_mat4_identity();
+    for (size_t r = 0; r < 3; r++) {
+        const double *row = rows + 4 * r;
+        double shift = row[3] - st->origin[r];
+        for (size_t c = 0; c < 3; c++) {
+            transform.raw[c][r] = (float)row[c];
+            shift += row[c] * anchor[c];
+        }
+        transform.raw[3][r] = (float)shift;
+    }
+    return transform;
+}
+
+plane stage_ground(const stage *st, tela_sim *sim)
+{
+    return placed_plane(st, sim, st->ground);
+}
+
+camera stage_camera(const stage *st, bounds cloth, float aspect)
+{
+    camera c = st->camera;
+    if (st->has_camera) {
+        return c;
+    }
+    // The middle and not the whole, or the camera would breathe with every swing.
+    bounds box = bounds_with(st->box, bounds_center(cloth));
+    if (st->has_target) {
+        const vec3s twice = glms_vec3_scale(c.target, 2);
+        box = bounds_with(bounds_with(box, glms_vec3_sub(twice, box.min)),
+                          glms_vec3_sub(twice, box.max));
+    }
+    camera_frame(&c, box, aspect);
+    return c;
+}

@@ -1,0 +1,56 @@
+// What stays the same in every picture of a scene: colours, textures, solids, light and framing.
+#ifndef APP_VIEWER_STAGE_H
+#define APP_VIEWER_STAGE_H
+
+#include "app/scene/scene.h"
+#include "render/renderer.h"
+
+typedef struct stage_collider {
+    surface shape; // about `anchor`; empty for the plane that is the ground
+    double anchor[3];
+    vec3s normal; // of a plane
+    bool is_plane;
+} stage_collider;
+
+typedef struct stage {
+    // Everything drawn is relative to this point, so that floats suffice far from zero.
+    double origin[3];
+    vec3s up;
+    vec3s light;
+    bounds box;    // where the action is expected
+    camera camera; // still to be framed unless has_camera
+    bool has_camera, has_target;
+
+    uint32_t cloth_count;
+    vec3s *colors;   // (cloth_count)
+    image *textures; // (cloth_count)
+
+    uint32_t collider_count;
+    stage_collider *colliders;
+    bool has_ground;
+    tela_id ground; // the plane that faces most nearly up
+
+    arena memory;
+} stage;
+
+// `sim` must be at the scene's start. Neither is kept. NULL on failure.
+stage *stage_create(const scene *s, tela_sim *sim, problem *p);
+void stage_destroy(stage *st);
+
+// Takes a collider's shape to where it now is.
+mat4s stage_collider_transform(const stage *st, tela_sim *sim, tela_id collider);
+
+// The ground plane as it now is. There must be one.
+plane stage_ground(const stage *st, tela_sim *sim);
+
+// The scene's own camera, or one that shows the expected action and the middle of `cloth`.
+camera stage_camera(const stage *st, bounds cloth, float aspect);
+
+// A point of the simulation, as it is drawn.
+static inline vec3s stage_point(const stage *st, const double p[3])
+{
+    const double *o = st->origin;
+    return vec3s_from((const double[]){p[0] - o[0], p[1] - o[1], p[2] - o[2]});
+}
+
+#endif

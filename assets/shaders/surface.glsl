@@ -1,0 +1,129 @@
+// Cloth and solids. One of SOLID, FABRIC, TEXTURE, STRAIN and CONTACTS chooses the paint.
+
+VARYING vec3 position;
+VARYING vec3 normal;
+VARYING vec3 paint; // linear; for TEXTURE, the place in the print
+
+#ifdef VERTEX
+layout(location = 0) in vec3 vertex_position;
+layout(location = 1) in vec3 vertex_normal;
+layout(location = 2) in vec2 vertex_uv;
+layout(location = 3) in float vertex_strain;
+layout(location = 4) in vec2 vertex_touch;
+
+uniform vec3 color;
+uniform float least_strain;
+uniform vec3 strain_colors[4];
+uniform vec3 touch_colors[2];
+
+vec3 vertex_paint()
+{
+#if defined(TEXTURE)
+    return vec3(vertex_uv.x, 1.0 - vertex_uv.y, 0.0); // images start at the top, and v at the bottom
+#elif defined(STRAIN)
+    float decades = min(log(max(vertex_strain / least_strain, 1.0)) / log(10.0), 2.999);
+    int stop = int(decades);
+    return linear(mix(strain_colors[stop], strain_colors[stop + 1], fract(decades)));
+#elif defined(CONTACTS)
+    vec3 on_collider = mix(vec3(0.8), touch_colors[0], vertex_touch.x);
+    return linear(mix(on_collider, touch_colors[1], vertex_touch.y));
+#else
+    return linear(color);
+#endif
+}
+
+void main()
+{
+    position = (to_world * vec4(vertex_position, 1.0)).xyz;
+    normal = mat3(to_world) * vertex_normal;
+    paint = vertex_paint();
+#ifdef SOLID
+    // A solid bulges a little between the particles that rest on it, and must not show through.
+    gl_Position = clip_in_front(position, -5e-4);
+#else
+    gl_Position = to_clip * vec4(position, 1.0);
+#endif
+}
+#else
+uniform sampler2D print;
+uniform vec3 up;
+uniform vec3 light;
+
+const vec3 key_color = vec3(1.12, 1.02, 0.88);
+const vec3 sky_color = vec3(0.44, 0.49, 0.58);
+const vec3 floor_color = vec3(0.17, 0.165, 0.17);
+const vec3 fill_color = vec3(0.15, 0.15, 0.16);
+
+vec3 albedo()
+{
+#ifdef TEXTURE
+    vec3 dye = texture(print, paint.xy).rgb;
+#else
+    vec3 dye = paint;
+#endif
+#if defined(FABRIC) || defined(TEXTURE)
+    // The wrong side of a fabric takes up less of the dye.
+    return gl_FrontFacing ? dye : mix(dye, vec3(0.78, 0.70, 0.58), 0.42);
+#else
+    return dye;
+#endif
+}
+
+// `n` is the normal on the side that faces the light.
+float key_openness(vec3 n)
+{
+    const float spread = SHADOW_TAPS > 4 ? 5.0 : SHADOW_TAPS > 1 ? 1.5 : 0.0; // texels
+
+    // Taps lie in the surface's tangent plane, a little above it, so it never shadows itself.
+    vec3 at = (to_key * vec4(position + (1.5 + 0.3 * spread) * key_texel * n, 1.0)).xyz;
+    vec3 tangent = normalize(cross(n, light + vec3(1e-4)));
+    vec3 u = mat3(to_key) * (spread * key_texel * tangent);
+    vec3 v = mat3(to_key) * (spread * key_texel * cross(n, tangent));
+    float open = 0.0;
+    for (int i = 0; i < SHADOW_TAPS; i++) {
+        vec2 offset = disc_point(i, SHADOW_TAPS);
+        vec3 tap = at + offset.x * u + offset.y * v;
+        open += texture(key_map, vec3(tap.xy, min(tap.z, 1.0)));
+    }
+    return open / float(SHADOW_TAPS);
+}
+
+// Rolls highlights off gently, and encodes for the screen.
+vec3 shown(vec3 radiance)
+{
+    return pow(radiance * inversesqrt(1.0 + 0.45 * radiance * radiance), vec3(1.0 / 2.2));
+}
+
+void main()
+{
+    vec3 n = normalize(gl_FrontFacing ? normal : -normal);
+    vec3 v = normalize(eye - position);
+    float facing = abs(dot(n, v));
+    float incidence = dot(n, light);
+    float highlight = max(dot(n, normalize(light + v)), 0.0);
+    float height = dot(n, up);
+
+    // What faces the floor sees little sky, so its openness says little.
+    float open = sky_openness(position + 1.5 * sky_texel * n, n, 0.0);
+    open = mix(0.55, open, smoothstep(-0.6, 0.2, height));
+    vec3 ambient = mix(floor_color, sky_color, 0.5 + 0.5 * height) * (0.2 + 0.8 * open) +
+                   fill_color * facing * (0.4 + 0.6 * open);
+    vec3 key = key_color * key_openness(incidence < 0.0 ? -n : n);
+    vec3 direct = key * max(incidence, 0.0);
+    vec3 dye = albedo();
+
+#ifdef SOLID
+    vec3 radiance = dye * (ambient + direct) + 0.12 * direct * pow(highlight, 40.0);
+#else
+    // Fibres that stand out of the weave catch the light at a glancing view, and keep a trace of
+    // the dye. Light that passes through the cloth is dyed twice.
+    vec3 fibre = mix(sqrt(dye), vec3(1.0), 0.12);
+    float glancing = (1.0 - facing) * (1.0 - facing) * (1.0 - facing);
+    vec3 sheen = fibre * (0.55 * glancing * (ambient + 0.6 * direct) +
+                          0.13 * direct * pow(highlight, 14.0));
+    vec3 through = 0.3 * dye * sqrt(dye) * key * max(-incidence, 0.0);
+    vec3 radiance = dye * (ambient + direct) * 0.9 + sheen + through;
+#endif
+    fragment = vec4(shown(radiance), 1.0);
+}
+#endif

@@ -1,0 +1,92 @@
+#include "render/camera.h"
+
+static float half_height(const camera *c)
+{
+    return tanf(glm_rad(c->fov) / 2);
+}
+
+camera camera_default(vec3s up)
+{
+    return (camera){.up = up, .yaw = glm_rad(32), .pitch = glm_rad(20), .distance = 1, .fov = 30};
+}
+
+camera camera_looking(vec3s eye, vec3s target, vec3s up, float fov)
+{
+    const axes world = axes_around(up);
+    const vec3s offset = glms_vec3_sub(eye, target);
+    const float right = glms_vec3_dot(offset, world.right);
+    const float back = glms_vec3_dot(offset, world.back);
+    return (camera){.up = up,
+                    .target = target,
+                    .yaw = atan2f(right, back),
+                    .pitch = atan2f(glms_vec3_dot(offset, up), hypotf(right, back)),
+                    .distance = glms_vec3_norm(offset),
+                    .fov = fov};
+}
+
+void camera_frame(camera *c, bounds box, float aspect)
+{
+    const axes view = camera_axes(c);
+    const float slope = half_height(c);
+    c->target = bounds_center(box);
+    c->distance = 0;
+    for (int i = 0; i < 8; i++) {
+        const vec3s corner = glms_vec3_sub(bounds_corner(box, i), c->target);
+        const float reach = fmaxf(fabsf(glms_vec3_dot(corner, view.up)),
+                                  fabsf(glms_vec3_dot(corner, view.right)) / aspect);
+        c->distance = fmaxf(c->distance, glms_vec3_dot(corner, view.back) + reach / slope);
+    }
+}
+
+void camera_orbit(camera *c, vec2s movement)
+{
+    const float radians_per_unit = 2;
+    c->yaw -= radians_per_unit * movement.x;
+    c->pitch = glm_clamp(c->pitch - radians_per_unit * movement.y, -GLM_PI_2f, GLM_PI_2f);
+}
+
+void camera_pan(camera *c, vec2s movement)
+{
+    const axes view = camera_axes(c);
+    const float scale = -c->distance * half_height(c);
+    c->target = along(c->target, view.right, scale * movement.x);
+    c->target = along(c->target, view.up, scale * movement.y);
+}
+
+void camera_zoom(camera *c, float steps)
+{
+    c->distance = glm_clamp(c->distance * powf(0.88F, steps), 1e-4F, 1e6F);
+}
+
+vec3s camera_eye(const camera *c)
+{
+    return along(c->target, camera_axes(c).back, c->distance);
+}
+
+axes camera_axes(const camera *c)
+{
+    const axes world = axes_around(c->up);
+    return (axes){.right = axes_direction(world, c->yaw + GLM_PI_2f, 0),
+                  .up = axes_direction(world, c->yaw, c->pitch + GLM_PI_2f),
+                  .back = axes_direction(world, c->yaw, c->pitch)};
+}
+
+ray camera_ray(const camera *c, vec2s screen)
+{
+    const axes view = camera_axes(c);
+    const float slope = half_height(c);
+    vec3s direction = glms_vec3_negate(view.back);
+    direction = along(direction, view.right, slope * screen.x);
+    direction = along(direction, view.up, slope * screen.y);
+    return (ray){camera_eye(c), glms_vec3_normalize(direction)};
+}
+
+mat4s camera_matrix(const camera *c, bounds box, float aspect)
+{
+    const axes view = camera_axes(c);
+    const vec3s eye = camera_eye(c);
+    const float far = glms_vec3_distance(eye, bounds_center(box)) + 20 * bounds_radius(box);
+    const float near = fminf(c->distance, far) / 30;
+    return glms_mat4_mul(glms_perspective(glm_rad(c->fov), aspect, near, far),
+                         glms_look(eye, glms_vec3_negate(view.back), view.up));
+}
