@@ -1,5 +1,8 @@
 #include "tests/support/shapes.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "tests/support/check.h"
 
 uint32_t mesh_add_vertex(test_mesh *mesh, vec3 position)
@@ -41,6 +44,41 @@ void mesh_free(test_mesh *mesh)
     LIST_FREE(&mesh->uvs);
     LIST_FREE(&mesh->uv_triangles);
     *mesh = (test_mesh){0};
+}
+
+bounds mesh_bounds(const tela_mesh *mesh)
+{
+    bounds box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
+        const vec3 p = mesh_vertex(mesh, v);
+        assert_true(vec3_finite(p));
+        box = (bounds){vec3_min(box.low, p), vec3_max(box.high, p)};
+    }
+    return box;
+}
+
+static int compare_pairs(const void *left, const void *right)
+{
+    return memcmp(left, right, sizeof(vertex_pair));
+}
+
+vertex_pair *mesh_edges(const tela_mesh *mesh, pool *memory, uint32_t *count)
+{
+    const uint32_t side_count = 3 * mesh->triangle_count;
+    vertex_pair *edges = POOL_NEW(memory, vertex_pair, side_count);
+    assert_non_null(edges);
+    for (uint32_t i = 0; i < side_count; i++) {
+        const uint32_t a = mesh->triangles[i], b = mesh->triangles[i % 3 == 2 ? i - 2 : i + 1];
+        edges[i] = a < b ? (vertex_pair){a, b} : (vertex_pair){b, a};
+    }
+    qsort(edges, side_count, sizeof *edges, compare_pairs);
+    *count = 0;
+    for (uint32_t i = 0; i < side_count; i++) {
+        if (i == 0 || compare_pairs(&edges[i], &edges[*count - 1]) != 0) {
+            edges[(*count)++] = edges[i];
+        }
+    }
+    return edges;
 }
 
 static void add_quad(test_mesh *mesh, uint32_t a, uint32_t b, uint32_t c, uint32_t d)

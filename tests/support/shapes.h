@@ -39,6 +39,20 @@ test_mesh bowl_mesh(double radius, uint32_t rings, uint32_t segments);
 // Closed, along Y.
 test_mesh cylinder_mesh(double radius, double length, uint32_t segments);
 
+typedef struct bounds {
+    vec3 low, high;
+} bounds;
+
+// Fails the test if a position is not finite.
+bounds mesh_bounds(const tela_mesh *mesh);
+
+typedef struct vertex_pair {
+    uint32_t a, b;
+} vertex_pair;
+
+// Each edge once.
+vertex_pair *mesh_edges(const tela_mesh *mesh, pool *memory, uint32_t *count);
+
 static inline vec3 mesh_vertex(const tela_mesh *mesh, uint32_t vertex)
 {
     return vec3_load(&mesh->positions[3 * (size_t)vertex]);

@@ -1,0 +1,188 @@
+#include "tests/support/stage.h"
+
+void check_ok(const tela_sim *sim, tela_status status, const char *text, const char *file, int line)
+{
+    if (status != TELA_OK) {
+        print_error("%s gave status %d: %s\n", text, (int)status, tela_message(sim));
+        _fail(file, line);
+    }
+}
+
+tela_settings in_air(void)
+{
+    return tela_default_settings();
+}
+
+tela_settings in_vacuum(void)
+{
+    tela_settings settings = in_air();
+    settings.air_density = 0;
+    return settings;
+}
+
+tela_settings weightless(void)
+{
+    tela_settings settings = in_vacuum();
+    settings.gravity[1] = 0;
+    return settings;
+}
+
+stage stage_open(tela_settings settings)
+{
+    stage s = {.sim = tela_create()};
+    assert_non_null(s.sim);
+    assert_ok(s.sim, tela_configure(s.sim, &settings));
+    return s;
+}
+
+void stage_close(stage *s)
+{
+    tela_destroy(s->sim);
+    pool_free(&s->memory);
+}
+
+// Without its UVs.
+static tela_mesh keep_mesh(stage *s, tela_mesh mesh)
+{
+    const tela_mesh copy = {
+        .positions = pool_copy(&s->memory, mesh.positions, mesh.vertex_count, sizeof(vec3)),
+        .vertex_count = mesh.vertex_count,
+        .triangles =
+            pool_copy(&s->memory, mesh.triangles, mesh.triangle_count, 3 * sizeof(uint32_t)),
+        .triangle_count = mesh.triangle_count};
+    assert_false(s->memory.failed);
+    return copy;
+}
+
+tela_cloth_def cotton_at(vec3 place)
+{
+    tela_cloth_def def = tela_default_cloth_def();
+    vec3_store(def.placement.translate, place);
+    return def;
+}
+
+static staged_cloth weigh_cloth(stage *s, tela_mesh placed, double density)
+{
+    staged_cloth cloth = {.rest = keep_mesh(s, placed),
+                          .masses = POOL_NEW(&s->memory, double, placed.vertex_count)};
+    assert_non_null(cloth.masses);
+    for (uint32_t corner = 0; corner < 3 * placed.triangle_count; corner++) {
+        const double share = density * vec3_length(mesh_face_area(&placed, corner / 3)) / 3;
+        cloth.masses[placed.triangles[corner]] += share;
+        cloth.mass += share;
+    }
+    return cloth;
+}
+
+tela_id add_cloth(stage *s, test_mesh mesh, tela_cloth_def def)
+{
+    assert_true(s->cloth_count < MAX_CLOTHS);
+    def.mesh = mesh_view(&mesh);
+    tela_id id;
+    assert_ok(s->sim, tela_add_cloth(s->sim, &def, &id));
+    assert_int_equal(id, s->cloth_count);
+    mesh_free(&mesh);
+
+    tela_cloth_view view = TELA_SIZED(view);
+    assert_ok(s->sim, tela_read_cloth(s->sim, id, &view));
+    s->cloths[s->cloth_count++] = weigh_cloth(s, view.mesh, def.material.density);
+    return id;
+}
+
+tela_pin_def pin_box(stage *s, tela_id cloth, vec3 low, vec3 high)
+{
+    const double rounding = 1e-9;
+    const tela_mesh *rest = &s->cloths[cloth].rest;
+    uint32_t *vertices = POOL_NEW(&s->memory, uint32_t, rest->vertex_count);
+    assert_non_null(vertices);
+    tela_pin_def def = tela_default_pin_def();
+    def.cloth = cloth;
+    def.vertices = vertices;
+    for (uint32_t v = 0; v < rest->vertex_count; v++) {
+        const vec3 p = mesh_vertex(rest, v);
+        if (vec3_distance(p, vec3_max(low, vec3_min(p, high))) < rounding) {
+            vertices[def.vertex_count++] = v;
+        }
+    }
+    assert_int_not_equal(def.vertex_count, 0);
+    return def;
+}
+
+tela_pin_def pin_all(stage *s, tela_id cloth)
+{
+    const bounds box = mesh_bounds(&s->cloths[cloth].rest);
+    return pin_box(s, cloth, box.low, box.high);
+}
+
+tela_pin_def pin_at_x(stage *s, tela_id cloth, double x)
+{
+    return pin_box(s, cloth, xyz(x, -INFINITY, -INFINITY), xyz(x, INFINITY, INFINITY));
+}
+
+tela_id add_pin(stage *s, tela_pin_def def)
+{
+    tela_id id;
+    assert_ok(s->sim, tela_add_pin(s->sim, &def, &id));
+    return id;
+}
+
+tela_collider_def ground(void)
+{
+    return tela_default_collider_def(TELA_PLANE);
+}
+
+tela_collider_def sphere_at(vec3 centre, double radius)
+{
+    tela_collider_def def = tela_default_collider_def(TELA_SPHERE);
+    vec3_store(def.center, centre);
+    def.radius = radius;
+    return def;
+}
+
+tela_collider_def box_at(vec3 centre, vec3 sides)
+{
+    tela_collider_def def = tela_default_collider_def(TELA_BOX);
+    vec3_store(def.center, centre);
+    vec3_store(def.sides, sides);
+    return def;
+}
+
+tela_collider_def capsule_between(vec3 from, vec3 to, double radius)
+{
+    tela_collider_def def = tela_default_collider_def(TELA_CAPSULE);
+    vec3_store(def.center, from);
+    vec3_store(def.end, to);
+    def.radius = radius;
+    return def;
+}
+
+tela_collider_def mesh_at(stage *s, test_mesh mesh, vec3 place)
+{
+    tela_collider_def def = tela_default_collider_def(TELA_MESH);
+    def.mesh = keep_mesh(s, mesh_view(&mesh));
+    vec3_store(def.placement.translate, place);
+    mesh_free(&mesh);
+    return def;
+}
+
+tela_id add_collider(stage *s, tela_collider_def def)
+{
+    assert_true(s->collider_count < MAX_COLLIDERS);
+    tela_id id;
+    assert_ok(s->sim, tela_add_collider(s->sim, &def, &id));
+    assert_int_equal(id, s->collider_count);
+    def.animation = (tela_animation){0}; // the keys are the caller's, and may not last
+    s->colliders[s->collider_count++] = def;
+    return id;
+}
+
+void advance(stage *s, uint32_t frames)
+{
+    if (!s->started) {
+        assert_ok(s->sim, tela_start(s->sim));
+        s->started = true;
+    }
+    for (uint32_t frame = 0; frame < frames; frame++) {
+        assert_ok(s->sim, tela_advance(s->sim));
+    }
+}

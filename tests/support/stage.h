@@ -1,0 +1,66 @@
+// A simulation under test, which remembers what was put in it so that it can be measured.
+// Any call that the library refuses fails the test, with the library's message.
+#ifndef TESTS_SUPPORT_STAGE_H
+#define TESTS_SUPPORT_STAGE_H
+
+#include "tests/support/check.h"
+#include "tests/support/shapes.h"
+
+#define GRAVITY 9.81
+#define FPS 30
+
+enum { MAX_CLOTHS = 8, MAX_COLLIDERS = 8 };
+
+typedef struct staged_cloth {
+    tela_mesh rest; // as placed
+    double *masses; // (vertex_count) a third of each face's
+    double mass;
+} staged_cloth;
+
+typedef struct stage {
+    tela_sim *sim;
+    uint32_t cloth_count, collider_count;
+    staged_cloth cloths[MAX_CLOTHS];
+    tela_collider_def colliders[MAX_COLLIDERS];
+    bool started;
+    pool memory;
+} stage;
+
+#define assert_ok(sim, call) check_ok(sim, call, #call, __FILE__, __LINE__)
+void check_ok(const tela_sim *sim, tela_status status, const char *text, const char *file,
+              int line);
+
+// The default settings: as they are, without air, and without air or gravity.
+tela_settings in_air(void);
+tela_settings in_vacuum(void);
+tela_settings weightless(void);
+
+stage stage_open(tela_settings settings);
+void stage_close(stage *s);
+
+tela_cloth_def cotton_at(vec3 place);
+
+// Frees the mesh.
+tela_id add_cloth(stage *s, test_mesh mesh, tela_cloth_def def);
+
+// The vertices of a cloth that were placed within a box, which may be infinite.
+tela_pin_def pin_box(stage *s, tela_id cloth, vec3 low, vec3 high);
+tela_pin_def pin_all(stage *s, tela_id cloth);
+// Those placed at one value of X.
+tela_pin_def pin_at_x(stage *s, tela_id cloth, double x);
+tela_id add_pin(stage *s, tela_pin_def def);
+
+tela_collider_def ground(void);
+tela_collider_def sphere_at(vec3 centre, double radius);
+tela_collider_def box_at(vec3 centre, vec3 sides);
+tela_collider_def capsule_between(vec3 from, vec3 to, double radius);
+// Frees the mesh.
+tela_collider_def mesh_at(stage *s, test_mesh mesh, vec3 place);
+tela_id add_collider(stage *s, tela_collider_def def);
+
+#define KEYS(array) ((tela_animation){.keys = (array), .key_count = COUNT_OF(array)})
+
+// Starts the simulation first, if it has not started.
+void advance(stage *s, uint32_t frames);
+
+#endif
