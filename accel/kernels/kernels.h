@@ -1,0 +1,18 @@
+// The solver's kernels for the host's processor. accel/layout.h says what each one does.
+#ifndef ACCEL_KERNELS_KERNELS_H
+#define ACCEL_KERNELS_KERNELS_H
+
+#include "accel/layout.h"
+#include "accel/team.h"
+
+typedef struct kernel_args {
+    void *buffers[BUFFER_COUNT];
+    uint32_t chunks;
+} kernel_args;
+
+// Each takes a kernel_args and a chunk.
+typedef struct kernel_table {
+    team_task *run[KERNEL_COUNT];
+} kernel_table;
+
+#endif

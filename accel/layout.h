@@ -1,0 +1,89 @@
+// What the solver and every worker agree on: the buffers, the scalar slots and the kernels.
+//
+// A row is a particle. Rows are stored in slices, field by field: field f of a record with n fields
+// is at [(n * (row / SLICE) + f) * SLICE + row % SLICE], so that SIMD lanes or GPU threads read
+// side by side. Workers are dealt whole chunks, and sums run over chunks in order, so the number of
+// workers never changes a result. The number of rows is padded to whole chunks.
+//
+// The matrix is in difference form, which keeps momentum even in single precision:
+//
+//   (A p)_i = mass_i p_i + sum_j ring_ij (p_j - p_i) + sum_j link_ij (p_j - p_i)
+//                        + bend_scale sum_j bend_ij (p_j - p_i)
+//
+// Each of the three sums is in sliced ELL format. Slice s owns the slots start[s] .. start[s + 1];
+// a slot has a column and a value for each row of the slice; an unused one has the value zero.
+#ifndef ACCEL_LAYOUT_H
+#define ACCEL_LAYOUT_H
+
+enum { SLICE = 16, CHUNK_SLICES = 16, CHUNK = SLICE * CHUNK_SLICES };
+
+// Fields in a record. A symmetric block is xx yy zz xy xz yz, and a full one goes row by row.
+// A filter is a unit or zero normal n and a weight w of 0 or 1, which stand for S = w (I - n n').
+enum { VECTOR_FIELDS = 3, FILTER_FIELDS = 4, SYMMETRIC_FIELDS = 6, BLOCK_FIELDS = 9 };
+
+typedef enum buffer_id {
+    // Sent when the topology changes.
+    BUFFER_RING_START, // neighbours along an edge
+    BUFFER_RING_COLUMN,
+    BUFFER_BEND_START, // neighbours across a hinge
+    BUFFER_BEND_COLUMN,
+    BUFFER_BEND_VALUE, // scalars
+
+    // Sent for each solve.
+    BUFFER_RING_VALUE, // blocks
+    BUFFER_LINK_START, // particles in contact
+    BUFFER_LINK_COLUMN,
+    BUFFER_LINK_VALUE, // blocks
+    BUFFER_MASS,       // symmetric blocks
+    BUFFER_FILTER,
+    BUFFER_PRESCRIBED, // z, the solution in the directions that the filter removes
+    BUFFER_GUESS,      // the warm start
+    BUFFER_RHS,        // b
+    BUFFER_SLOTS,      // doubles, by slot_id; also fetched
+
+    // Fetched after each solve.
+    BUFFER_SOLUTION, // x
+    BUFFER_RESIDUAL, // r = b - A x, unfiltered: minus the impulses of the constraints
+
+    // Only ever on the worker.
+    BUFFER_INVERSE,   // symmetric blocks: the filtered inverse of the diagonal
+    BUFFER_DIRECTION, // p, four reals a row and not sliced, since it is read by index
+    BUFFER_WORK,      // A p, and then the preconditioned residual
+    BUFFER_PARTIALS,  // two doubles a chunk
+
+    BUFFER_COUNT
+} buffer_id;
+
+typedef enum slot_id {
+    SLOT_BEND_SCALE,
+    SLOT_TOLERANCE, // squared
+    SLOT_GOAL,      // the solve is done when delta is down to this
+    SLOT_DELTA,     // r' P^-1 r
+    SLOT_ALPHA,
+    SLOT_BETA,
+    SLOT_ITERATIONS,
+    SLOT_DONE, // once this is not 0 every kernel does nothing, so a worker may run ahead
+    SLOT_COUNT
+} slot_id;
+
+typedef enum kernel_id {
+    // On every chunk.
+    KERNEL_FACTOR,    // inverts the diagonal blocks
+    KERNEL_BEGIN,     // x = 0, r = b, p = z, A p = 0
+    KERNEL_GUESS,     // p = S guess; sums p' r
+    KERNEL_PRODUCT,   // A p; sums p' A p
+    KERNEL_STEP,      // x += alpha p, r -= alpha A p; sums r' P^-1 r
+    KERNEL_DIRECTION, // p = P^-1 r + beta p
+
+    // Once, on the sums.
+    KERNEL_SET_GOAL,    // raises the goal to tolerance * delta, then restarts
+    KERNEL_RESTART,     // delta; beta = 0
+    KERNEL_GUESS_ALPHA, // alpha = p' r / p' A p
+    KERNEL_ALPHA,       // alpha = delta / p' A p
+    KERNEL_BETA,        // beta = new delta / delta; counts an iteration
+
+    KERNEL_COUNT,
+    FIRST_SCALAR_KERNEL = KERNEL_SET_GOAL
+} kernel_id;
+
+#endif

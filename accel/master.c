@@ -1,0 +1,81 @@
+#include "accel/master.h"
+
+#include "accel/pool.h"
+
+#include <stdlib.h>
+
+typedef struct buffer {
+    pool memory;
+    void *host;
+    size_t bytes, capacity;
+} buffer;
+
+struct master {
+    worker *worker;
+    buffer buffers[BUFFER_COUNT];
+};
+
+master *master_open(const worker_config *config)
+{
+    master *m = calloc(1, sizeof *m);
+    if (!m || !(m->worker = openmp_worker_open(config))) {
+        free(m);
+        return NULL;
+    }
+    return m;
+}
+
+void master_close(master *m)
+{
+    if (!m) {
+        return;
+    }
+    m->worker->close(m->worker);
+    for (int id = 0; id < BUFFER_COUNT; id++) {
+        pool_free(&m->buffers[id].memory);
+    }
+    free(m);
+}
+
+const char *master_device(const master *m)
+{
+    return m->worker->name;
+}
+
+uint32_t master_run_ahead(const master *m)
+{
+    return m->worker->run_ahead;
+}
+
+void *master_size(master *m, buffer_id id, size_t bytes)
+{
+    buffer *b = &m->buffers[id];
+    if (!b->host || bytes > b->capacity) {
+        b->capacity = b->host ? bytes + bytes / 2 : bytes; // what has grown once will grow again
+        pool_free(&b->memory);
+        b->host = pool_alloc(&b->memory, b->capacity, 1);
+        m->worker->attach(m->worker, id, b->host, b->host ? b->capacity : 0);
+    }
+    b->bytes = bytes;
+    return b->host;
+}
+
+void master_send(master *m, buffer_id id)
+{
+    m->worker->send(m->worker, id, m->buffers[id].bytes);
+}
+
+void master_fetch(master *m, buffer_id id)
+{
+    m->worker->fetch(m->worker, id, m->buffers[id].bytes);
+}
+
+void master_launch(master *m, kernel_list list, uint32_t chunks)
+{
+    m->worker->launch(m->worker, list, chunks);
+}
+
+const char *master_wait(master *m)
+{
+    return m->worker->wait(m->worker);
+}

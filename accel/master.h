@@ -1,0 +1,28 @@
+// The solver's side of the workers: it owns the host's copy of each buffer and queues the work.
+#ifndef ACCEL_MASTER_H
+#define ACCEL_MASTER_H
+
+#include "accel/worker.h"
+
+typedef struct master master;
+
+// NULL if there is no memory.
+master *master_open(const worker_config *config);
+void master_close(master *m);
+
+const char *master_device(const master *m);
+uint32_t master_run_ahead(const master *m);
+
+// Sets a buffer's size and returns the host's copy, or NULL if there is no memory. A buffer that
+// outgrows its memory is moved, and is then all zero.
+void *master_size(master *m, buffer_id id, size_t bytes);
+
+// These are queued. The host's copies are not to be touched until master_wait.
+void master_send(master *m, buffer_id id);
+void master_fetch(master *m, buffer_id id);
+void master_launch(master *m, kernel_list list, uint32_t chunks);
+
+// NULL, or why a worker failed.
+const char *master_wait(master *m);
+
+#endif

@@ -1,0 +1,46 @@
+// Arrays whose precision is chosen at run time, for the code that is not compiled once for each.
+#ifndef ACCEL_REALS_H
+#define ACCEL_REALS_H
+
+#include "accel/layout.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct reals {
+    void *data;
+    bool is_double;
+} reals;
+
+static inline size_t real_size(bool is_double)
+{
+    return is_double ? sizeof(double) : sizeof(float);
+}
+
+static inline double real_get(reals a, size_t i)
+{
+    return a.is_double ? ((const double *)a.data)[i] : (double)((const float *)a.data)[i];
+}
+
+static inline void real_set(reals a, size_t i, double value)
+{
+    if (a.is_double) {
+        ((double *)a.data)[i] = value;
+    } else {
+        ((float *)a.data)[i] = (float)value;
+    }
+}
+
+// Where a row's first field is, in sliced records of `fields` fields. The next is SLICE further on.
+static inline size_t sliced(size_t row, size_t fields)
+{
+    return row / SLICE * SLICE * fields + row % SLICE;
+}
+
+static inline uint32_t groups_of(uint32_t size, size_t count)
+{
+    return (uint32_t)((count + size - 1) / size);
+}
+
+#endif

@@ -1,0 +1,173 @@
+#include "accel/team.h"
+
+#include "accel/pool.h"
+
+#include <omp.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <time.h>
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+// The items dealt to one thread: the next in the low half, the end in the high half. A thread gets
+// the same share of every loop, which keeps its rows in its own cache.
+typedef struct share {
+    _Alignas(64) atomic_uint_least64_t range;
+} share;
+
+struct team {
+    _Alignas(64) atomic_uint unfinished;
+    team_task *task;
+    void *context;
+    _Alignas(64) atomic_bool gathered;
+    uint32_t size;
+    share *shares;
+    pool memory;
+};
+
+uint32_t team_default_size(void)
+{
+    return (uint32_t)omp_get_max_threads();
+}
+
+team *team_create(uint32_t size)
+{
+    pool memory = {0};
+    team *t = POOL_NEW(&memory, team, 1);
+    share *shares = POOL_NEW(&memory, share, size);
+    if (memory.failed) {
+        pool_free(&memory);
+        return NULL;
+    }
+    t->size = size;
+    t->shares = shares;
+    t->memory = memory;
+    return t;
+}
+
+void team_destroy(team *t)
+{
+    if (t) {
+        pool memory = t->memory;
+        pool_free(&memory);
+    }
+}
+
+uint32_t team_size(const team *t)
+{
+    return t->size;
+}
+
+// Spins while the wait is likely to be short, then offers the core to others, and at last sleeps.
+static void idle(uint32_t *turns)
+{
+    enum { SPINS = 1000, YIELDS = 20000 };
+    if (*turns < SPINS) {
+#ifdef __x86_64__
+        _mm_pause();
+#endif
+    } else if (*turns < SPINS + YIELDS) {
+        sched_yield();
+    } else {
+        nanosleep(&(struct timespec){.tv_nsec = 50000}, NULL);
+        return;
+    }
+    ++*turns;
+}
+
+// The owner takes from the front and anyone else from the back.
+static bool claim(share *s, bool owner, uint32_t *item)
+{
+    uint_least64_t range = atomic_load_explicit(&s->range, memory_order_relaxed);
+    while ((uint32_t)range < range >> 32) {
+        const uint_least64_t rest = owner ? range + 1 : range - ((uint_least64_t)1 << 32);
+        if (atomic_compare_exchange_weak(&s->range, &range, rest)) {
+            *item = (uint32_t)(owner ? range : rest >> 32);
+            return true;
+        }
+    }
+    return false;
+}
+
+// A claimed item keeps its loop open, so the task may be read after the claim and not before.
+static void work(team *t, uint32_t self)
+{
+    uint32_t done = 0;
+    for (uint32_t k = 0; k < t->size; k++) {
+        uint32_t item;
+        while (claim(&t->shares[(self + k) % t->size], k == 0, &item)) {
+            t->task(t->context, item);
+            done++;
+        }
+    }
+    if (done > 0) {
+        atomic_fetch_sub_explicit(&t->unfinished, done, memory_order_release);
+    }
+}
+
+static void help(team *t, uint32_t self)
+{
+    uint32_t turns = 0;
+    while (atomic_load_explicit(&t->gathered, memory_order_relaxed)) {
+        const uint_least64_t range =
+            atomic_load_explicit(&t->shares[self].range, memory_order_relaxed);
+        if ((uint32_t)range < range >> 32) {
+            work(t, self);
+            turns = 0;
+        } else {
+            idle(&turns);
+        }
+    }
+}
+
+void team_run(team *t, void (*lead)(void *context), void *context)
+{
+    atomic_store(&t->gathered, true);
+#pragma omp parallel num_threads(t->size)
+    {
+#ifdef __x86_64__
+        // Velocities that die away reach the denormals, which are slow on many of these processors.
+        const unsigned saved = _mm_getcsr();
+        _mm_setcsr(saved | _MM_FLUSH_ZERO_ON);
+#endif
+        if (omp_get_thread_num() == 0) {
+            lead(context);
+            atomic_store(&t->gathered, false);
+        } else {
+            help(t, (uint32_t)omp_get_thread_num());
+        }
+#ifdef __x86_64__
+        _mm_setcsr(saved);
+#endif
+    }
+}
+
+void team_for(team *t, uint32_t count, team_task *task, void *context)
+{
+    if (count < 2 || t->size < 2 || !atomic_load_explicit(&t->gathered, memory_order_relaxed)) {
+        for (uint32_t item = 0; item < count; item++) {
+            task(context, item);
+        }
+        return;
+    }
+    t->task = task;
+    t->context = context;
+    atomic_store_explicit(&t->unfinished, count, memory_order_relaxed);
+    for (uint64_t k = t->size; k-- > 0;) {
+        const uint64_t first = count * k / t->size;
+        const uint64_t end = count * (k + 1) / t->size;
+        atomic_store_explicit(&t->shares[k].range, end << 32 | first, memory_order_release);
+    }
+    work(t, 0);
+    uint32_t turns = 0;
+    while (atomic_load_explicit(&t->unfinished, memory_order_acquire) > 0) {
+        idle(&turns);
+    }
+}
+
+double clock_ms(void)
+{
+    return 1000 * omp_get_wtime();
+}

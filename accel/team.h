@@ -1,0 +1,30 @@
+// OpenMP threads that stay together for a whole frame and share loops at little cost.
+//
+// One thread leads: it runs ordinary sequential code and calls team_for. The others wait for items.
+// A loop ends when its items are done, whoever did them, so a thread that the system has put to
+// sleep holds nobody up, as it would at a barrier. Results must not depend on who runs an item.
+#ifndef ACCEL_TEAM_H
+#define ACCEL_TEAM_H
+
+#include <stdint.h>
+
+typedef struct team team;
+typedef void team_task(void *context, uint32_t item);
+
+// As many threads as OpenMP would use.
+uint32_t team_default_size(void);
+
+team *team_create(uint32_t size);
+void team_destroy(team *t);
+uint32_t team_size(const team *t);
+
+// Calls `lead` on this thread with the team gathered.
+void team_run(team *t, void (*lead)(void *context), void *context);
+
+// Runs task(context, 0 .. count - 1) and waits. Outside team_run the caller does it all.
+void team_for(team *t, uint32_t count, team_task *task, void *context);
+
+// A monotonic clock, for statistics only.
+double clock_ms(void);
+
+#endif

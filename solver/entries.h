@@ -1,0 +1,20 @@
+// The system as plain lists of scalar entries, for checking and for other programs.
+#ifndef SOLVER_ENTRIES_H
+#define SOLVER_ENTRIES_H
+
+#include "accel/pool.h"
+#include "solver/system.h"
+
+typedef struct matrix_entry {
+    uint32_t row, column;
+    double value;
+} matrix_entry;
+
+typedef LIST(matrix_entry) entry_list;
+
+// Each fills `list` with the entries for the first `particles` rows of blocks that are not zero,
+// sorted by row and then column. False if there is no memory.
+bool system_matrix_entries(const linear_system *s, uint32_t particles, entry_list *list);
+bool system_filter_entries(const linear_system *s, uint32_t particles, entry_list *list);
+
+#endif

@@ -1,0 +1,72 @@
+#include "solver/mpcg.h"
+
+#define RUN(s, ...)                                                                                \
+    do {                                                                                           \
+        static const kernel_id kernels[] = {__VA_ARGS__};                                          \
+        master_launch((s)->workers, (kernel_list){kernels, sizeof kernels / sizeof *kernels},      \
+                      (s)->chunks);                                                                \
+    } while (0)
+
+static void send_system(linear_system *s, const mpcg_options *options)
+{
+    for (slot_id slot = 0; slot < SLOT_COUNT; slot++) {
+        s->slots[slot] = 0;
+    }
+    s->slots[SLOT_BEND_SCALE] = s->bend_scale;
+    s->slots[SLOT_TOLERANCE] = options->tolerance * options->tolerance;
+    s->slots[SLOT_GOAL] = options->floor;
+    s->slots[SLOT_ALPHA] = 1;
+
+    const buffer_id first = s->pattern_changed ? BUFFER_RING_START : BUFFER_RING_VALUE;
+    for (buffer_id id = first; id <= BUFFER_SLOTS; id++) {
+        master_send(s->workers, id);
+    }
+    s->pattern_changed = false;
+}
+
+// Ascher and Boxerman 2003: the residual of x = z sets the goal, and the search then starts from
+// z + alpha S guess. They take alpha = 1. The best alpha costs one sum more, and with it a bad guess
+// can do no harm.
+static void start(linear_system *s, const mpcg_options *options)
+{
+    RUN(s, KERNEL_FACTOR, KERNEL_BEGIN);
+    if (options->has_prescribed) {
+        RUN(s, KERNEL_PRODUCT);
+    }
+    RUN(s, KERNEL_STEP, KERNEL_SET_GOAL);
+    if (options->warm_start) {
+        RUN(s, KERNEL_GUESS, KERNEL_PRODUCT, KERNEL_GUESS_ALPHA, KERNEL_STEP, KERNEL_RESTART);
+    }
+}
+
+// The filter is folded into the preconditioner, so every direction is filtered already.
+static void iterate(linear_system *s)
+{
+    RUN(s, KERNEL_DIRECTION, KERNEL_PRODUCT, KERNEL_ALPHA, KERNEL_STEP, KERNEL_BETA);
+}
+
+mpcg_result mpcg_solve(linear_system *s, const mpcg_options *options)
+{
+    send_system(s, options);
+    start(s, options);
+
+    const char *failure = NULL;
+    do {
+        for (uint32_t k = 0; k < master_run_ahead(s->workers); k++) {
+            iterate(s);
+        }
+        master_fetch(s->workers, BUFFER_SLOTS);
+        failure = master_wait(s->workers);
+    } while (!failure && s->slots[SLOT_DONE] == 0 &&
+             s->slots[SLOT_ITERATIONS] < options->max_iterations);
+
+    if (!failure) {
+        master_fetch(s->workers, BUFFER_SOLUTION);
+        master_fetch(s->workers, BUFFER_RESIDUAL);
+        failure = master_wait(s->workers);
+    }
+    return (mpcg_result){.iterations = (uint32_t)s->slots[SLOT_ITERATIONS],
+                         .converged = s->slots[SLOT_DELTA] <= s->slots[SLOT_GOAL],
+                         .goal = s->slots[SLOT_GOAL],
+                         .failure = failure};
+}

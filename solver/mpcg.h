@@ -1,0 +1,26 @@
+// Baraff and Witkin's modified preconditioned conjugate gradient.
+#ifndef SOLVER_MPCG_H
+#define SOLVER_MPCG_H
+
+#include "solver/system.h"
+
+typedef struct mpcg_options {
+    double tolerance; // of the preconditioned residual, relative to that of x = z
+    double floor;     // a value of r' P^-1 r that is small enough, whatever the tolerance
+    uint32_t max_iterations;
+    bool has_prescribed; // false saves a product, where z is zero
+    bool warm_start;     // start from the system's guess
+    bool multilevel;
+} mpcg_options;
+
+typedef struct mpcg_result {
+    uint32_t iterations;
+    bool converged;
+    double goal;         // the value of r' P^-1 r that it aimed for
+    const char *failure; // NULL, or why a worker failed
+} mpcg_result;
+
+// Finds x with S (b - A x) = 0 and (I - S) x = z, and leaves x and b - A x in the system.
+mpcg_result mpcg_solve(linear_system *s, const mpcg_options *options);
+
+#endif

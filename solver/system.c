@@ -1,0 +1,80 @@
+#include "solver/system.h"
+
+#include <string.h>
+
+static const struct {
+    buffer_id start, column, value;
+} part_buffers[PART_COUNT] = {
+    [PART_RING] = {BUFFER_RING_START, BUFFER_RING_COLUMN, BUFFER_RING_VALUE},
+    [PART_BEND] = {BUFFER_BEND_START, BUFFER_BEND_COLUMN, BUFFER_BEND_VALUE},
+    [PART_LINK] = {BUFFER_LINK_START, BUFFER_LINK_COLUMN, BUFFER_LINK_VALUE},
+};
+
+bool system_open(linear_system *s, const worker_config *config)
+{
+    *s = (linear_system){.workers = master_open(config), .is_double = config->is_double};
+    return s->workers != NULL;
+}
+
+void system_close(linear_system *s)
+{
+    master_close(s->workers);
+    s->workers = NULL;
+}
+
+static void *zeroed(linear_system *s, buffer_id id, size_t bytes, bool *ok)
+{
+    void *data = master_size(s->workers, id, bytes);
+    *ok = *ok && data;
+    return data ? memset(data, 0, bytes) : NULL;
+}
+
+static reals zeroed_rows(linear_system *s, buffer_id id, size_t fields, bool *ok)
+{
+    return (reals){zeroed(s, id, s->rows * fields * real_size(s->is_double), ok), s->is_double};
+}
+
+bool system_resize(linear_system *s, uint32_t particles)
+{
+    s->chunks = groups_of(CHUNK, particles);
+    s->slices = s->chunks * CHUNK_SLICES;
+    s->rows = s->chunks * CHUNK;
+
+    bool ok = true;
+    s->mass = zeroed_rows(s, BUFFER_MASS, SYMMETRIC_FIELDS, &ok);
+    s->filter = zeroed_rows(s, BUFFER_FILTER, FILTER_FIELDS, &ok);
+    s->prescribed = zeroed_rows(s, BUFFER_PRESCRIBED, VECTOR_FIELDS, &ok);
+    s->guess = zeroed_rows(s, BUFFER_GUESS, VECTOR_FIELDS, &ok);
+    s->rhs = zeroed_rows(s, BUFFER_RHS, VECTOR_FIELDS, &ok);
+    s->solution = zeroed_rows(s, BUFFER_SOLUTION, VECTOR_FIELDS, &ok);
+    s->residual = zeroed_rows(s, BUFFER_RESIDUAL, VECTOR_FIELDS, &ok);
+    s->slots = zeroed(s, BUFFER_SLOTS, SLOT_COUNT * sizeof(double), &ok);
+    zeroed_rows(s, BUFFER_INVERSE, SYMMETRIC_FIELDS, &ok);
+    zeroed_rows(s, BUFFER_DIRECTION, 4, &ok);
+    zeroed_rows(s, BUFFER_WORK, VECTOR_FIELDS, &ok);
+    zeroed(s, BUFFER_PARTIALS, (size_t)s->chunks * 2 * sizeof(double), &ok);
+    for (part_id id = 0; id < PART_COUNT; id++) {
+        s->parts[id].start = zeroed(s, part_buffers[id].start, (s->slices + 1) * sizeof(uint32_t), &ok);
+        ok = ok && system_size_part(s, id);
+    }
+    for (size_t row = 0; ok && row < s->rows; row++) {
+        for (size_t axis = 0; axis < 3; axis++) {
+            real_set(s->mass, sliced(row, SYMMETRIC_FIELDS) + axis * SLICE, 1);
+        }
+    }
+    return ok;
+}
+
+bool system_size_part(linear_system *s, part_id id)
+{
+    sparse_part *part = &s->parts[id];
+    for (uint32_t slice = 0; slice < s->slices; slice++) {
+        part->start[slice + 1] += part->start[slice];
+    }
+    const size_t entries = (size_t)part->start[s->slices] * SLICE;
+    const size_t value_bytes = entries * part_fields(id) * real_size(s->is_double);
+    part->column = master_size(s->workers, part_buffers[id].column, entries * sizeof(uint32_t));
+    part->value = (reals){master_size(s->workers, part_buffers[id].value, value_bytes), s->is_double};
+    s->pattern_changed |= id != PART_LINK;
+    return part->column && part->value.data;
+}
