@@ -3,9 +3,6 @@
 #include "accel/kernels/wide.h"
 #include "accel/reals.h"
 
-#define FOR_ROWS(row, chunk)                                                                       \
-    for (size_t row = (size_t)(chunk)*CHUNK; row < ((size_t)(chunk) + 1) * CHUNK; row += LANES)
-
 typedef struct ell {
     const uint32_t *start, *column;
     const real *value;
@@ -77,16 +74,15 @@ INLINE wide_symmetric invert(wide_symmetric m)
                                (wide3){l10 * l21 - l20, -l21, splat(1)});
 }
 
-// The inverse within the free directions: D^-1 - D^-1 n n' D^-1 / (n' D^-1 n).
+// Inverts S D S + (trace D) n n', which on filtered vectors is the inverse in the free directions.
 INLINE wide_symmetric invert_filtered(wide_symmetric d, const real *filter)
 {
-    const wide3 normal = load3(filter);
-    const wide w = field(filter, 3);
-    wide_symmetric m = invert(d);
-    const wide3 along = symmetric_apply(m, normal);
-    const wide size = dot3(along, normal);
-    m = symmetric_add_outer(m, pick(size > 0, -1 / size, splat(0)), along);
-    return (wide_symmetric){w * m.xx, w * m.yy, w * m.zz, w * m.xy, w * m.xz, w * m.yz};
+    const wide3 n = load3(filter);
+    const wide3 dn = symmetric_apply(d, n);
+    const wide3 u = mad3(dn, (real)-0.5 * (dot3(n, dn) + d.xx + d.yy + d.zz), n);
+    return invert((wide_symmetric){
+        d.xx - 2 * n.x * u.x, d.yy - 2 * n.y * u.y, d.zz - 2 * n.z * u.z,
+        d.xy - n.x * u.y - n.y * u.x, d.xz - n.x * u.z - n.z * u.x, d.yz - n.y * u.z - n.z * u.y});
 }
 
 static void factor(void *args, uint32_t chunk)

@@ -29,6 +29,9 @@ typedef int64_t real_bits;
 
 #define LANES (WIDE_BYTES / REAL_BYTES)
 
+#define FOR_ROWS(row, chunk)                                                                       \
+    for (size_t row = (size_t)(chunk)*CHUNK; row < ((size_t)(chunk) + 1) * CHUNK; row += LANES)
+
 typedef real wide __attribute__((vector_size(WIDE_BYTES), may_alias));
 typedef real_bits wide_mask __attribute__((vector_size(WIDE_BYTES)));
 

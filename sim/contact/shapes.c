@@ -1,0 +1,59 @@
+#include "sim/contact/shapes.h"
+
+static clearance rounded(vec3 offset, double radius)
+{
+    const double length = vec3_length(offset);
+    return (clearance){length - radius, length > 0 ? vec3_scale(1 / length, offset) : (vec3){0, 1, 0}};
+}
+
+static clearance box_clearance(vec3 low, vec3 high, vec3 p)
+{
+    const vec3 offset = vec3_sub(p, vec3_min(vec3_max(p, low), high));
+    if (vec3_dot(offset, offset) > 0) {
+        return rounded(offset, 0);
+    }
+    const clearance sides[6] = {{p.y - high.y, {0, 1, 0}}, {low.y - p.y, {0, -1, 0}},
+                                {p.x - high.x, {1, 0, 0}}, {low.x - p.x, {-1, 0, 0}},
+                                {p.z - high.z, {0, 0, 1}}, {low.z - p.z, {0, 0, -1}}};
+    clearance nearest = sides[0];
+    for (int k = 1; k < 6; k++) {
+        nearest = sides[k].distance > nearest.distance ? sides[k] : nearest;
+    }
+    return nearest;
+}
+
+clearance shape_clearance(const collider *c, vec3 p)
+{
+    const vec3 offset = vec3_sub(p, c->ends[0]);
+    switch (c->shape) {
+    case TELA_PLANE:
+        return (clearance){vec3_dot(offset, c->ends[1]), c->ends[1]};
+    case TELA_BOX:
+        return box_clearance(c->ends[0], c->ends[1], p);
+    case TELA_CAPSULE: {
+        const vec3 axis = vec3_sub(c->ends[1], c->ends[0]);
+        const double along = vec3_dot(offset, axis) / greater(vec3_dot(axis, axis), 1e-300);
+        return rounded(vec3_mad(offset, -clamp(along, 0, 1), axis), c->radius);
+    }
+    default:
+        return rounded(offset, c->radius);
+    }
+}
+
+// Newton's method along the path. A convex shape lies behind each of its tangent planes, so no
+// iterate passes the first meeting.
+clearance shape_barrier(const collider *c, vec3 p, vec3 end)
+{
+    enum { MOST_ITERATIONS = 8 };
+    for (int k = 1;; k++) {
+        const clearance here = shape_clearance(c, p);
+        const double at_end = here.distance + vec3_dot(here.normal, vec3_sub(end, p));
+        if (at_end >= 0) {
+            return shape_clearance(c, end);
+        }
+        if (here.distance < 1e-6 || k == MOST_ITERATIONS) {
+            return (clearance){at_end, here.normal};
+        }
+        p = vec3_lerp(p, end, here.distance / (here.distance - at_end));
+    }
+}

@@ -1,0 +1,166 @@
+#include "sim/contact/supports.h"
+
+#include "sim/contact/shapes.h"
+
+// A free particle may sink this share of its gap before it is caught, or it would chatter.
+#define SLACK 0.05
+
+// Below this speed, m/s, friction resists a change of direction no harder.
+#define SLOWEST_SLIP 1e-4
+
+typedef struct approach {
+    uint32_t collider;
+    clearance end;   // in the world's frame
+    double gap;      // m wanted
+    double distance; // m at the start
+} approach;
+
+static approach approach_to(const trial *t, const sweep *sweeps, uint32_t i, uint32_t index)
+{
+    const collider *c = &t->scene->colliders.items[index];
+    const sweep *s = &sweeps[index];
+    const vec3 start = pose_undo(&s->from, t->x[i]);
+    const clearance end = shape_barrier(c, start, pose_undo(&s->to, t->next_x[i]));
+    return (approach){index,
+                      {end.distance, mat3_apply(&s->to.rotation, end.normal)},
+                      collider_gap(c, particle_material(t->model, i)),
+                      shape_clearance(c, start).distance};
+}
+
+// The collider that the particle is heading deepest into, if any.
+static bool find_approach(const trial *t, const sweep *sweeps, uint32_t i, approach *deepest)
+{
+    double most = 0;
+    for (uint32_t index = 0; index < t->scene->colliders.count; index++) {
+        const collider *c = &t->scene->colliders.items[index];
+        if (c->shape == TELA_MESH) {
+            continue;
+        }
+        const vec3 start = pose_undo(&sweeps[index].from, t->x[i]);
+        const vec3 end = pose_undo(&sweeps[index].to, t->next_x[i]);
+        const double gap = collider_gap(c, particle_material(t->model, i));
+        const clearance near = shape_clearance(c, start);
+        if (near.distance + vec3_dot(near.normal, vec3_sub(end, start)) > gap) {
+            continue;
+        }
+        const approach a = approach_to(t, sweeps, i, index);
+        if ((1 - SLACK) * gap - a.end.distance > most) {
+            most = (1 - SLACK) * gap - a.end.distance;
+            *deepest = a;
+        }
+    }
+    return most > 0;
+}
+
+static void aim(const trial *t, const sweep *sweeps, uint32_t i, const approach *a, support *s)
+{
+    const sweep *moving = &sweeps[a->collider];
+    const vec3 carried = vec3_sub(pose_apply(&moving->to, pose_undo(&moving->from, t->x[i])), t->x[i]);
+    // The deeper it lies the faster it leaves, so that a collider that parts is soon clear of it.
+    const double recovery = t->h * (RECOVERY_SPEED + 20 * greater(-a->distance, 0));
+    const double target = lesser(a->gap, a->distance + recovery);
+    const double speed = vec3_dot(a->end.normal, t->next_v[i]) + (target - a->end.distance) / t->h;
+    s->collider = a->collider;
+    s->normal = a->end.normal;
+    s->velocity = vec3_mad(vec3_reject(vec3_scale(1 / t->h, carried), s->normal), speed, s->normal);
+}
+
+static double friction_of(const trial *t, const support *s)
+{
+    return t->scene->colliders.items[s->collider].friction;
+}
+
+static vec3 slip_velocity(const trial *t, uint32_t i, const support *s)
+{
+    return vec3_reject(vec3_sub(t->next_v[i], s->velocity), s->normal);
+}
+
+// A particle that lands is judged as if it were alone.
+static support land(const trial *t, const sweep *sweeps, uint32_t i, const approach *a)
+{
+    support s;
+    aim(t, sweeps, i, a, &s);
+    const double stopped = vec3_dot(s.normal, vec3_sub(s.velocity, t->next_v[i]));
+    const vec3 slip = slip_velocity(t, i, &s);
+    s.load = greater(stopped, 0) * t->model->mass[i] / t->h;
+    s.slip = vec3_unit(slip);
+    s.mode = vec3_length(slip) < friction_of(t, &s) * stopped ? SUPPORT_STICKS : SUPPORT_SLIDES;
+    return s;
+}
+
+support support_predict(const trial *t, const sweep *sweeps, uint32_t i, const support *last)
+{
+    if (t->pinned[i]) {
+        return (support){0};
+    }
+    if (last->mode != SUPPORT_NONE) {
+        const approach a = approach_to(t, sweeps, i, last->collider);
+        if (a.distance < 2 * a.gap) {
+            support s = *last;
+            aim(t, sweeps, i, &a, &s);
+            s.slip = vec3_unit(vec3_reject(s.slip, s.normal));
+            return s;
+        }
+    }
+    approach a;
+    return find_approach(t, sweeps, i, &a) ? land(t, sweeps, i, &a) : (support){0};
+}
+
+// Sliding friction has a fixed size, so it is stiff only against a change of direction.
+void support_constrain(const trial *t, uint32_t i, const support *s)
+{
+    const vec3 change = vec3_sub(s->velocity, t->next_v[i]);
+    if (s->mode == SUPPORT_STICKS) {
+        row_set_filter(t->system, i, (vec3){0, 0, 0}, true);
+        row_set(t->system->prescribed, i, change);
+        return;
+    }
+    row_set_filter(t->system, i, s->normal, false);
+    row_set(t->system->prescribed, i, vec3_scale(vec3_dot(change, s->normal), s->normal));
+
+    const double friction = friction_of(t, s) * s->load;
+    const vec3 slip = slip_velocity(t, i, s);
+    const vec3 across = vec3_cross(s->normal, s->slip);
+    const double drag = friction / greater(vec3_length(slip), SLOWEST_SLIP);
+    row_add_spring(t, i, vec3_mad(vec3_scale(-friction, s->slip), -drag * vec3_dot(slip, across), across),
+                   symmetric_with_outer(symmetric_identity(0), drag / t->h, across));
+}
+
+static void review_friction(const trial *t, uint32_t i, support *s, misfit *m)
+{
+    const vec3 impulse = vec3_scale(-1, row_get(t->system->residual, i));
+    const double pressed = vec3_dot(impulse, s->normal);
+    const double friction = friction_of(t, s);
+    if (pressed < 0) {
+        m->impulse += s->mode == SUPPORT_STICKS ? vec3_length(impulse) : -pressed;
+        s->mode = SUPPORT_NONE;
+    } else if (s->mode == SUPPORT_STICKS) {
+        const vec3 sideways = vec3_reject(impulse, s->normal);
+        if (vec3_length(sideways) > friction * pressed) {
+            m->impulse += vec3_length(sideways) - friction * pressed;
+            s->mode = SUPPORT_SLIDES;
+            s->slip = vec3_unit(vec3_scale(-1, sideways));
+        }
+    } else {
+        const vec3 slip = slip_velocity(t, i, s);
+        m->impulse += friction * fabs(pressed - t->h * s->load);
+        if (vec3_dot(slip, s->slip) < 0 && friction > 0) {
+            m->impulse += t->model->mass[i] * vec3_length(slip);
+            s->mode = SUPPORT_STICKS;
+        }
+        s->slip = vec3_unit(slip);
+    }
+    s->load = pressed / t->h;
+}
+
+void support_review(const trial *t, const sweep *sweeps, uint32_t i, support *s, misfit *m)
+{
+    approach a;
+    if (s->mode != SUPPORT_NONE) {
+        review_friction(t, i, s, m);
+    } else if (!t->pinned[i] && find_approach(t, sweeps, i, &a)) {
+        *s = land(t, sweeps, i, &a);
+        m->impulse += t->h * s->load;
+        m->urgent |= a.end.distance < lesser(a.gap, a.distance) / 4;
+    }
+}

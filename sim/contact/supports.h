@@ -1,0 +1,49 @@
+// Particles that rest on analytic colliders, held there by the solver's filter.
+//
+// The filter prescribes the normal velocity of a sliding particle and the whole velocity of a stuck
+// one. The solve's final residual is the impulse that this took, and Coulomb's law then says whether
+// the particle sticks, slides or lets go.
+#ifndef SIM_CONTACT_SUPPORTS_H
+#define SIM_CONTACT_SUPPORTS_H
+
+#include "sim/trial.h"
+
+typedef enum support_mode { SUPPORT_NONE, SUPPORT_STICKS, SUPPORT_SLIDES } support_mode;
+
+typedef struct support {
+    support_mode mode;
+    uint32_t collider;
+    vec3 normal;
+    vec3 velocity; // m/s that takes the particle to its gap, and along with the surface
+    vec3 slip;     // the unit direction in which it slides
+    double load;   // N along the normal
+} support;
+
+// A collider's poses at the start and the end of the step.
+typedef struct sweep {
+    pose from, to;
+} sweep;
+
+// How far the solve that was just made is from obeying the contacts.
+typedef struct misfit {
+    double impulse; // N s applied that should not have been, or the reverse
+    bool urgent;    // something has come much too close
+} misfit;
+
+// Cloth that starts too close is parted at this speed, m/s, so that it does not leap.
+#define RECOVERY_SPEED 0.1
+
+static inline double collider_gap(const collider *c, const tela_material *material)
+{
+    return material->thickness / 2 + c->offset;
+}
+
+// Carries a particle's support over from the last step, or finds one for where it is heading.
+support support_predict(const trial *t, const sweep *sweeps, uint32_t i, const support *last);
+
+void support_constrain(const trial *t, uint32_t i, const support *s);
+
+// Brings the support up to date with the solve.
+void support_review(const trial *t, const sweep *sweeps, uint32_t i, support *s, misfit *m);
+
+#endif

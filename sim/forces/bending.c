@@ -1,0 +1,220 @@
+// The constants of bending.
+//
+// The force comes from each face's shape operator S = sum_k theta_k |e_k| t_k t_k' / (2 A), where
+// theta_k is the change of the dihedral angle at side e_k and t_k is that side's normal in the face:
+//
+//   E = A/2 (B_u S_uu^2 + B_v S_vv^2 + 2 sqrt(B_u B_v) S_uv^2) = 1/2 sum_jk W_jk theta_j theta_k
+//
+// The matrix does not hold that energy's Hessian but a constant bound on it. Gershgorin's theorem
+// bounds W by a diagonal, which makes independent hinges, and a flat hinge's Hessian k c c' (x) n n'
+// is at most k c c' (x) I: one scalar for each pair of particles. The right-hand side is exact, so
+// the excess leaves statics and steady motion alone and only slows the finest ripples.
+#include "sim/forces/build.h"
+
+typedef struct hinge {
+    uint32_t sides[2]; // 3 * face + k
+    double bound;      // N m
+} hinge;
+
+typedef struct bending_builder {
+    forces *f;
+    const model *m;
+    hinge *hinges;
+    uint32_t count;
+} bending_builder;
+
+static uint32_t side_after(uint32_t side, uint32_t steps)
+{
+    return side - side % 3 + (side + steps) % 3;
+}
+
+static uint32_t *side_hinge(const forces *f, uint32_t side)
+{
+    return element_index(&f->faces, side / 3, FACE_INDICES, FACE_HINGE + side % 3);
+}
+
+static size_t side_sign(uint32_t side)
+{
+    return element_field(side / 3, FACE_FIELDS, FACE_HINGE_SIGN + side % 3);
+}
+
+static uint32_t hinge_particle(const forces *f, uint32_t index, size_t k)
+{
+    return *element_index(&f->hinges, index, HINGE_INDICES, HINGE_PARTICLE + k);
+}
+
+static void set_hinge_field(forces *f, uint32_t index, size_t k, double value)
+{
+    real_set(f->hinges.fields, element_field(index, HINGE_FIELDS, k), value);
+}
+
+// The faces of an edge are hinged in pairs; a third one swings freely.
+static void pair_sides(bending_builder *b)
+{
+    const edge_table *table = &b->m->edges;
+    for (uint32_t e = 0; e < table->edge_count; e++) {
+        const uint32_t *sides = table->sides + table->edges[e].first;
+        for (uint32_t k = 0; k + 1 < table->edges[e].count; k += 2) {
+            b->hinges[b->count++] = (hinge){.sides = {sides[k], sides[k + 1]}};
+        }
+    }
+}
+
+static void shape_hinge(const bending_builder *b, uint32_t index)
+{
+    const uint32_t *corner = b->m->faces;
+    const uint32_t *sides = b->hinges[index].sides;
+    const uint32_t particles[4] = {corner[side_after(sides[0], 1)], corner[side_after(sides[0], 2)],
+                                   corner[sides[0]], corner[sides[1]]};
+    vec3 d[4];
+    for (size_t k = 0; k < 4; k++) {
+        *element_index(&b->f->hinges, index, HINGE_INDICES, HINGE_PARTICLE + k) = particles[k];
+        d[k] = vec3_sub(b->m->rest[particles[k]], b->m->rest[particles[0]]);
+    }
+    const vec3 n0 = vec3_cross(d[1], d[2]);
+    const vec3 n1 = vec3_cross(d[3], d[1]);
+    const double angle = atan2(vec3_length(d[1]) * vec3_dot(n1, d[2]), vec3_dot(n0, n1));
+    set_hinge_field(b->f, index, HINGE_REST_COS, cos(angle));
+    set_hinge_field(b->f, index, HINGE_REST_SIN, sin(angle));
+    set_hinge_field(b->f, index, HINGE_DAMPING, particle_material(b->m, particles[0])->damping);
+    set_hinge_field(b->f, index, HINGE_LEAST_AREA, 0.01 * lesser(vec3_dot(n0, n0), vec3_dot(n1, n1)));
+
+    const bool agrees = corner[side_after(sides[1], 1)] == particles[1];
+    *side_hinge(b->f, sides[0]) = *side_hinge(b->f, sides[1]) = index;
+    real_set(b->f->faces.fields, side_sign(sides[0]), 1);
+    real_set(b->f->faces.fields, side_sign(sides[1]), agrees ? 1 : -1);
+}
+
+// The gradient of corner k's shape function is t_k |e_k| / (2 A).
+static double gradient_length(const face_chart *c, uint32_t k)
+{
+    return sqrt(c->du[k] * c->du[k] + c->dv[k] * c->dv[k]);
+}
+
+static double coupling(const face_chart *c, const double bend[2], uint32_t j, uint32_t k)
+{
+    const double u = c->du[j] * c->du[k];
+    const double v = c->dv[j] * c->dv[k];
+    const double form = bend[0] * u * u + bend[1] * v * v + 2 * sqrt(bend[0] * bend[1]) * u * v;
+    return c->area * form / (gradient_length(c, j) * gradient_length(c, k));
+}
+
+static void stiffen_hinge(const bending_builder *b, uint32_t index)
+{
+    hinge *h = &b->hinges[index];
+    const reals signs = b->f->faces.fields;
+    double own = 0;
+    for (size_t wing = 0; wing < 2; wing++) {
+        const uint32_t side = h->sides[wing];
+        const face_chart chart = model_chart(b->m, side / 3);
+        const double *bend = particle_material(b->m, b->m->faces[side])->bend;
+        own += coupling(&chart, bend, side % 3, side % 3);
+        for (uint32_t steps = 1; steps < 3; steps++) {
+            const uint32_t other = side_after(side, steps);
+            const double w = real_get(signs, side_sign(side)) * real_get(signs, side_sign(other)) *
+                             coupling(&chart, bend, side % 3, other % 3);
+            const size_t k = 2 * wing + steps - 1;
+            *element_index(&b->f->hinges, index, HINGE_INDICES, HINGE_BESIDE + k) =
+                *side_hinge(b->f, other);
+            set_hinge_field(b->f, index, HINGE_STIFFNESS + 1 + k, w);
+            h->bound += fabs(w) * gradient_length(&chart, side % 3) / gradient_length(&chart, other % 3);
+        }
+    }
+    set_hinge_field(b->f, index, HINGE_STIFFNESS, own);
+    h->bound += own;
+}
+
+// c: how the angle of the hinge, laid flat, changes as each particle is lifted.
+static void hinge_slopes(const bending_builder *b, uint32_t index, double c[4])
+{
+    const vec3 origin = b->m->rest[hinge_particle(b->f, index, 0)];
+    const vec3 edge = vec3_sub(b->m->rest[hinge_particle(b->f, index, 1)], origin);
+    c[0] = c[1] = 0;
+    for (size_t wing = 2; wing < 4; wing++) {
+        const vec3 d = vec3_sub(b->m->rest[hinge_particle(b->f, index, wing)], origin);
+        const double along = vec3_dot(d, edge) / vec3_dot(edge, edge);
+        c[wing] = 1 / vec3_length(vec3_mad(d, -along, edge));
+        c[0] -= (1 - along) * c[wing];
+        c[1] -= along * c[wing];
+    }
+}
+
+static void add_to_ring(forces *f, uint32_t row, uint32_t column, double value)
+{
+    const sparse_part *ring = &f->system->parts[PART_RING];
+    size_t at = (size_t)ring->start[row / SLICE] * SLICE + row % SLICE;
+    while (ring->column[at] != column) {
+        at += SLICE;
+    }
+    const size_t place = element_field(at, FAN_FIELDS, FAN_BEND);
+    real_set(f->fans.fields, place, real_get(f->fans.fields, place) + value);
+}
+
+static bool size_bend_part(const bending_builder *b, uint32_t *filled)
+{
+    linear_system *system = b->f->system;
+    sparse_part *part = &system->parts[PART_BEND];
+    for (uint32_t index = 0; index < b->count; index++) {
+        for (size_t wing = 2; wing < 4; wing++) {
+            const uint32_t row = hinge_particle(b->f, index, wing);
+            if (++filled[row] > part->start[row / SLICE + 1]) {
+                part->start[row / SLICE + 1] = filled[row];
+            }
+        }
+    }
+    if (!system_size_part(system, PART_BEND)) {
+        return false;
+    }
+    for (uint32_t row = 0; row < system->rows; row++) {
+        filled[row] = 0;
+        for (size_t slot = part->start[row / SLICE]; slot < part->start[row / SLICE + 1]; slot++) {
+            part->column[slot * SLICE + row % SLICE] = row;
+            real_set(part->value, slot * SLICE + row % SLICE, 0);
+        }
+    }
+    return true;
+}
+
+// The wings meet in the bend part; every other pair shares an edge, and so a block of the ring.
+static void add_bound(const bending_builder *b, uint32_t index, uint32_t *filled)
+{
+    const sparse_part *part = &b->f->system->parts[PART_BEND];
+    double c[4];
+    hinge_slopes(b, index, c);
+    for (size_t j = 0; j < 4; j++) {
+        for (size_t k = 0; k < 4; k++) {
+            const uint32_t row = hinge_particle(b->f, index, j);
+            const uint32_t column = hinge_particle(b->f, index, k);
+            const double value = b->hinges[index].bound * (c[j] * c[k]);
+            if (j + k == 5) {
+                const size_t at = ((size_t)part->start[row / SLICE] + filled[row]++) * SLICE + row % SLICE;
+                part->column[at] = column;
+                real_set(part->value, at, value);
+            } else if (j != k) {
+                add_to_ring(b->f, row, column, value);
+            }
+        }
+    }
+}
+
+bool bending_build(forces *f, const model *m)
+{
+    pool scratch = {0};
+    bending_builder b = {f, m, POOL_NEW(&scratch, hinge, (size_t)3 * m->face_count / 2), 0};
+    uint32_t *filled = POOL_NEW(&scratch, uint32_t, f->system->rows);
+    bool ok = !scratch.failed;
+    if (ok) {
+        pair_sides(&b);
+        ok = elements_allocate(f, &f->hinges, b.count, HINGE_INDICES, HINGE_FIELDS);
+    }
+    for (uint32_t index = 0; ok && index < b.count; index++) {
+        shape_hinge(&b, index);
+    }
+    ok = ok && size_bend_part(&b, filled);
+    for (uint32_t index = 0; ok && index < b.count; index++) {
+        stiffen_hinge(&b, index);
+        add_bound(&b, index, filled);
+    }
+    pool_free(&scratch);
+    return ok;
+}

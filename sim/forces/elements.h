@@ -1,0 +1,166 @@
+// The maths of one element, in every SIMD lane at once. Nothing here touches memory.
+#ifndef SIM_FORCES_ELEMENTS_H
+#define SIM_FORCES_ELEMENTS_H
+
+#include "accel/kernels/wide.h"
+
+// Keeps padding and collapsed elements finite.
+#define TINY splat((real)1e-30)
+
+INLINE wide length3(wide3 a)
+{
+    return wide_sqrt(wide_max(dot3(a, a), TINY));
+}
+
+// Reduces to |t| <= tan(pi / 8), where the Taylor series is short.
+INLINE wide wide_atan2(wide y, wide x)
+{
+    const real pi = (real)3.14159265358979323846;
+    const wide low = wide_min(wide_abs(x), wide_abs(y));
+    const wide high = wide_max(wide_max(wide_abs(x), wide_abs(y)), TINY);
+    const wide_mask upper = low > (real)0.41421356 * high;
+    const wide t = pick(upper, low - high, low) / pick(upper, low + high, high);
+    wide series = {0};
+    for (int k = REAL_BYTES == 4 ? 7 : 19; k >= 0; k--) {
+        series = 1 / (real)(2 * k + 1) - t * t * series;
+    }
+    wide angle = t * series + pick(upper, splat(pi / 4), splat(0));
+    angle = pick(wide_abs(y) > wide_abs(x), pi / 2 - angle, angle);
+    angle = pick(x < 0, pi - angle, angle);
+    return pick(y < 0, -angle, angle);
+}
+
+// ---- Bending -----------------------------------------------------------------------------------
+
+// An edge and its two wings, each from the edge's first end; or the rates of those.
+typedef struct hinge_vectors {
+    wide3 edge, wing[2];
+} hinge_vectors;
+
+// theta - theta_rest + lead * theta_dot, where theta grows as the wings rise along their normals.
+INLINE wide hinge_angle(hinge_vectors x, hinge_vectors v, wide rest_cos, wide rest_sin,
+                        wide least_area, wide lead)
+{
+    const wide3 normal[2] = {cross3(x.edge, x.wing[0]), cross3(x.wing[1], x.edge)};
+    const wide length = length3(x.edge);
+    const wide sine = length * dot3(normal[1], x.wing[0]);
+    const wide cosine = dot3(normal[0], normal[1]);
+    wide rate = {0};
+    for (int k = 0; k < 2; k++) {
+        const wide along = dot3(x.wing[k], x.edge) / (length * length);
+        rate += dot3(normal[k], mad3(v.wing[k], -along, v.edge)) /
+                wide_max(dot3(normal[k], normal[k]), least_area + TINY);
+    }
+    return wide_atan2(sine * rest_cos - cosine * rest_sin, cosine * rest_cos + sine * rest_sin) +
+           lead * length * rate;
+}
+
+// With side[k] opposite corner k, d theta_k / d x_i = (side_i . side_k / |side_k|) N / |N|^2, so the
+// three moments push corner i with (side_i . lever) N / |N|^2. This is the lever.
+INLINE wide3 bending_lever(const wide3 side[3], const wide moment[3])
+{
+    wide3 lever = {0};
+    for (int k = 0; k < 3; k++) {
+        lever = mad3(lever, -moment[k] / length3(side[k]), side[k]);
+    }
+    return lever;
+}
+
+// ---- Stretch and shear -------------------------------------------------------------------------
+//
+// Baraff and Witkin's conditions on w_u = dx/du and w_v = dx/dv:
+//
+//   E = k_u/2 (|w_u| - 1)^2 + k_v/2 (|w_v| - 1)^2 + G/2 (w_u . w_v)^2
+//
+// Its Hessian is three outer products, and the 2 x 2 stress acting alike on all three axes. Only the
+// stress can be indefinite, under compression, and there it is clamped at zero. Damping resists the
+// rates of the three conditions, which no rigid motion changes.
+
+typedef struct membrane_material {
+    wide warp, weft, shear, damping;
+} membrane_material;
+
+typedef struct stress {
+    wide uu, vv, uv;
+} stress;
+
+// h D + h^2 K of a face, negated, in the form that membrane_block reads.
+typedef struct membrane_hessian {
+    wide3 wu, wv;
+    wide warp, weft, shear;
+    stress tension;
+} membrane_hessian;
+
+typedef struct membrane {
+    wide3 pull_u, pull_v; // the force on a corner is -(du pull_u + dv pull_v)
+    membrane_hessian hessian;
+} membrane;
+
+INLINE stress tensile_part(stress s)
+{
+    const wide mean = (s.uu + s.vv) * (real)0.5;
+    const wide half = (s.uu - s.vv) * (real)0.5;
+    const wide radius = wide_sqrt(half * half + s.uv * s.uv + TINY);
+    const wide high = wide_max(mean + radius, splat(0));
+    const wide low = wide_max(mean - radius, splat(0));
+    const wide kept = (high - low) / (2 * radius);
+    return (stress){low + kept * (radius + half), low + kept * (radius - half), kept * s.uv};
+}
+
+INLINE membrane membrane_at(membrane_material m, wide3 wu, wide3 wv, wide3 wu_rate, wide3 wv_rate,
+                            wide h, wide lead)
+{
+    const wide length_u = length3(wu);
+    const wide length_v = length3(wv);
+    const wide inverse_u = 1 / wide_max(length_u, splat((real)1e-3));
+    const wide inverse_v = 1 / wide_max(length_v, splat((real)1e-3));
+    const stress s = {m.warp * (length_u - 1) * inverse_u, m.weft * (length_v - 1) * inverse_v,
+                      m.shear * dot3(wu, wv)};
+    const stress tension = tensile_part(s);
+
+    // Along a thread the stiffness is k in all, and the stress already supplies k (1 - 1 / |w|).
+    const wide elastic_u = m.warp * wide_min(inverse_u, splat(1)) * inverse_u * inverse_u;
+    const wide elastic_v = m.weft * wide_min(inverse_v, splat(1)) * inverse_v * inverse_v;
+    const wide viscous_u = m.damping * m.warp * inverse_u * inverse_u;
+    const wide viscous_v = m.damping * m.weft * inverse_v * inverse_v;
+
+    const stress total = {
+        s.uu + (lead * elastic_u + viscous_u) * dot3(wu, wu_rate),
+        s.vv + (lead * elastic_v + viscous_v) * dot3(wv, wv_rate),
+        s.uv + (lead + m.damping) * m.shear * (dot3(wu, wv_rate) + dot3(wv, wu_rate))};
+    const wide3 turn_u = mad3(scale3(tension.uu, wu_rate), tension.uv, wv_rate);
+    const wide3 turn_v = mad3(scale3(tension.vv, wv_rate), tension.uv, wu_rate);
+    return (membrane){
+        .pull_u = mad3(mad3(scale3(lead, turn_u), total.uu, wu), total.uv, wv),
+        .pull_v = mad3(mad3(scale3(lead, turn_v), total.vv, wv), total.uv, wu),
+        .hessian = {wu, wv, h * (h * elastic_u + viscous_u), h * (h * elastic_v + viscous_v),
+                    h * (h + m.damping) * m.shear,
+                    {h * h * tension.uu, h * h * tension.vv, h * h * tension.uv}}};
+}
+
+typedef struct block {
+    wide3 row[3];
+} block;
+
+// Adds the block between two corners, given the chart's gradient for each.
+INLINE block membrane_block(block b, const membrane_hessian *m, wide du_i, wide dv_i, wide du_j,
+                            wide dv_j)
+{
+    const wide uu = du_i * du_j;
+    const wide vv = dv_i * dv_j;
+    const wide uv = du_i * dv_j;
+    const wide vu = dv_i * du_j;
+    // The block is w_u p' + w_v q' + diagonal I.
+    const wide3 p = mad3(scale3(m->warp * uu + m->shear * vv, m->wu), m->shear * vu, m->wv);
+    const wide3 q = mad3(scale3(m->weft * vv + m->shear * uu, m->wv), m->shear * uv, m->wu);
+    const wide diagonal = m->tension.uu * uu + m->tension.vv * vv + m->tension.uv * (uv + vu);
+    b.row[0] = mad3(mad3(b.row[0], m->wu.x, p), m->wv.x, q);
+    b.row[1] = mad3(mad3(b.row[1], m->wu.y, p), m->wv.y, q);
+    b.row[2] = mad3(mad3(b.row[2], m->wu.z, p), m->wv.z, q);
+    b.row[0].x += diagonal;
+    b.row[1].y += diagonal;
+    b.row[2].z += diagonal;
+    return b;
+}
+
+#endif

@@ -1,0 +1,201 @@
+// The four passes of the Evaluation phase. Each gathers what it needs and writes only its own
+// elements, so threads share nothing and sums have one order.
+#include "sim/forces/elements.h"
+#include "sim/forces/forces.h"
+
+typedef double point_quad __attribute__((vector_size(32), may_alias));
+
+// Positions are subtracted in double, and only the difference is rounded.
+INLINE wide3 separation(const forces *f, const uint32_t *from, const uint32_t *to)
+{
+    const point_quad *points = (const point_quad *)f->points;
+#define AT(k) __builtin_convertvector(points[to[k]] - points[from[k]], quad)
+    return FROM_QUADS(AT).xyz;
+#undef AT
+}
+
+INLINE wide3 velocity(const forces *f, const uint32_t *particle)
+{
+    return gather(f->velocities.data, particle).xyz;
+}
+
+INLINE const uint32_t *indices_of(const elements *e, size_t item, size_t indices, size_t k)
+{
+    return e->indices + sliced(item, indices) + k * SLICE;
+}
+
+INLINE const real *fields_of(const elements *e, size_t item, size_t fields)
+{
+    return (const real *)e->fields.data + sliced(item, fields);
+}
+
+static void angles(void *context, uint32_t chunk)
+{
+    const forces f = *(const forces *)context;
+    FOR_ROWS (item, chunk) {
+        const uint32_t *origin = indices_of(&f.hinges, item, HINGE_INDICES, HINGE_PARTICLE);
+        const real *hinge = fields_of(&f.hinges, item, HINGE_FIELDS);
+        const wide3 origin_velocity = velocity(&f, origin);
+        wide3 x[3];
+        wide3 v[3];
+        for (size_t k = 0; k < 3; k++) {
+            x[k] = separation(&f, origin, origin + (k + 1) * SLICE);
+            v[k] = sub3(velocity(&f, origin + (k + 1) * SLICE), origin_velocity);
+        }
+        const wide angle = hinge_angle(
+            (hinge_vectors){x[0], {x[1], x[2]}}, (hinge_vectors){v[0], {v[1], v[2]}},
+            field(hinge, HINGE_REST_COS), field(hinge, HINGE_REST_SIN),
+            field(hinge, HINGE_LEAST_AREA), (real)f.conditions.lead + field(hinge, HINGE_DAMPING));
+        set_field((real *)f.angles.data + item, 0, angle);
+    }
+}
+
+static void moments(void *context, uint32_t chunk)
+{
+    const forces f = *(const forces *)context;
+    const real *angle = f.angles.data;
+    FOR_ROWS (item, chunk) {
+        const real *hinge = fields_of(&f.hinges, item, HINGE_FIELDS);
+        wide moment = field(hinge, HINGE_STIFFNESS) * field(angle + item, 0);
+        for (size_t k = 0; k < 4; k++) {
+            const uint32_t *beside = indices_of(&f.hinges, item, HINGE_INDICES, HINGE_BESIDE + k);
+            moment += field(hinge, HINGE_STIFFNESS + 1 + k) * gather_reals(angle, beside);
+        }
+        set_field((real *)f.moments.data + item, 0, moment);
+    }
+}
+
+// d/du or d/dv of what is given along the edges to corners 1 and 2.
+INLINE wide3 derivative(const real *face, size_t gradient, wide3 to_1, wide3 to_2)
+{
+    return mad3(scale3(field(face, gradient), to_1), field(face, gradient + 1), to_2);
+}
+
+INLINE void evaluate_faces(const forces *f, size_t item)
+{
+    const uint32_t *corner = indices_of(&f->faces, item, FACE_INDICES, FACE_PARTICLE);
+    const real *face = fields_of(&f->faces, item, FACE_FIELDS);
+    const wide h = splat((real)f->conditions.h);
+    const wide3 e1 = separation(f, corner, corner + SLICE);
+    const wide3 e2 = separation(f, corner, corner + (size_t)2 * SLICE);
+    const wide3 v0 = velocity(f, corner);
+    const wide3 v1 = sub3(velocity(f, corner + SLICE), v0);
+    const wide3 v2 = sub3(velocity(f, corner + (size_t)2 * SLICE), v0);
+
+    const membrane_material material = {field(face, FACE_WARP), field(face, FACE_WEFT),
+                                        field(face, FACE_SHEAR), field(face, FACE_DAMPING)};
+    const membrane m =
+        membrane_at(material, derivative(face, FACE_DU, e1, e2), derivative(face, FACE_DV, e1, e2),
+                    derivative(face, FACE_DU, v1, v2), derivative(face, FACE_DV, v1, v2), h,
+                    splat((real)f->conditions.lead));
+
+    const wide3 side[3] = {sub3(e2, e1), scale3(splat(-1), e2), e1};
+    wide moment[3];
+    for (size_t k = 0; k < 3; k++) {
+        const uint32_t *hinge = indices_of(&f->faces, item, FACE_INDICES, FACE_HINGE + k);
+        moment[k] = field(face, FACE_HINGE_SIGN + k) * gather_reals(f->moments.data, hinge);
+    }
+    const wide3 lever = bending_lever(side, moment);
+    const wide rest_area = field(face, FACE_AREA);
+    const wide3 normal = cross3(e1, e2);
+    const wide inverse = 1 / wide_max(dot3(normal, normal), (real)0.04 * rest_area * rest_area + TINY);
+
+    // Air pushes with density drag area v_n^2 / 2, and each corner takes a third. `drag` is the
+    // derivative of that in v_n, over |normal|^2.
+    const vec3 wind = f->conditions.wind;
+    const wide3 flow = sub3((wide3){splat((real)wind.x), splat((real)wind.y), splat((real)wind.z)},
+                            mad3(v0, splat((real)1 / 3), add3(v1, v2)));
+    const wide flux = dot3(flow, normal);
+    const wide drag = (real)(f->conditions.drag / 6) * wide_abs(flux) * inverse;
+    const wide3 air = scale3((real)0.5 * drag * flux, normal);
+    const wide air_weight = 4 * h * drag * rest_area * rest_area; // normal = 2 area w_u x w_v
+
+    quad *result = (quad *)f->results.data + item * RESULT_QUADS;
+    wide3 first = {0};
+    for (size_t k = 1; k < 3; k++) {
+        wide3 force = scale3(dot3(side[k], lever) * inverse, normal);
+        force = mad3(force, -field(face, FACE_DU + k - 1), m.pull_u);
+        force = mad3(force, -field(face, FACE_DV + k - 1), m.pull_v);
+        store_quads(result + RESULT_FORCE + k, RESULT_QUADS, (wide4){add3(air, force), air_weight});
+        first = sub3(first, force);
+    }
+    store_quads(result + RESULT_FORCE, RESULT_QUADS, (wide4){add3(air, first), air_weight});
+
+    const stress t = m.hessian.tension;
+    store_quads(result + RESULT_WARP, RESULT_QUADS, (wide4){m.hessian.wu, m.hessian.warp});
+    store_quads(result + RESULT_WEFT, RESULT_QUADS, (wide4){m.hessian.wv, m.hessian.weft});
+    store_quads(result + RESULT_STRESS, RESULT_QUADS, (wide4){{t.uu, t.vv, t.uv}, m.hessian.shear});
+}
+
+static void faces(void *context, uint32_t chunk)
+{
+    const forces f = *(const forces *)context;
+    FOR_ROWS (item, chunk) {
+        evaluate_faces(&f, item);
+    }
+}
+
+INLINE membrane_hessian gather_hessian(const quad *results, const uint32_t *face)
+{
+    const wide4 u = gather(results + RESULT_WARP, face);
+    const wide4 v = gather(results + RESULT_WEFT, face);
+    const wide4 s = gather(results + RESULT_STRESS, face);
+    return (membrane_hessian){u.xyz, v.xyz, u.w, v.w, s.w, {s.xyz.x, s.xyz.y, s.xyz.z}};
+}
+
+INLINE void store_block(real *value, block b)
+{
+    for (size_t k = 0; k < 3; k++) {
+        store3(value + 3 * k * SLICE, b.row[k]);
+    }
+}
+
+INLINE void assemble_rows(const forces *f, size_t row)
+{
+    const linear_system *system = f->system;
+    const sparse_part ring = system->parts[PART_RING];
+    const size_t first = (size_t)ring.start[row / SLICE] * SLICE + row % SLICE;
+    const size_t end = (size_t)ring.start[row / SLICE + 1] * SLICE;
+    const wide bend_scale = splat((real)system->bend_scale);
+    const wide own_mass = field((const real *)f->mass.data + row, 0);
+    wide_symmetric mass = {.xx = own_mass, .yy = own_mass, .zz = own_mass};
+    wide3 force = {0};
+    block carried = {0}; // what the last slot's face gives to this one
+
+    for (size_t at = first; at < end; at += SLICE) {
+        const real *fan = fields_of(&f->fans, at, FAN_FIELDS);
+        const membrane_hessian m =
+            gather_hessian(f->results.data, indices_of(&f->fans, at, FAN_INDICES, FAN_RESULT));
+        const wide4 push = gather(f->results.data, indices_of(&f->fans, at, FAN_INDICES, FAN_FORCE));
+        force = add3(force, push.xyz);
+        mass = symmetric_add_outer(mass, push.w, cross3(m.wu, m.wv));
+
+        const wide du = -field(fan, FAN_DU) - field(fan, FAN_NEXT_DU);
+        const wide dv = -field(fan, FAN_DV) - field(fan, FAN_NEXT_DV);
+        const wide bend = bend_scale * field(fan, FAN_BEND);
+        carried.row[0].x += bend;
+        carried.row[1].y += bend;
+        carried.row[2].z += bend;
+        store_block((real *)ring.value.data + sliced(at, BLOCK_FIELDS),
+                    membrane_block(carried, &m, du, dv, field(fan, FAN_DU), field(fan, FAN_DV)));
+        carried = membrane_block((block){0}, &m, du, dv, field(fan, FAN_NEXT_DU), field(fan, FAN_NEXT_DV));
+    }
+    for (size_t k = 0; first < end && k < 3; k++) {
+        real *value = (real *)ring.value.data + sliced(first, BLOCK_FIELDS) + 3 * k * SLICE;
+        store3(value, add3(load3(value), carried.row[k]));
+    }
+
+    real *rhs = (real *)system->rhs.data + sliced(row, VECTOR_FIELDS);
+    store3(rhs, mad3(load3(rhs), splat((real)f->conditions.h), force));
+    store_symmetric((real *)system->mass.data + sliced(row, SYMMETRIC_FIELDS), mass);
+}
+
+static void rows(void *context, uint32_t chunk)
+{
+    const forces f = *(const forces *)context;
+    FOR_ROWS (row, chunk) {
+        assemble_rows(&f, row);
+    }
+}
+
+const force_kernels VARIANT_OF(force_passes) = {angles, moments, faces, rows};

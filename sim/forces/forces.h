@@ -1,0 +1,113 @@
+// The Evaluation phase: the cloth's own forces and their derivatives, straight into the system.
+//
+// Around positions x and velocities v, with K = df/dx and D = df/dv, it writes
+//
+//   A = M - h D - h^2 K        b += h (f + lead K v)
+//
+// Baraff and Witkin take x at the start of the step and lead = h. Taking x further along v, with
+// the lead shorter to match, is the same step linearised nearer to its answer.
+#ifndef SIM_FORCES_FORCES_H
+#define SIM_FORCES_FORCES_H
+
+#include "sim/model.h"
+#include "solver/system.h"
+
+// Padded, so that one load brings it.
+typedef struct point {
+    _Alignas(32) vec3 position;
+} point;
+
+// The elements are kept in sliced records, as rows are (accel/layout.h).
+enum hinge_index {
+    HINGE_PARTICLE,                    // 4: the ends of the edge, then the two wings
+    HINGE_BESIDE = HINGE_PARTICLE + 4, // 4: the other hinges of its two faces
+    HINGE_INDICES = HINGE_BESIDE + 4
+};
+
+enum hinge_field {
+    HINGE_REST_COS,
+    HINGE_REST_SIN,
+    HINGE_DAMPING,
+    HINGE_LEAST_AREA, // the doubled area of a wing that counts as collapsed, squared
+    HINGE_STIFFNESS,  // moment per angle: of its own, and then of each hinge beside it
+    HINGE_FIELDS = HINGE_STIFFNESS + 5
+};
+
+enum face_index { FACE_PARTICLE, FACE_HINGE = FACE_PARTICLE + 3, FACE_INDICES = FACE_HINGE + 3 };
+
+enum face_field {
+    FACE_DU,               // 2: of corners 1 and 2
+    FACE_DV = FACE_DU + 2, // 2
+    FACE_AREA = FACE_DV + 2,
+    FACE_WARP, // the stiffnesses, times the area
+    FACE_WEFT,
+    FACE_SHEAR,
+    FACE_DAMPING,
+    FACE_HINGE_SIGN, // 3: 1 if the hinge's normal is this face's, -1 if reversed, 0 for no hinge
+    FACE_FIELDS = FACE_HINGE_SIGN + 3
+};
+
+// What a face works out for the rows of its corners, in quads.
+enum face_result {
+    RESULT_WARP,   // w_u, and the weight of its outer product
+    RESULT_WEFT,   // w_v, likewise
+    RESULT_STRESS, // uu, vv and uv, and the weight of the shear's outer product
+    RESULT_FORCE,  // 3: on each corner, and the air's drag
+    RESULT_QUADS = RESULT_FORCE + 3
+};
+
+// A particle's slots in the ring go round it in order. Each has the face that lies between its
+// neighbour and the next slot's, if there is one; the last slot's next is the first.
+enum fan_index { FAN_RESULT, FAN_FORCE, FAN_INDICES };
+
+enum fan_field {
+    FAN_DU, // the chart's gradient for this slot's neighbour
+    FAN_DV,
+    FAN_NEXT_DU, // and for the next slot's
+    FAN_NEXT_DV,
+    FAN_BEND, // what bending adds to this slot's block, before bend_scale
+    FAN_FIELDS
+};
+
+typedef struct elements {
+    uint32_t count;
+    uint32_t *indices;
+    reals fields;
+} elements;
+
+typedef struct force_conditions {
+    double h;    // s
+    double lead; // s
+    vec3 wind;   // m/s
+    double drag; // kg/m^3: the air's density times the drag coefficient
+} force_conditions;
+
+typedef struct forces {
+    linear_system *system;
+    team *threads;
+    const struct force_kernels *kernels;
+
+    // The caller fills these, and the system's right-hand side, before forces_evaluate.
+    point *points;    // (rows)
+    reals velocities; // (rows x 4)
+    force_conditions conditions;
+
+    elements hinges, faces, fans; // the faces end with a blank one, for the gaps in fans
+    reals mass;                   // (rows)
+    double most_damping;          // s
+    reals angles, moments;        // (hinges)
+    reals results;                // (faces x RESULT_QUADS x 4)
+    pool memory;
+} forces;
+
+// Sets the system's pattern as well. False if there is no memory.
+bool forces_build(forces *f, const model *m, linear_system *system, const worker_config *config);
+void forces_free(forces *f);
+void forces_evaluate(forces *f);
+
+// The passes of forces_evaluate, in order. Each takes a `forces` and a chunk of its elements.
+typedef struct force_kernels {
+    team_task *angles, *moments, *faces, *rows;
+} force_kernels;
+
+#endif

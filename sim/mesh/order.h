@@ -1,0 +1,15 @@
+// An order of points in which every aligned run of 16, 32, 64, ... is a compact patch.
+//
+// That gives the caches their locality, the preconditioner its aggregates and contact its trees.
+#ifndef SIM_MESH_ORDER_H
+#define SIM_MESH_ORDER_H
+
+#include "sim/vec3.h"
+
+#include <stdint.h>
+
+// Fills order[0 .. count) with the points' indices, for a run that will be stored from place
+// `offset` on. False if there is no memory.
+bool order_by_bisection(const vec3 *points, uint32_t count, uint32_t offset, uint32_t *order);
+
+#endif

@@ -1,0 +1,184 @@
+// A simulation's life: create, start, advance, destroy.
+#include "sim/sim.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *tela_version(void)
+{
+    return TELA_VERSION;
+}
+
+tela_sim *tela_create(void)
+{
+    tela_sim *sim = calloc(1, sizeof *sim);
+    if (sim) {
+        sim->scene.settings = tela_default_settings();
+    }
+    return sim;
+}
+
+void tela_destroy(tela_sim *sim)
+{
+    if (!sim) {
+        return;
+    }
+    LIST_FREE(&sim->captured.matrix);
+    LIST_FREE(&sim->captured.filter);
+    LIST_FREE(&sim->captured.rhs);
+    contact_free(&sim->contact);
+    strain_gauge_free(&sim->gauge);
+    forces_free(&sim->forces);
+    system_close(&sim->system);
+    pool_free(&sim->state.memory);
+    model_free(&sim->model);
+    team_destroy(sim->threads);
+    LIST_FREE(&sim->scene.cloths);
+    LIST_FREE(&sim->scene.pins);
+    LIST_FREE(&sim->scene.colliders);
+    pool_free(&sim->scene.memory);
+    free(sim);
+}
+
+const char *tela_message(const tela_sim *sim)
+{
+    return sim->message;
+}
+
+tela_status sim_fail(tela_sim *sim, tela_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(sim->message, sizeof sim->message, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+tela_status sim_copy_sized(tela_sim *sim, void *target, const void *source)
+{
+    REQUIRE(sim, target && source, "a struct was expected, not NULL");
+    const size_t size = *(size_t *)target < *(const size_t *)source ? *(size_t *)target
+                                                                    : *(const size_t *)source;
+    REQUIRE(sim, size > sizeof size, "a struct's size is not set; use tela_default_ or TELA_SIZED");
+    memcpy((size_t *)target + 1, (const size_t *)source + 1, size - sizeof size);
+    return TELA_OK;
+}
+
+// ---- Starting ----------------------------------------------------------------------------------
+
+static tela_status choose_workers(tela_sim *sim, worker_config *config)
+{
+    const tela_settings *settings = &sim->scene.settings;
+    if (settings->backend != TELA_BACKEND_AUTO && settings->backend != TELA_BACKEND_OPENMP) {
+        return sim_fail(sim, TELA_DEVICE_FAILED, "this version has only the openmp back end");
+    }
+    config->is_double = settings->precision == TELA_DOUBLE;
+    config->simd = settings->simd == TELA_SIMD_AUTO
+                       ? simd_best()
+                       : (simd_level)(settings->simd - TELA_SIMD_PORTABLE);
+    if (config->simd > simd_best()) {
+        return sim_fail(sim, TELA_DEVICE_FAILED, "this processor has no %s; its widest is %s",
+                        simd_name(config->simd), simd_name(simd_best()));
+    }
+    sim->threads = team_create(settings->threads > 0 ? settings->threads : team_default_size());
+    config->threads = sim->threads;
+    return sim->threads ? TELA_OK : sim_out_of_memory(sim);
+}
+
+static void choose_solver(tela_sim *sim)
+{
+    const tela_settings *settings = &sim->scene.settings;
+    sim->run = (tela_run_info){.size = sizeof sim->run,
+                               .backend = TELA_BACKEND_OPENMP,
+                               .device = master_device(sim->system.workers),
+                               .threads = team_size(sim->threads),
+                               .preconditioner = TELA_PRECONDITIONER_JACOBI,
+                               .tolerance = settings->tolerance > 0 ? settings->tolerance : 0.01};
+}
+
+static bool build_state(tela_sim *sim)
+{
+    state *s = &sim->state;
+    const uint32_t count = sim->model.particle_count;
+    s->x = POOL_NEW(&s->memory, vec3, count);
+    s->v = POOL_NEW(&s->memory, vec3, count);
+    s->acceleration = POOL_NEW(&s->memory, vec3, count);
+    s->step_size = 1 / sim->scene.settings.fps;
+    sim->trial = (trial){.scene = &sim->scene,
+                         .model = &sim->model,
+                         .system = &sim->system,
+                         .threads = sim->threads,
+                         .x = s->x,
+                         .v = s->v,
+                         .next_x = POOL_NEW(&s->memory, vec3, count),
+                         .next_v = POOL_NEW(&s->memory, vec3, count),
+                         .pinned = POOL_NEW(&s->memory, bool, count)};
+    for (uint32_t i = 0; !s->memory.failed && i < count; i++) {
+        const cloth *c = &sim->scene.cloths.items[sim->model.particle_cloth[i]];
+        s->x[i] = pose_apply(&c->placed, sim->model.rest[i]);
+        s->v[i] = c->velocity;
+    }
+    return !s->memory.failed;
+}
+
+static void finish_stats(tela_sim *sim)
+{
+    sim->stats.size = sizeof sim->stats;
+    sim->stats.frame = sim->state.frame;
+    sim->stats.time = sim->state.frame / sim->scene.settings.fps;
+    sim->stats.particles = sim->model.particle_count;
+    sim->stats.triangles = sim->model.face_count;
+    sim->stats.contacts = contact_count(&sim->contact, &sim->model);
+}
+
+tela_status tela_start(tela_sim *sim)
+{
+    REQUIRE(sim, !sim->threads, "tela_start is called once");
+    REQUIRE(sim, sim->scene.cloths.count > 0, "there is no cloth to simulate");
+    worker_config config;
+    TRY(choose_workers(sim, &config));
+    if (!model_build(&sim->model, &sim->scene) || !system_open(&sim->system, &config) ||
+        !system_resize(&sim->system, sim->model.particle_count) ||
+        !forces_build(&sim->forces, &sim->model, &sim->system, &config) || !build_state(sim) ||
+        !strain_gauge_build(&sim->gauge, &sim->model) || !contact_build(&sim->contact, &sim->trial)) {
+        return sim_out_of_memory(sim);
+    }
+    choose_solver(sim);
+    finish_stats(sim);
+    sim->started = true;
+    return TELA_OK;
+}
+
+// ---- Advancing ---------------------------------------------------------------------------------
+
+typedef struct frame_job {
+    tela_sim *sim;
+    tela_status status;
+} frame_job;
+
+static void lead_frame(void *context)
+{
+    frame_job *job = context;
+    job->status = sim_simulate_frame(job->sim);
+}
+
+tela_status tela_advance(tela_sim *sim)
+{
+    REQUIRE_STARTED(sim);
+    frame_job job = {sim, TELA_OK};
+    sim->stats = (tela_frame_stats){0};
+    team_run(sim->threads, lead_frame, &job);
+    if (job.status == TELA_OK) {
+        sim->state.frame++;
+        for (size_t k = 0; k < sim->scene.pins.count; k++) {
+            motion_end_frame(&sim->scene.pins.items[k].motion);
+        }
+        for (size_t k = 0; k < sim->scene.colliders.count; k++) {
+            motion_end_frame(&sim->scene.colliders.items[k].motion);
+        }
+    }
+    finish_stats(sim);
+    return job.status;
+}

@@ -1,0 +1,211 @@
+// A frame's steps: implicit Euler, with a step size that follows the strain.
+#include "sim/sim.h"
+
+#include "sim/forces/wind.h"
+#include "sim/pins.h"
+#include "solver/mpcg.h"
+#include "sim/knob.h"
+
+#define LONGEST_STEP (1.0 / 120) // s
+#define SHORTEST_STEP 2e-6
+
+// A step may add this much strain to one edge, and to the root mean square of all.
+#define MOST_STRAIN KNOB(SMAX, 0.2)
+#define MEAN_STRAIN KNOB(SRMS, 0.01)
+
+// An error of acceleration, m/s^2 over the tolerance, that no solve needs to improve on.
+#define NEGLIGIBLE_ACCELERATION KNOB(FLOOR, 0.1)
+
+// Contact forces may be wrong by this much, in m/s^2 of the whole cloth, without another solve.
+#define CONTACT_ACCELERATION KNOB(CACC, 2.5)
+
+enum { MOST_ITERATIONS = 5000 };
+#define MOST_SOLVES KNOB(SOLVES,3)
+
+#define TIMED(sim, phase, statement)                                                               \
+    do {                                                                                           \
+        const double began = clock_ms();                                                           \
+        statement;                                                                                 \
+        (sim)->stats.phase##_ms += clock_ms() - began;                                             \
+    } while (0)
+
+// ---- Evaluation --------------------------------------------------------------------------------
+
+static void guess_rows(void *context, uint32_t chunk)
+{
+    tela_sim *sim = context;
+    const trial *t = &sim->trial;
+    const span rows = chunk_span(chunk, sim->model.particle_count);
+    for (uint32_t i = rows.first; i < rows.end; i++) {
+        if (!t->pinned[i]) {
+            t->next_v[i] = t->v[i];
+        }
+        t->next_x[i] = vec3_mad(t->x[i], t->h, t->next_v[i]);
+        row_set(t->system->guess, i, sim->state.acceleration[i]);
+    }
+}
+
+static void prepare_rows(void *context, uint32_t chunk)
+{
+    tela_sim *sim = context;
+    const trial *t = &sim->trial;
+    const vec3 fall = vec3_scale(t->h, vec3_load(sim->scene.settings.gravity));
+    const span rows = chunk_span(chunk, sim->model.particle_count);
+    for (uint32_t i = rows.first; i < rows.end; i++) {
+        const vec3 v = t->next_v[i];
+        sim->forces.points[i].position = vec3_mad(t->x[i], t->h - sim->forces.conditions.lead, v);
+        real_set(sim->forces.velocities, (size_t)4 * i, v.x);
+        real_set(sim->forces.velocities, (size_t)4 * i + 1, v.y);
+        real_set(sim->forces.velocities, (size_t)4 * i + 2, v.z);
+        row_set(t->system->rhs, i, vec3_scale(sim->model.mass[i], vec3_add(fall, vec3_sub(t->v[i], v))));
+        row_set(t->system->prescribed, i, (vec3){0, 0, 0});
+        row_set_filter(t->system, i, (vec3){0, 0, 0}, t->pinned[i]);
+    }
+}
+
+static void evaluate(tela_sim *sim, int round)
+{
+    const tela_settings *settings = &sim->scene.settings;
+    const trial *t = &sim->trial;
+    sim->forces.conditions = (force_conditions){.h = t->h,
+                                                .lead = t->h * (round ? KNOB(LEAD2, 1) : KNOB(LEAD, 1)),
+                                                .wind = wind_at(settings, t->to.time),
+                                                .drag = settings->air_density * settings->air_drag};
+    team_for(sim->threads, sim->system.chunks, prepare_rows, sim);
+    forces_evaluate(&sim->forces);
+    pins_add_springs(t);
+}
+
+// ---- Solve -------------------------------------------------------------------------------------
+
+static void correct_rows(void *context, uint32_t chunk)
+{
+    const trial *t = context;
+    const span rows = chunk_span(chunk, t->model->particle_count);
+    for (uint32_t i = rows.first; i < rows.end; i++) {
+        t->next_v[i] = vec3_add(t->next_v[i], row_get(t->system->solution, i));
+        t->next_x[i] = vec3_mad(t->x[i], t->h, t->next_v[i]);
+    }
+}
+
+static mpcg_options first_solve_options(const tela_sim *sim)
+{
+    const double negligible = NEGLIGIBLE_ACCELERATION * sim->run.tolerance * sim->trial.h;
+    return (mpcg_options){.tolerance = sim->run.tolerance,
+                          .floor = sim->model.total_mass * negligible * negligible,
+                          .max_iterations = MOST_ITERATIONS,
+                          .has_prescribed = sim->scene.colliders.count > 0,
+                          .warm_start = sim->scene.settings.warm_start != TELA_OFF,
+                          .multilevel = sim->run.preconditioner == TELA_PRECONDITIONER_MULTILEVEL};
+}
+
+// Leaves `options` ready for another solve of the same step, which need be no finer than this one.
+static tela_status solve(tela_sim *sim, mpcg_options *options)
+{
+    if (sim->captured.wanted && !sim_capture(sim)) {
+        return sim_out_of_memory(sim);
+    }
+    const mpcg_result result = mpcg_solve(&sim->system, options);
+    if (result.failure) {
+        return sim_fail(sim, TELA_DEVICE_FAILED, "%s: %s", sim->run.device, result.failure);
+    }
+    team_for(sim->threads, sim->system.chunks, correct_rows, &sim->trial);
+    sim->stats.solves++;
+    sim->stats.solves_not_converged += !result.converged;
+    sim->stats.cg_iterations += result.iterations;
+    options->floor = result.goal;
+    options->warm_start = false;
+    return TELA_OK;
+}
+
+// ---- The step ----------------------------------------------------------------------------------
+
+// `excess` is the strain that the step added, over what it may. Above 1 the step was too long.
+static tela_status try_step(tela_sim *sim, double *excess)
+{
+    trial *t = &sim->trial;
+    mpcg_options options = first_solve_options(sim);
+    const double negligible = CONTACT_ACCELERATION * sim->model.total_mass * t->h;
+
+    pins_prescribe(t);
+    TIMED(sim, evaluate, team_for(sim->threads, sim->system.chunks, guess_rows, sim));
+    TIMED(sim, contact, contact_predict(&sim->contact, t));
+    for (int round = 0; round < MOST_SOLVES; round++) {
+        misfit m;
+        TIMED(sim, evaluate, evaluate(sim, round));
+        TIMED(sim, contact, contact_constrain(&sim->contact, t));
+        TIMED(sim, solve, TRY(solve(sim, &options)));
+        TIMED(sim, contact, m = contact_review(&sim->contact, t));
+        if (!m.urgent && m.impulse <= negligible) {
+            break;
+        }
+    }
+    strain_change change;
+    TIMED(sim, evaluate, change = strain_measure(&sim->gauge, t));
+    if (KNOB(TRACE,0)) fprintf(stderr, "t %.4f 1/h %.0f most %.4f rms %.5f solves %u its %u\n", t->from.time, 1/t->h, change.most, change.root_mean_square, sim->stats.solves, sim->stats.cg_iterations);
+    *excess = isfinite(change.root_mean_square)
+                  ? greater(change.most / MOST_STRAIN, change.root_mean_square / MEAN_STRAIN)
+                  : INFINITY;
+    return TELA_OK;
+}
+
+static void accept_rows(void *context, uint32_t chunk)
+{
+    tela_sim *sim = context;
+    const trial *t = &sim->trial;
+    const span rows = chunk_span(chunk, sim->model.particle_count);
+    for (uint32_t i = rows.first; i < rows.end; i++) {
+        sim->state.acceleration[i] = vec3_scale(1 / t->h, vec3_sub(t->next_v[i], t->v[i]));
+        sim->state.x[i] = t->next_x[i];
+        sim->state.v[i] = t->next_v[i];
+    }
+}
+
+static void accept_step(tela_sim *sim)
+{
+    TIMED(sim, evaluate, team_for(sim->threads, sim->system.chunks, accept_rows, sim));
+    contact_accept(&sim->contact);
+    sim->stats.steps++;
+}
+
+// Divides what is left of the frame into equal steps no longer than the step size.
+static void plan_step(tela_sim *sim, double progress)
+{
+    const double fps = sim->scene.settings.fps;
+    const double steps = ceil((1 - progress) / (fps * sim->state.step_size) - 1e-6);
+    const double next = steps > 1 ? progress + (1 - progress) / steps : 1;
+    sim->trial.from = (instant){(sim->state.frame + progress) / fps, progress};
+    sim->trial.to = (instant){(sim->state.frame + next) / fps, next};
+    sim->trial.h = (next - progress) / fps;
+}
+
+static double longest_step(const tela_settings *settings)
+{
+    const double frame = 1 / settings->fps;
+    return lesser(LONGEST_STEP, settings->substeps > 0 ? frame / settings->substeps : frame);
+}
+
+tela_status sim_simulate_frame(tela_sim *sim)
+{
+    double *step_size = &sim->state.step_size;
+    for (double progress = 0; progress < 1;) {
+        *step_size = lesser(*step_size, longest_step(&sim->scene.settings));
+        plan_step(sim, progress);
+        double excess;
+        TRY(try_step(sim, &excess));
+        if (excess <= 1) {
+            accept_step(sim);
+            progress = sim->trial.to.progress;
+            *step_size *= clamp(0.7 / sqrt(excess), 1, 1.5);
+        } else if (sim->trial.h > SHORTEST_STEP) {
+            sim->stats.rejected_steps++;
+            *step_size = sim->trial.h * clamp(0.7 / sqrt(excess), 0.25, 0.7);
+        } else {
+            return sim_fail(sim, TELA_DIVERGED,
+                            "at %.6g s the cloth stretches out of control even in steps of %.1g s; "
+                            "look for extreme speeds, forces or stiffnesses",
+                            sim->trial.from.time, sim->trial.h);
+        }
+    }
+    return TELA_OK;
+}

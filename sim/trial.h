@@ -1,0 +1,87 @@
+// The step that is being tried. Nothing outside it changes until it is accepted.
+#ifndef SIM_TRIAL_H
+#define SIM_TRIAL_H
+
+#include "sim/model.h"
+#include "solver/system.h"
+
+typedef struct trial {
+    const scene *scene;
+    const model *model;
+    linear_system *system;
+    team *threads;
+
+    instant from, to;
+    double h;              // s
+    const vec3 *x, *v;     // at the start
+    vec3 *next_x, *next_v; // the best guess so far: next_x = x + h next_v
+    bool *pinned;          // (particles) next_v is given, and no force changes it
+} trial;
+
+typedef struct span {
+    uint32_t first, end;
+} span;
+
+static inline span chunk_span(uint32_t chunk, uint32_t count)
+{
+    const uint32_t first = chunk * CHUNK;
+    return (span){first, count - first < CHUNK ? count : first + CHUNK};
+}
+
+// ---- One row of the system, whose unknown is a correction to next_v ----------------------------
+
+static inline vec3 row_get(reals a, uint32_t row)
+{
+    const size_t at = sliced(row, VECTOR_FIELDS);
+    return (vec3){real_get(a, at), real_get(a, at + SLICE), real_get(a, at + (size_t)2 * SLICE)};
+}
+
+static inline void fields_set(reals a, size_t at, vec3 value)
+{
+    real_set(a, at, value.x);
+    real_set(a, at + SLICE, value.y);
+    real_set(a, at + (size_t)2 * SLICE, value.z);
+}
+
+static inline void row_set(reals a, uint32_t row, vec3 value)
+{
+    fields_set(a, sliced(row, VECTOR_FIELDS), value);
+}
+
+// Frees the row, or leaves it free at right angles to a unit normal, or holds it.
+static inline void row_set_filter(linear_system *s, uint32_t row, vec3 normal, bool held)
+{
+    const size_t at = sliced(row, FILTER_FIELDS);
+    fields_set(s->filter, at, normal);
+    real_set(s->filter, at + (size_t)3 * SLICE, !held);
+}
+
+// xx yy zz xy xz yz
+typedef struct symmetric {
+    double m[SYMMETRIC_FIELDS];
+} symmetric;
+
+static inline symmetric symmetric_identity(double s)
+{
+    return (symmetric){{s, s, s, 0, 0, 0}};
+}
+
+// m + s a a'
+static inline symmetric symmetric_with_outer(symmetric b, double s, vec3 a)
+{
+    return (symmetric){{b.m[0] + s * a.x * a.x, b.m[1] + s * a.y * a.y, b.m[2] + s * a.z * a.z,
+                        b.m[3] + s * a.x * a.y, b.m[4] + s * a.x * a.z, b.m[5] + s * a.y * a.z}};
+}
+
+// Adds a force from outside the cloth, and the stiffness with which it resists a move of the row.
+static inline void row_add_spring(const trial *t, uint32_t row, vec3 force, symmetric stiffness)
+{
+    const linear_system *s = t->system;
+    row_set(s->rhs, row, vec3_mad(row_get(s->rhs, row), t->h, force));
+    for (size_t k = 0; k < SYMMETRIC_FIELDS; k++) {
+        const size_t at = sliced(row, SYMMETRIC_FIELDS) + k * SLICE;
+        real_set(s->mass, at, real_get(s->mass, at) + t->h * t->h * stiffness.m[k]);
+    }
+}
+
+#endif
