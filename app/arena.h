@@ -4,8 +4,9 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define COUNT_OF(array) ((uint32_t)(sizeof(array) / sizeof *(array)))
 
 // A zeroed arena is empty.
 typedef struct arena {

@@ -8,6 +8,7 @@
 const char *const backend_names[] = {"auto", "openmp", "opencl", "cuda", "spe", NULL};
 const char *const precision_names[] = {"single", "double", NULL};
 const char *const preconditioner_names[] = {"auto", "jacobi", "multilevel", NULL};
+const char *const shape_names[] = {"sphere", "plane", "box", "capsule", "mesh", NULL};
 const char *const simd_names[] = {"auto", "portable", "avx2", "avx512", NULL};
 
 enum { COMPARED_LENGTH = 64, NEAR_MISS = 2 };

@@ -8,6 +8,7 @@
 extern const char *const backend_names[];
 extern const char *const precision_names[];
 extern const char *const preconditioner_names[];
+extern const char *const shape_names[];
 extern const char *const simd_names[];
 
 // The index of `word` among `names`, whatever its case, or -1.

@@ -4,6 +4,8 @@
 
 #include "app/scene/scene.h"
 
+#include <stdio.h>
+
 enum { FORMAT_OBJ = 1, FORMAT_PNG = 2 };
 
 typedef struct options {
@@ -30,5 +32,10 @@ enum {
 // argv[0] is the command's name. Call options_free whatever the result.
 bool options_parse(options *o, int argc, char **argv, unsigned takes, problem *p);
 void options_free(options *o);
+
+enum { HELP_COLUMN = 28 };
+
+// A line an option, with the descriptions at HELP_COLUMN.
+void options_print_help(FILE *out, unsigned takes);
 
 #endif

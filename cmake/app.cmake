@@ -11,3 +11,6 @@ tela_embed(tela_app bundled_scenes assets/scenes/*.yaml)
 tela_embed(tela_app bundled_meshes assets/meshes/*.obj)
 
 include(cmake/viewer.cmake OPTIONAL)
+
+add_executable(tela app/main.c)
+target_link_libraries(tela PRIVATE tela_app)

@@ -1,9 +1,7 @@
+#include "app/names.h"
 #include "app/scene/parts.h"
 
 #define IN_COLLIDER(member) .offset = offsetof(scene_collider, member)
-
-// In the order of tela_shape.
-static const char *const shapes[] = {"sphere", "plane", "box", "capsule", "mesh", NULL};
 
 static bool read_direction(const entry *e, void *target)
 {
@@ -77,7 +75,7 @@ static bool read_collider(const entry *e, scene_collider *collider)
 {
     int shape;
     collider->def = tela_default_collider_def(TELA_MESH);
-    if (!read_fields(e, collider_fields, collider) || !pick_one_key(e, shapes, &shape) ||
+    if (!read_fields(e, collider_fields, collider) || !pick_one_key(e, shape_names, &shape) ||
         !keep_source(e, &collider->source))
         return false;
 
@@ -85,7 +83,7 @@ static bool read_collider(const entry *e, scene_collider *collider)
     if (shape == TELA_MESH)
         return read_mesh(e, &collider->def.mesh);
     entry group = entry_child(e, "group");
-    return !group.node || REJECT(&group, "a %s has no groups; remove 'group'", shapes[shape]);
+    return !group.node || REJECT(&group, "a %s has no groups; remove 'group'", shape_names[shape]);
 }
 
 bool read_colliders(const entry *e, void *target)

@@ -1,0 +1,69 @@
+#include "app/commands/commands.h"
+
+#include "app/commands/findings.h"
+#include "app/names.h"
+
+static bool print_cloth(const scene_cloth *cloth, tela_sim *sim, tela_id id, problem *p)
+{
+    tela_cloth_info info = TELA_SIZED(info);
+    tela_cloth_view view = TELA_SIZED(view);
+    if (!library_call(sim, tela_get_cloth_info(sim, id, &info), cloth->source, p) ||
+        !library_call(sim, tela_read_cloth(sim, id, &view), cloth->source, p))
+        return false;
+    scene_box box = mesh_bounds(&view.mesh);
+    printf("cloth '%s': %u vertices, %u particles, %u triangles, %.4g x %.4g x %.4g m, "
+           "%.4g m^2, %.4g kg, %u pin%s\n",
+           cloth->name, view.mesh.vertex_count, info.particles, view.mesh.triangle_count,
+           box.max[0] - box.min[0], box.max[1] - box.min[1], box.max[2] - box.min[2], info.area,
+           info.mass, cloth->pin_count, cloth->pin_count == 1 ? "" : "s");
+    return true;
+}
+
+static void print_collider(const scene_collider *collider)
+{
+    const tela_collider_def *def = &collider->def;
+    printf("collider '%s': %s", collider->name, shape_names[def->shape]);
+    if (def->shape == TELA_MESH)
+        printf(", %u vertices, %u triangles", def->mesh.vertex_count, def->mesh.triangle_count);
+    puts(def->animation.key_count ? ", keyed" : "");
+}
+
+static bool print_contents(const scene *s, tela_sim *sim, problem *p)
+{
+    printf("%u frames at %g fps\n", s->frames, s->settings.fps);
+    for (tela_id id = 0; id < s->cloth_count; id++)
+        if (!print_cloth(&s->cloths[id], sim, id, p))
+            return false;
+    for (uint32_t i = 0; i < s->collider_count; i++)
+        print_collider(&s->colliders[i]);
+
+    tela_frame_stats start = TELA_SIZED(start);
+    if (!library_call(sim, tela_get_stats(sim, &start), s->name, p))
+        return false;
+    printf("crossings at the start: %u\n", start.crossings);
+    return true;
+}
+
+static bool check(const options *o, scene *s, problem *p)
+{
+    if (!o->scene.name)
+        return BAD_INPUT(p, "tela check: no scene was given; write 'tela check SCENE'");
+    if (!scene_load(s, &o->scene, p))
+        return false;
+    tela_sim *sim = scene_start(s, p);
+    if (!sim)
+        return false;
+    bool checked = (o->quiet || print_contents(s, sim, p)) &&
+                   report_findings(o->quiet ? NULL : stdout, s, sim, p);
+    tela_destroy(sim);
+    return checked;
+}
+
+int command_check(const options *o)
+{
+    scene s = {0};
+    problem p;
+    bool checked = check(o, &s, &p);
+    scene_free(&s);
+    return checked ? EXIT_DONE : problem_report(&p);
+}

@@ -1,0 +1,20 @@
+// What `check` and `run` both tell of a scene that has just been started.
+#ifndef APP_COMMANDS_FINDINGS_H
+#define APP_COMMANDS_FINDINGS_H
+
+#include "app/scene/scene.h"
+
+#include <stdio.h>
+
+// One line to `out`, unless it is NULL, for each cloth that was repaired. Warnings, of crossings
+// and of cloth that is probably not in metres, go to stderr.
+bool report_findings(FILE *out, const scene *s, tela_sim *sim, problem *p);
+
+// "N crossings, one at [X, Y, Z]"
+typedef struct crossings_text {
+    char text[128];
+} crossings_text;
+
+crossings_text describe_crossings(const tela_frame_stats *stats);
+
+#endif

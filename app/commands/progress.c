@@ -1,0 +1,65 @@
+#include "app/commands/progress.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+#define BAR_INTERVAL_S 0.1
+#define LINE_INTERVAL_S 30.0
+#define ERASE_LINE "\r\033[K"
+
+double clock_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+progress progress_begin(uint32_t frames, bool quiet)
+{
+    progress_style style = isatty(STDOUT_FILENO) ? PROGRESS_BAR : PROGRESS_LINES;
+    double now = clock_seconds();
+    return (progress){quiet ? PROGRESS_NONE : style, frames, now, now};
+}
+
+static uint64_t share(uint32_t done, uint32_t total, uint64_t parts)
+{
+    return done * parts / total;
+}
+
+// A log gets a line at each tenth of the run, and often enough between to show that it is alive.
+static bool is_due(const progress *p, uint32_t done, double now)
+{
+    if (p->style == PROGRESS_BAR)
+        return done == 1 || now - p->shown_s >= BAR_INTERVAL_S;
+    return p->style == PROGRESS_LINES &&
+           (share(done, p->frames, 10) > share(done - 1, p->frames, 10) ||
+            now - p->shown_s >= LINE_INTERVAL_S);
+}
+
+void progress_show(progress *p, uint32_t frames_done)
+{
+    static const char full[] = "##############################";
+    enum { WIDTH = sizeof full - 1 };
+
+    double now = clock_seconds();
+    if (!is_due(p, frames_done, now))
+        return;
+    p->shown_s = now;
+
+    if (p->style == PROGRESS_BAR)
+        printf(ERASE_LINE "[%-*.*s] ", WIDTH, (int)share(frames_done, p->frames, WIDTH), full);
+    long left_s = lround((now - p->start_s) / frames_done * (p->frames - frames_done));
+    printf("frame %u of %u, %ld:%02ld:%02ld left%s", frames_done, p->frames, left_s / 3600,
+           left_s / 60 % 60, left_s % 60, p->style == PROGRESS_BAR ? "" : "\n");
+    fflush(stdout);
+}
+
+void progress_clear(const progress *p)
+{
+    if (p->style == PROGRESS_BAR) {
+        fputs(ERASE_LINE, stdout);
+        fflush(stdout);
+    }
+}

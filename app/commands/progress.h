@@ -1,0 +1,25 @@
+// Shows on stdout how far a run has come: a bar on a terminal, plain lines anywhere else.
+#ifndef APP_COMMANDS_PROGRESS_H
+#define APP_COMMANDS_PROGRESS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum progress_style { PROGRESS_NONE, PROGRESS_BAR, PROGRESS_LINES } progress_style;
+
+typedef struct progress {
+    progress_style style;
+    uint32_t frames;
+    double start_s, shown_s;
+} progress;
+
+// From an arbitrary origin; never steps back.
+double clock_seconds(void);
+
+progress progress_begin(uint32_t frames, bool quiet);
+void progress_show(progress *p, uint32_t frames_done);
+
+// Makes way for other output. A later progress_show draws the bar again.
+void progress_clear(const progress *p);
+
+#endif

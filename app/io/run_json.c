@@ -1,0 +1,81 @@
+#include "app/io/run_json.h"
+
+#include "app/io/file.h"
+#include "app/io/folder.h"
+#include "app/names.h"
+
+#include <inttypes.h>
+
+static void put_string(FILE *out, const char *text)
+{
+    fputc('"', out);
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+        if (*c == '"' || *c == '\\')
+            fprintf(out, "\\%c", *c);
+        else if (*c < ' ')
+            fprintf(out, "\\u%04x", *c);
+        else
+            fputc(*c, out);
+    }
+    fputc('"', out);
+}
+
+static void put_text(FILE *out, const char *key, const char *text)
+{
+    fprintf(out, "  \"%s\": ", key);
+    if (text)
+        put_string(out, text);
+    else
+        fputs("null", out);
+    fputs(",\n", out);
+}
+
+static void put_count(FILE *out, const char *key, uint64_t count)
+{
+    fprintf(out, "  \"%s\": %" PRIu64 ",\n", key, count);
+}
+
+static void put_input(FILE *out, const run_record *r)
+{
+    put_text(out, "scene", r->scene->name);
+    fputs("  \"overrides\": [", out);
+    for (size_t i = 0; i < r->request->override_count; i++) {
+        fputs(i ? ", " : "", out);
+        put_string(out, r->request->overrides[i].assignment);
+    }
+    fprintf(out, "],\n  \"fps\": %.15g,\n", r->scene->settings.fps);
+    put_count(out, "frames_requested", r->scene->frames);
+}
+
+static void put_solver(FILE *out, const run_record *r)
+{
+    put_text(out, "backend", backend_names[r->info.backend]);
+    fputs("  \"devices\": [", out);
+    put_string(out, r->info.device);
+    fputs("],\n", out);
+    put_count(out, "threads", r->info.threads);
+    put_text(out, "precision", precision_names[r->scene->settings.precision]);
+    put_text(out, "preconditioner", preconditioner_names[r->info.preconditioner]);
+    fprintf(out, "  \"tolerance\": %.15g,\n", r->info.tolerance);
+}
+
+bool write_run_json(const char *folder, const run_record *record, problem *p)
+{
+    whole_file file;
+    if (!whole_file_open(&file, folder, RUN_FILE, p))
+        return false;
+    FILE *out = file.stream;
+    fputs("{\n", out);
+    put_text(out, "version", tela_version());
+    put_input(out, record);
+    put_solver(out, record);
+    put_count(out, "frames", record->frames);
+    put_count(out, "steps", record->steps);
+    put_count(out, "cg_iterations", record->cg_iterations);
+    put_count(out, "solves_not_converged", record->solves_not_converged);
+    put_count(out, "start_crossings", record->start_crossings);
+    put_count(out, "frames_with_crossings", record->frames_with_crossings);
+    put_text(out, "error", record->error);
+    fprintf(out, "  \"wall_s\": %.3f\n}\n", record->wall_s);
+    return whole_file_close(&file, p);
+}

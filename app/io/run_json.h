@@ -1,0 +1,23 @@
+// run.json: what was run, on what, and how it ended.
+#ifndef APP_IO_RUN_JSON_H
+#define APP_IO_RUN_JSON_H
+
+#include "app/scene/scene.h"
+
+typedef struct run_record {
+    const scene_request *request;
+    const scene *scene;
+    tela_run_info info;
+    uint32_t frames; // simulated and written, not counting frame 0
+    uint64_t steps;
+    uint64_t cg_iterations;
+    uint64_t solves_not_converged;
+    uint32_t start_crossings;
+    uint32_t frames_with_crossings;
+    double wall_s;
+    const char *error; // NULL if the run reached its end
+} run_record;
+
+bool write_run_json(const char *folder, const run_record *record, problem *p);
+
+#endif

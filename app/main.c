@@ -1,0 +1,102 @@
+#include "app/commands/commands.h"
+#include "app/io/file.h"
+#include "app/names.h"
+
+#include <signal.h>
+#include <string.h>
+
+#ifdef TELA_HAVE_VIEWER
+#include "app/viewer/view.h"
+#else
+static int command_view(const options *o)
+{
+    (void)o;
+    fputs("tela: this build has no window; use 'tela run SCENE -o DIR', or install SDL2, GLEW and "
+          "OpenGL and build again\n",
+          stderr);
+    return EXIT_BAD_INPUT;
+}
+#endif
+
+typedef struct command {
+    const char *name;
+    int (*run)(const options *o);
+    unsigned takes;
+    const char *operands;
+    const char *summary;
+} command;
+
+// The first is what `tela` alone does.
+static const command commands[] = {
+    {"view", command_view, TAKES_SCENE_OPTIONS | TAKES_SIZE, "[SCENE]", "simulate in a window"},
+    {"run", command_run, TAKES_SCENE_OPTIONS | TAKES_OUTPUT_OPTIONS | TAKES_SIZE, "SCENE -o DIR",
+     "simulate with no window, and write the frames"},
+    {"check", command_check, TAKES_SCENE_OPTIONS, "SCENE",
+     "validate a scene, and print its sizes, repairs and crossings"},
+    {"scenes", command_scenes, 0, "[NAME]", "list the bundled scenes, or print one to start from"},
+};
+
+static const char *const unsupported_commands[] = {"bench", "devices", "sweep", NULL};
+
+// Of one command, or of all if `only` is NULL.
+static void print_help(const command *only)
+{
+    unsigned takes = 0;
+    puts("tela, an implicit cloth simulator\n\nUsage:");
+    for (const command *c = commands; c < commands + COUNT_OF(commands); c++) {
+        if (only && c != only)
+            continue;
+        int width = printf("  tela %s %s", c->name, c->operands);
+        printf("%*s%s\n", HELP_COLUMN - width, "", c->summary);
+        takes |= c->takes;
+    }
+    puts("\nSCENE is a YAML file or the name of a bundled scene.\n\nOptions:");
+    options_print_help(stdout, takes);
+    puts("\nExit status: 0 done, 1 the run failed, 2 bad usage or input.");
+}
+
+static bool find_command(const char *name, const command **found, problem *p)
+{
+    suggestion s = {.word = name};
+    for (*found = commands; *found < commands + COUNT_OF(commands); ++*found) {
+        if (strcmp((*found)->name, name) == 0)
+            return true;
+        suggestion_offer(&s, (*found)->name);
+    }
+    if (name_index(unsupported_commands, name) >= 0)
+        return BAD_INPUT(p, "tela %s: not supported in this version; see 'tela --help'", name);
+    return BAD_INPUT(p, "tela: unknown command '%.100s'; %s", name, suggestion_text(&s));
+}
+
+static int dispatch(options *o, int argc, char **argv, problem *p)
+{
+    const command *c = &commands[0];
+    bool named = argc > 1 && argv[1][0] != '-';
+    if (named && !find_command(argv[1], &c, p))
+        return problem_report(p);
+    if (!options_parse(o, argc - named, argv + named, c->takes, p))
+        return problem_report(p);
+
+    if (o->help)
+        print_help(named ? c : NULL);
+    else if (o->version)
+        printf("tela %s\n", tela_version());
+    else
+        return c->run(o);
+    return EXIT_DONE;
+}
+
+int main(int argc, char **argv)
+{
+    signal(SIGXFSZ, SIG_IGN); // a limit on file size becomes a write error, with its message
+
+    options o = {0};
+    problem p;
+    int status = dispatch(&o, argc, argv, &p);
+    options_free(&o);
+    if (status == EXIT_DONE && (fflush(stdout) != 0 || ferror(stdout))) {
+        write_failed("standard output", &p);
+        return problem_report(&p);
+    }
+    return status;
+}

@@ -1,0 +1,264 @@
+#include "app/options.h"
+
+#include "app/names.h"
+
+#include <ctype.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_THREADS = 1024, MAX_PIXELS_A_SIDE = 16384 };
+
+typedef struct option_spec option_spec;
+
+// One use of an option.
+typedef struct option_use {
+    const option_spec *spec;
+    const char *value; // NULL for a flag
+    options *options;
+    scene_override *overrides; // with room for every argument
+    problem *problem;
+} option_use;
+
+struct option_spec {
+    const char *name;
+    bool (*parse)(const option_use *use);
+    const char *value; // how the help names it; NULL for a flag
+    const char *help;  // NULL leaves it out of the help
+    unsigned group;    // a TAKES_ bit; 0 for an option of every command
+    char letter;
+    const char *scene_key; // for parse_override
+    size_t flag;           // for parse_flag: an offset in `options`
+};
+
+#define REFUSE(use, format, ...)                                                                   \
+    BAD_INPUT((use)->problem, "--%s %.100s: " format, (use)->spec->name, (use)->value, __VA_ARGS__)
+
+static bool parse_flag(const option_use *use)
+{
+    *(bool *)((char *)use->options + use->spec->flag) = true;
+    return true;
+}
+
+static bool parse_override(const option_use *use)
+{
+    arena *memory = &use->options->memory;
+    const char *key = use->spec->scene_key;
+    scene_override *override = &use->overrides[use->options->scene.override_count++];
+    override->option = arena_printf(memory, "--%s %s", use->spec->name, use->value);
+    override->assignment = key ? arena_printf(memory, "%s=%s", key, use->value) : use->value;
+    return (override->option && override->assignment) || OUT_OF_MEMORY(use->problem);
+}
+
+static bool parse_output(const option_use *use)
+{
+    use->options->output = use->value;
+    return *use->value || REFUSE(use, "%s", "the name is empty; give a folder");
+}
+
+// Moves past a number from 1 to `max`, if there is one at *text.
+static bool scan_count(const char **text, unsigned long max, uint32_t *count)
+{
+    char *end;
+    unsigned long value = strtoul(*text, &end, 10);
+    if (!isdigit((unsigned char)**text) || value < 1 || value > max)
+        return false;
+    *text = end;
+    *count = (uint32_t)value;
+    return true;
+}
+
+static bool parse_threads(const option_use *use)
+{
+    const char *c = use->value;
+    return (scan_count(&c, MAX_THREADS, &use->options->scene.threads) && !*c) ||
+           REFUSE(use, "give a whole number from 1 to %d", MAX_THREADS);
+}
+
+static bool parse_dump_frame(const option_use *use)
+{
+    const char *c = use->value;
+    return (scan_count(&c, INT32_MAX, &use->options->dump_frame) && !*c) ||
+           REFUSE(use, "%s", "give a frame from 1 on; frame 0 is the start, and solves nothing");
+}
+
+static bool parse_size(const option_use *use)
+{
+    const char *c = use->value;
+    options *o = use->options;
+    return (scan_count(&c, MAX_PIXELS_A_SIDE, &o->width) && tolower((unsigned char)*c++) == 'x' &&
+            scan_count(&c, MAX_PIXELS_A_SIDE, &o->height) && !*c) ||
+           REFUSE(use, "give WIDTHxHEIGHT, each from 1 to %d, such as 1280x720", MAX_PIXELS_A_SIDE);
+}
+
+static bool choose(const option_use *use, const char *const *names, const char *word, int *index)
+{
+    *index = name_index(names, word);
+    if (*index >= 0)
+        return true;
+    suggestion s = {.word = word};
+    suggestion_offer_all(&s, names);
+    return REFUSE(use, "unknown value '%.60s'; %s", word, suggestion_text(&s));
+}
+
+static bool parse_simd(const option_use *use)
+{
+    int index;
+    if (!choose(use, simd_names, use->value, &index))
+        return false;
+    use->options->scene.simd = (tela_simd)index;
+    return true;
+}
+
+static bool parse_formats(const option_use *use)
+{
+    static const char *const names[] = {"obj", "png", NULL}; // in the order of the FORMAT_ bits
+    static const char *const unsupported[] = {"ply", "pc2", "usd", NULL};
+
+    use->options->formats = 0;
+    if (strcasecmp(use->value, "none") == 0)
+        return true;
+    char *list = arena_printf(&use->options->memory, "%s", use->value);
+    if (!list)
+        return OUT_OF_MEMORY(use->problem);
+    char *rest;
+    for (char *word = strtok_r(list, ", ", &rest); word; word = strtok_r(NULL, ", ", &rest)) {
+        int index;
+        if (name_index(unsupported, word) >= 0)
+            return REFUSE(use, "%s is not supported in this version; use obj or png", word);
+        if (!choose(use, names, word, &index))
+            return false;
+        use->options->formats |= 1u << index;
+    }
+    return use->options->formats || REFUSE(use, "%s", "give obj, png, both with a comma, or none");
+}
+
+static bool parse_unsupported(const option_use *use)
+{
+    return BAD_INPUT(use->problem, "--%s: not supported in this version; leave it out",
+                     use->spec->name);
+}
+
+static const option_spec specs[] = {
+    {"output", parse_output, "DIR", "the folder to write to", TAKES_OUTPUT_OPTIONS, .letter = 'o'},
+    {"format", parse_formats, "LIST", "obj (the default), png, obj,png or none",
+     .group = TAKES_OUTPUT_OPTIONS},
+    {"overwrite", parse_flag, NULL, "replace an earlier run in DIR", TAKES_OUTPUT_OPTIONS,
+     .flag = offsetof(options, overwrite)},
+    {"dump-system", parse_dump_frame, "F", "also write frame F's first linear system",
+     .group = TAKES_OUTPUT_OPTIONS},
+    {"resume", parse_unsupported, .group = TAKES_OUTPUT_OPTIONS},
+    {"size", parse_size, "WxH", "of the window or PNG frames; 1280x720 by default",
+     .group = TAKES_SIZE},
+    {"set", parse_override, "KEY=VALUE", "override a scene key: --set cloths.0.material=silk",
+     .group = TAKES_SCENE_OPTIONS},
+    {"frames", parse_override, "N", "short for --set time.frames=N", TAKES_SCENE_OPTIONS,
+     .scene_key = "time.frames"},
+    {"backend", parse_override, "NAME", "auto, openmp, opencl, cuda or spe", TAKES_SCENE_OPTIONS,
+     .scene_key = "solver.backend"},
+    {"precision", parse_override, "NAME", "single or double", TAKES_SCENE_OPTIONS,
+     .scene_key = "solver.precision"},
+    {"threads", parse_threads, "N", "how many; never changes a result",
+     .group = TAKES_SCENE_OPTIONS},
+    {"simd", parse_simd, "NAME", "auto, portable, avx2 or avx512", .group = TAKES_SCENE_OPTIONS},
+    {"devices", parse_unsupported, "LIST", .group = TAKES_SCENE_OPTIONS},
+    {"quiet", parse_flag, NULL, "print only warnings and errors", TAKES_SCENE_OPTIONS, 'q',
+     .flag = offsetof(options, quiet)},
+    {"help", parse_flag, NULL, "print this", .letter = 'h', .flag = offsetof(options, help)},
+    {"version", parse_flag, NULL, "print the version", .flag = offsetof(options, version)},
+};
+
+static bool is_taken(const option_spec *spec, unsigned takes)
+{
+    return !spec->group || (spec->group & takes);
+}
+
+// What getopt_long returns for an option.
+static int code_of(const option_spec *spec)
+{
+    return spec->letter ? spec->letter : 256 + (int)(spec - specs);
+}
+
+static const option_spec *spec_of(int code)
+{
+    for (size_t i = 0; i < COUNT_OF(specs); i++)
+        if (code_of(&specs[i]) == code)
+            return &specs[i];
+    return NULL;
+}
+
+static bool explain_bad_option(const char *argument, unsigned takes, problem *p)
+{
+    const option_spec *spec = spec_of(optopt);
+    if (spec && spec->value)
+        return BAD_INPUT(p, "--%s: the value is missing; write --%s %s", spec->name, spec->name,
+                         spec->value);
+    if (spec)
+        return BAD_INPUT(p, "--%s: takes no value; remove it", spec->name);
+    if (optopt)
+        return BAD_INPUT(p, "-%c: unknown option; 'tela --help' lists them", optopt);
+
+    suggestion s = {.word = argument + strspn(argument, "-")};
+    for (size_t i = 0; i < COUNT_OF(specs); i++)
+        if (specs[i].help && is_taken(&specs[i], takes))
+            suggestion_offer(&s, specs[i].name);
+    return BAD_INPUT(p, "%.100s: unknown option; %s", argument, suggestion_text(&s));
+}
+
+static bool parse_operand(options *o, const char *operand, problem *p)
+{
+    if (o->scene.name)
+        return BAD_INPUT(p,
+                         "%.100s: the scene is already '%.100s'; give one, and quote any value "
+                         "with spaces",
+                         operand, o->scene.name);
+    o->scene.name = operand;
+    return true;
+}
+
+bool options_parse(options *o, int argc, char **argv, unsigned takes, problem *p)
+{
+    *o = (options){.formats = FORMAT_OBJ, .width = 1280, .height = 720};
+    scene_override *overrides = ARENA_NEW(&o->memory, scene_override, (size_t)argc);
+    if (!overrides)
+        return OUT_OF_MEMORY(p);
+    o->scene.overrides = overrides;
+
+    struct option longs[COUNT_OF(specs) + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(specs); i++)
+        longs[i] = (struct option){specs[i].name, specs[i].value != NULL, NULL, code_of(&specs[i])};
+
+    opterr = 0;
+    optind = 0;
+    for (int code; (code = getopt_long(argc, argv, "o:qh", longs, NULL)) != -1;) {
+        option_use use = {spec_of(code), optarg, o, overrides, p};
+        if (!use.spec)
+            return explain_bad_option(argv[optind - 1], takes, p);
+        if (!is_taken(use.spec, takes))
+            return BAD_INPUT(p, "--%s: not an option of this command; leave it out",
+                             use.spec->name);
+        if (!use.spec->parse(&use))
+            return false;
+    }
+    for (int i = optind; i < argc; i++)
+        if (!parse_operand(o, argv[i], p))
+            return false;
+    return true;
+}
+
+void options_free(options *o)
+{
+    arena_free(&o->memory);
+}
+
+void options_print_help(FILE *out, unsigned takes)
+{
+    for (const option_spec *spec = specs; spec < specs + COUNT_OF(specs); spec++) {
+        if (!spec->help || !is_taken(spec, takes))
+            continue;
+        int width = spec->letter ? fprintf(out, "  -%c, ", spec->letter) : fprintf(out, "      ");
+        width += fprintf(out, "--%s %s", spec->name, spec->value ? spec->value : "");
+        fprintf(out, "%*s%s\n", HELP_COLUMN - width, "", spec->help);
+    }
+}
