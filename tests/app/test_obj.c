@@ -1,0 +1,148 @@
+#include "app/io/obj_read.h"
+#include "app/io/obj_write.h"
+#include "tests/app/sandbox.h"
+
+#include <string.h>
+
+#define CORNERS "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n"
+
+static obj_file parse(const char *text)
+{
+    obj_file obj;
+    problem p;
+    if (!obj_parse(&obj, "m.obj", text, strlen(text), &p))
+        fail_msg("%s", p.text);
+    return obj;
+}
+
+static void assert_is_the_square(const char *text)
+{
+    const double positions[] = {0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0};
+    const uint32_t triangles[] = {0, 1, 2, 0, 2, 3};
+    obj_file obj = parse(text);
+    assert_int_equal(obj.positions.count, 12);
+    assert_memory_equal(obj.positions.items, positions, sizeof positions);
+    assert_int_equal(obj.triangle_count, 2);
+    assert_memory_equal(obj.triangles, triangles, sizeof triangles);
+    obj_free(&obj);
+}
+
+static void assert_refused(const char *text, size_t size, const char *message)
+{
+    obj_file obj;
+    problem p;
+    assert_false(obj_parse(&obj, "m.obj", text, size ? size : strlen(text), &p));
+    assert_int_equal(p.exit_status, EXIT_BAD_INPUT);
+    assert_contains(p.text, message);
+}
+
+TEST(every_way_of_saving_gives_the_same_mesh)
+{
+    assert_is_the_square(CORNERS "f 1 2 3 4");
+    assert_is_the_square("\xef\xbb\xbfv 0 0 0\r\nv 1 0 0\r\nv 1 1 0\r\nv 0 1 0\r\nf 1 2 3 4\r\n");
+    assert_is_the_square("v 0 0 0\rv 1 0 0\rv 1 1 0\rv 0 1 0\rf 1 2 3 4\r");
+    assert_is_the_square(
+        "\tv\t0\t0\t0 \nv  +1. 0 0 1\nv 1e0 .1E1 0 .5 .5 .5\nv 0 1 0\nf 1 2 3 4 #");
+    assert_is_the_square(CORNERS "f -4 -3 -2 -1\n");
+    assert_is_the_square(CORNERS "f 1 2\\\r\n3 \\ \n 4\n");
+    assert_is_the_square(CORNERS "vn 0 0 1\nf 1//1 2//1 3//1 4//1\n");
+    assert_is_the_square("f 1 2 3 4\n" CORNERS);
+    assert_is_the_square("# C:\\meshes\\\nmtllib absent.mtl\n" CORNERS
+                         "usemtl\ns off\nf 1 2 3 4\n");
+}
+
+TEST(uvs_keep_their_own_indices)
+{
+    obj_file obj = parse(CORNERS "vt 0.5 0.25\nvt 0.75\nvt 1 1 0\nf 1/3 2/1/7 3/-2\nf 1 3 4\n");
+    const double uvs[] = {0.5, 0.25, 0.75, 0, 1, 1};
+    const uint32_t indices[] = {2, 0, 1, TELA_NO_UV, TELA_NO_UV, TELA_NO_UV};
+    assert_memory_equal(obj.uvs.items, uvs, sizeof uvs);
+    assert_memory_equal(obj.uv_triangles, indices, sizeof indices);
+    obj_free(&obj);
+}
+
+TEST(names_cover_their_faces)
+{
+    obj_file obj = parse(CORNERS "o my shirt\ng front hem\nf 1 2 3 4\ng back\nl 1 2\nf 1 2 3\n");
+    const obj_span expected[] = {{"my shirt", 0, 3, 0, 1},
+                                 {"front", 0, 2, 0, 0},
+                                 {"hem", 0, 2, 0, 0},
+                                 {"front hem", 0, 2, 0, 0},
+                                 {"back", 2, 3, 0, 1}};
+    assert_int_equal(obj.spans.count, COUNT_OF(expected));
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
+        assert_string_equal(obj.spans.items[i].name, expected[i].name);
+        assert_int_equal(obj.spans.items[i].first_triangle, expected[i].first_triangle);
+        assert_int_equal(obj.spans.items[i].end_triangle, expected[i].end_triangle);
+        assert_int_equal(obj.spans.items[i].end_polyline, expected[i].end_polyline);
+    }
+    obj_free(&obj);
+}
+
+TEST(faults_are_named_with_their_line)
+{
+    assert_refused("v 0 0 0\nv 0,5 1,5 0\n", 0, "m.obj:2: '0,5' has a decimal comma");
+    assert_refused("\xff\xfev\0 \0", 6, "m.obj:1: the file is UTF-16");
+    assert_refused("v 0 nan 0\n", 0, "m.obj:1: 'nan' is not a finite number");
+    assert_refused("v 0 0 1.#INF\n", 0, "m.obj:1: '1.#INF' is not a finite number");
+    assert_refused("v 0 \\\n0\n", 0, "m.obj:2: a vertex has 2 of its 3 coordinates");
+    assert_refused("v,0,0,0\n", 0, "m.obj:1: cannot read 'v,0,0,0'");
+    assert_refused(CORNERS, 0, "m.obj:1: the file has no faces");
+    assert_refused(CORNERS "f 1 2\n", 0, "m.obj:5: a face has 2 of at least 3 corners");
+    assert_refused(CORNERS "f 0 1 2\n", 0, "m.obj:5: there is no vertex 0");
+    assert_refused(CORNERS "f -5 1 2\n", 0, "m.obj:5: there is no vertex -5");
+    assert_refused(CORNERS "f 1 2 3.5\n", 0, "m.obj:5: '3.5' is not a face's corner");
+    assert_refused(CORNERS "f 1 2 4294967297\n", 0, "m.obj:5: a face uses vertex 4294967297");
+    assert_refused(CORNERS "f 1/1 2/1 3/1\n", 0, "texture coordinate 1, but the file has 0");
+}
+
+static const double positions[] = {0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0};
+static const double identity[] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0};
+
+TEST(indices_run_through_the_objects_of_a_file)
+{
+    const double uvs[] = {0, 0.5, 1, 0.25}, moved[] = {2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, -0.5};
+    const uint32_t triangles[] = {0, 1, 2, 2, 1, 0}, uv_triangles[] = {1, 0, 1, 0, TELA_NO_UV, 0};
+    const tela_mesh mesh = {positions, 3, triangles, 2, uvs, 2, uv_triangles};
+    obj_writer w = {0};
+    problem p;
+    assert_true(obj_writer_add(&w, "a", &mesh, identity, &p));
+    assert_true(obj_writer_add(&w, "caf\xc3\xa9 b", &mesh, moved, &p));
+    assert_true(obj_writer_save(&w, ".", "out.obj", &p));
+    assert_string_equal(load_text("out.obj"),
+                        "o a\nv 0 0 0\nv 1 0 0\nv 1 1 0\nvt 0 0.5\nvt 1 0.25\n"
+                        "f 1/2 2/1 3/2\nf 3 2 1\n"
+                        "o caf\xc3\xa9 b\nv 0 0 -0.5\nv 2 0 -0.5\nv 2 2 -0.5\nvt 0 0.5\nvt 1 0.25\n"
+                        "f 4/4 5/3 6/4\nf 6 5 4\n");
+    assert_false(exists("out.obj" PARTIAL_SUFFIX));
+    obj_writer_free(&w);
+}
+
+TEST(faces_follow_a_change_of_topology)
+{
+    uint32_t triangles[] = {0, 1, 2};
+    const tela_mesh mesh = {positions, 4, triangles, .triangle_count = 1};
+    const char *expected[] = {"\nf 1 2 3\n", "\nf 1 2 3\n", "\nf 1 2 4\n"};
+    obj_writer w = {0};
+    problem p;
+    for (uint32_t frame = 0; frame < 3; frame++) {
+        triangles[2] = 2 + frame / 2;
+        assert_true(obj_writer_add(&w, "a", &mesh, identity, &p));
+        assert_true(obj_writer_save(&w, ".", "out.obj", &p));
+        assert_string_equal(strstr(load_text("out.obj"), "\nf"), expected[frame]);
+    }
+    obj_writer_free(&w);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_way_of_saving_gives_the_same_mesh),
+        cmocka_unit_test(uvs_keep_their_own_indices),
+        cmocka_unit_test(names_cover_their_faces),
+        cmocka_unit_test(faults_are_named_with_their_line),
+        SANDBOXED(indices_run_through_the_objects_of_a_file),
+        SANDBOXED(faces_follow_a_change_of_topology),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,171 @@
+#include "app/scene/scene.h"
+#include "tests/app/sandbox.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+// Two lines, to which a test adds keys of the cloth or of the scene.
+#define CLOTH "cloths:\n- grid: {size: [1, 1], particles: [3, 3]}\n"
+
+#define assert_refused(text, message) assert_contains(refusal(text, NULL), message)
+#define assert_override_refused(assignment, message)                                               \
+    assert_contains(refusal(CLOTH, assignment), message)
+
+// With no text, s.yaml is loaded as it is.
+static const char *refusal(const char *text, const char *assignment)
+{
+    static problem p;
+    scene s;
+    scene_override override = {"--set", assignment};
+    scene_request request = {"s.yaml", &override, .override_count = assignment != NULL};
+    if (text)
+        save_text("s.yaml", text);
+    assert_false(scene_load(&s, &request, &p));
+    assert_int_equal(p.exit_status, EXIT_BAD_INPUT);
+    return p.text;
+}
+
+TEST(keys_are_checked)
+{
+    assert_refused(CLOTH "  materail: silk\n",
+                   "s.yaml:3: unknown key 'materail' in 'cloths'; did you mean 'material'?");
+    assert_refused(CLOTH "time: {framerate: 3}\n", "the nearest is 'frames' (of fps, frames,");
+    assert_refused(CLOTH "air:\n  drag: 1\n  drag: 2\n", "s.yaml:5: the key 'drag' is repeated");
+    assert_refused(CLOTH "  material: slik\n",
+                   "s.yaml:3: unknown material 'slik'; did you mean 'si");
+    assert_refused(CLOTH "solver: {precision: doubel}\n", "did you mean 'double'?");
+    assert_refused("time: {fps: 30}\n", "s.yaml:1: 'scene' has no 'cloths'");
+    assert_refused("cloths: []\n", "s.yaml:1: 'cloths' is empty");
+    assert_refused("cloths: [{name: a}]\n", "add one of: grid, mesh");
+    assert_refused(CLOTH "  mesh: m.obj\n", "s.yaml:3: 'grid' and 'mesh' exclude each other");
+    assert_refused(CLOTH "colliders: [{sphere: {}}]\n", "s.yaml:3: 'sphere' has no 'radius'");
+}
+
+TEST(values_are_checked)
+{
+    assert_refused(CLOTH "  scale: 0\n", "s.yaml:3: 'scale' must be above 0, not '0'");
+    assert_refused(CLOTH "  scale: 2cm\n", "'scale' must be a number, not '2cm'");
+    assert_refused(CLOTH "  scale:\n", "'scale' must be a number, but it is empty");
+    assert_refused(CLOTH "  velocity: [nan, 0, 0]\n", "must be a number, not 'nan'");
+    assert_refused(CLOTH "  velocity: [1e999, 0, 0]\n", "must be at most 1e12");
+    assert_refused(CLOTH "  velocity: [0, 0]\n", "must have 3 numbers, not 2");
+    assert_refused(CLOTH "  color: [255, 0, 0]\n", "'color' must be from 0 to 1");
+    assert_refused(CLOTH "  weld: maybe\n", "'weld' must be true or false");
+    assert_refused(CLOTH "time: {frames: 2.5}\n", "'frames' must be a whole number");
+    assert_refused(CLOTH "version: 2\n", "'version' must be 1");
+    assert_refused(CLOTH "colliders: [{plane: {normal: [0, 0, 0]}}]\n", "'normal' is zero");
+    assert_refused(CLOTH "colliders: {plane: {}}\n", "'colliders' must be a list");
+}
+
+TEST(names_must_be_distinct_file_names)
+{
+    assert_refused(CLOTH "  name: ../up\n", "s.yaml:3: 'name' must be usable as a file name");
+    assert_refused(CLOTH "  name: \"a\\nv 0 0 0\"\n", "must be usable as a file name");
+    assert_refused(CLOTH "- {name: cloth0, grid: {size: 1, particles: 2}}\n",
+                   "s.yaml:3: the cloth at s.yaml:2 is also named 'cloth0'");
+}
+
+TEST(pins_are_checked)
+{
+    assert_refused(CLOTH "  pins: [{vertices: [9]}]\n", "no vertex 9; choose from 0 to 8");
+    assert_refused(CLOTH "  pins: [{vertices: []}]\n", "s.yaml:3: the pin selects no vertex");
+    assert_refused(CLOTH "  pins: [{group: hem}]\n", "a grid has no groups");
+    assert_refused(CLOTH "  pins: [{vertices: [0], keys: [{time: 1}, {time: 1}]}]\n",
+                   "give keys increasing times");
+}
+
+TEST(files_and_groups_must_exist)
+{
+    assert_contains(refusal(NULL, NULL), "s.yaml: no such file, nor a bundled scene");
+    assert_refused("cloths: [{mesh: m.obj}]\n", "s.yaml:1: cannot read the mesh m.obj");
+    assert_refused(CLOTH "  texture: t.png\n", "s.yaml:3: cannot read the texture t.png");
+    save_text("m.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\ng skirt\nf 1 2 3\n");
+    assert_refused("cloths: [{mesh: m.obj, group: Skirt}]\n", "did you mean 'skirt'?");
+}
+
+TEST(slips_of_typing_are_named)
+{
+    assert_refused(CLOTH "  scale: 0,5\n", "s.yaml:3: 'scale' is '0,5', with a decimal comma");
+    assert_refused(CLOTH "  material: {density: 0,15}\n", "decimal comma");
+    assert_refused(CLOTH "  translate: [0, 0,75, 0]\n", "decimal comma");
+    assert_refused(CLOTH "time:\n\tfps: 24\n", "s.yaml:4: YAML allows no tab here");
+    assert_refused(CLOTH "time:\n  fps: 24\n\tframes: 2\n", "s.yaml:5: YAML allows no tab here");
+    assert_refused(CLOTH "  name: caf\xe9\n\n", "save the scene as UTF-8");
+    assert_refused(CLOTH "gravity: [0, 0, 0\nair: {}\n", "from line 3");
+    assert_refused(CLOTH "---\n" CLOTH, "s.yaml:4: a second YAML document");
+    assert_refused("", "s.yaml:1: this is not a scene");
+    assert_refused("cloths: &all [*all]\n", "the alias *all has no finished value");
+}
+
+TEST(unsupported_keys_are_never_ignored)
+{
+    static const char *const texts[] = {
+        CLOTH "  seams: [[0, 1]]\n",
+        CLOTH "  regions: [{group: a}]\n",
+        CLOTH "  rest: pattern\n",
+        CLOTH "  pattern_scale: 1\n",
+        CLOTH "  pressure: 10\n",
+        CLOTH "  detail: {levels: 1}\n",
+        CLOTH "  pins: [{vertices: [0], attach: body}]\n",
+        CLOTH "colliders: [{mesh: m.obj, cache: m.pc2}]\n",
+        CLOTH "colliders: [{mesh: m.obj, cache_fps: 24}]\n",
+        CLOTH "colliders: [{mesh: m.obj, cache_start: 1}]\n",
+        CLOTH "time: {settle: 1}\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        assert_refused(texts[i], "is not supported in this version");
+}
+
+TEST(overrides_are_checked_like_the_file)
+{
+    assert_override_refused("time.fsp=1",
+                            "--set: unknown key 'fsp' in 'time'; did you mean 'fps'?");
+    assert_override_refused("time.fps=-1", "--set: 'fps' must be from");
+    assert_override_refused("time.fps", "write KEY=VALUE");
+    assert_override_refused("time..fps=1", "the key is not a path");
+    assert_override_refused("cloths.2.scale=1", "no item '2' in this list of 1");
+    assert_override_refused("cloths.0.grid.size.0.x=1", "'1' is a single value");
+    assert_override_refused("cloths.0.gird=null", "no 'gird' to remove");
+    assert_override_refused("gravity=[0,1", "--set: did not find expected");
+}
+
+TEST(limits_are_named)
+{
+    assert_refused(
+        "cloths:\n- grid: {size: 1, particles: 4000}\n- grid: {size: 1, particles: 4000}",
+        "s.yaml:3: 32000000 particles are more than the limit of 20,000,000");
+
+    char text[1024] = {0};
+    memset(text, '[', 33);
+    assert_refused(text, "nesting deeper than the limit of 32");
+
+    int length = snprintf(text, sizeof text, "- &n0 0\n");
+    for (int i = 1; i <= 20; i++)
+        length += snprintf(text + length, sizeof text - (size_t)length, "- &n%d [*n%d, *n%d]\n", i,
+                           i - 1, i - 1);
+    assert_refused(text, "the limit of 1,000,000");
+
+    assert_int_equal(truncate("s.yaml", (16 << 20) + 1), 0);
+    assert_contains(refusal(NULL, NULL), "the limit of 16 MiB");
+
+    save_text("m.obj", "");
+    assert_int_equal(truncate("m.obj", ((off_t)2 << 30) + 1), 0);
+    assert_refused("cloths: [{mesh: m.obj}]\n", "the limit of 2 GiB");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SANDBOXED(keys_are_checked),
+        SANDBOXED(values_are_checked),
+        SANDBOXED(names_must_be_distinct_file_names),
+        SANDBOXED(pins_are_checked),
+        SANDBOXED(files_and_groups_must_exist),
+        SANDBOXED(slips_of_typing_are_named),
+        SANDBOXED(unsupported_keys_are_never_ignored),
+        SANDBOXED(overrides_are_checked_like_the_file),
+        SANDBOXED(limits_are_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

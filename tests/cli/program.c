@@ -1,0 +1,25 @@
+#include "tests/cli/program.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+
+outcome shell(const char *command)
+{
+    char line[2048];
+    setenv("TELA_FOLDER", TELA_FOLDER, 1);
+    snprintf(line, sizeof line, "PATH=\"$TELA_FOLDER:$PATH\"; (%s) >stdout 2>stderr", command);
+    int status = system(line);
+    return (outcome){WIFEXITED(status) ? WEXITSTATUS(status) : -1, load_text("stdout"),
+                     load_text("stderr")};
+}
+
+outcome check_status(int status, const char *command, const char *file, int line)
+{
+    outcome o = shell(command);
+    if (o.status != status) {
+        print_error("%s\nexited with %d, not %d:\n%s", command, o.status, status, o.err);
+        _fail(file, line);
+    }
+    return o;
+}
