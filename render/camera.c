@@ -26,16 +26,31 @@ camera camera_looking(vec3s eye, vec3s target, vec3s up, float fov)
 
 void camera_frame(camera *c, bounds box, float aspect)
 {
+    // Each side of the view is pushed in until it touches a corner. Perspective makes the near
+    // corners loom, so the middle of the picture is not quite the middle of the box.
     const axes view = camera_axes(c);
-    const float slope = half_height(c);
+    const vec3s across[2] = {view.right, view.up};
+    const float slopes[2] = {aspect * half_height(c), half_height(c)};
     c->target = bounds_center(box);
     c->distance = 0;
-    for (int i = 0; i < 8; i++) {
-        const vec3s corner = glms_vec3_sub(bounds_corner(box, i), c->target);
-        const float reach = fmaxf(fabsf(glms_vec3_dot(corner, view.up)),
-                                  fabsf(glms_vec3_dot(corner, view.right)) / aspect);
-        c->distance = fmaxf(c->distance, glms_vec3_dot(corner, view.back) + reach / slope);
+    for (int axis = 0; axis < 2; axis++) {
+        float high = 0;
+        float low = 0;
+        for (int i = 0; i < 8; i++) {
+            const vec3s corner = glms_vec3_sub(bounds_corner(box, i), bounds_center(box));
+            const float loom = slopes[axis] * glms_vec3_dot(corner, view.back);
+            high = fmaxf(high, loom + glms_vec3_dot(corner, across[axis]));
+            low = fmaxf(low, loom - glms_vec3_dot(corner, across[axis]));
+        }
+        c->target = along(c->target, across[axis], (high - low) / 2);
+        c->distance = fmaxf(c->distance, (high + low) / 2 / slopes[axis]);
     }
+}
+
+void camera_aim(camera *c, vec3s target)
+{
+    c->distance += glms_vec3_distance(c->target, target) * hypotf(1, 1 / half_height(c));
+    c->target = target;
 }
 
 void camera_orbit(camera *c, vec2s movement)

@@ -22,6 +22,9 @@ camera camera_looking(vec3s eye, vec3s target, vec3s up, float fov);
 // Keeps the direction of view, and comes as close as shows all of `box`.
 void camera_frame(camera *c, bounds box, float aspect);
 
+// Takes a new target, backing away so that all that was in view stays in view.
+void camera_aim(camera *c, vec3s target);
+
 // Both follow a movement of the pointer across the screen.
 void camera_orbit(camera *c, vec2s movement);
 void camera_pan(camera *c, vec2s movement);

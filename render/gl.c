@@ -100,11 +100,16 @@ GLuint gl_texture(GLenum kind, GLint wrap)
     return texture;
 }
 
+// OpenGL takes an offset into a buffer in the form of a pointer.
+static const void *as_pointer(size_t offset)
+{
+    return (const void *)offset; // NOLINT(performance-no-int-to-ptr)
+}
+
 void gl_attribute(GLuint location, GLint count, size_t stride, size_t offset)
 {
     glEnableVertexAttribArray(location);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers
-    glVertexAttribPointer(location, count, GL_FLOAT, GL_FALSE, (GLsizei)stride, (void *)offset);
+    glVertexAttribPointer(location, count, GL_FLOAT, GL_FALSE, (GLsizei)stride, as_pointer(offset));
 }
 
 static void create_mesh(gl_mesh *mesh)
@@ -122,7 +127,7 @@ static void create_mesh(gl_mesh *mesh)
     gl_attribute(4, 2, sizeof(surface_vertex), offsetof(surface_vertex, touch));
 }
 
-void gl_mesh_upload(gl_mesh *mesh, const surface *s)
+bool gl_mesh_upload(gl_mesh *mesh, const surface *s)
 {
     if (!mesh->array) {
         create_mesh(mesh);
@@ -133,14 +138,39 @@ void gl_mesh_upload(gl_mesh *mesh, const surface *s)
     glBindBuffer(GL_ARRAY_BUFFER, mesh->vertices);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(s->vertex_count * sizeof *s->vertices), s->vertices,
                  GL_STREAM_DRAW);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(index_count * sizeof *s->triangles),
-                 s->triangles, GL_STREAM_DRAW);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER,
+                 (GLsizeiptr)((index_count + s->vertex_count + 1) * sizeof(GLuint)), NULL,
+                 GL_STREAM_DRAW);
+    GLuint *indices = glMapBuffer(GL_ELEMENT_ARRAY_BUFFER, GL_WRITE_ONLY);
+    if (!indices) {
+        SDL_OutOfMemory();
+        return false;
+    }
+    GLuint *end = indices;
+    for (size_t i = 0; i < index_count; i++) {
+        *end++ = s->triangles[i];
+    }
+    for (GLuint v = 0; v < s->vertex_count; v++) {
+        if (s->vertices[v].marked) {
+            *end++ = v;
+        }
+    }
+    mesh->marked_count = (GLsizei)(end - indices) - mesh->index_count;
+    glUnmapBuffer(GL_ELEMENT_ARRAY_BUFFER);
+    return true;
 }
 
 void gl_mesh_draw(const gl_mesh *mesh)
 {
     glBindVertexArray(mesh->array);
     glDrawElements(GL_TRIANGLES, mesh->index_count, GL_UNSIGNED_INT, NULL);
+}
+
+void gl_mesh_draw_marked(const gl_mesh *mesh)
+{
+    const size_t offset = (size_t)mesh->index_count * sizeof(GLuint);
+    glBindVertexArray(mesh->array);
+    glDrawElements(GL_POINTS, mesh->marked_count, GL_UNSIGNED_INT, as_pointer(offset));
 }
 
 void gl_mesh_free(gl_mesh *mesh)

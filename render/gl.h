@@ -24,13 +24,15 @@ GLuint gl_texture(GLenum kind, GLint wrap);
 void gl_attribute(GLuint location, GLint count, size_t stride, size_t offset);
 
 typedef struct gl_mesh {
-    GLuint array, vertices, indices;
-    GLsizei index_count;
+    GLuint array, vertices;
+    GLuint indices; // the triangles, and then the marked vertices
+    GLsizei index_count, marked_count;
 } gl_mesh;
 
 // A zeroed mesh is ready for its first upload.
-void gl_mesh_upload(gl_mesh *mesh, const surface *s);
+bool gl_mesh_upload(gl_mesh *mesh, const surface *s);
 void gl_mesh_draw(const gl_mesh *mesh);
+void gl_mesh_draw_marked(const gl_mesh *mesh);
 void gl_mesh_free(gl_mesh *mesh);
 
 typedef struct gl_target {

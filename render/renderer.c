@@ -18,17 +18,20 @@ const vec3s render_touch_colors[2] = {{{0.98F, 0.52F, 0.10F}}, {{0.12F, 0.52F, 0
 static const vec3s backdrop = {{0.105F, 0.12F, 0.15F}};
 
 typedef struct quality {
-    float resolution; // as a fraction of the size asked for
+    float pixels; // the most that are drawn, to be stretched over a larger picture
     int samples;
     int shadow_taps;
     lighting_detail light;
 } quality;
 
 static const quality qualities[RENDER_BEST + 1] = {
-    {0.67F, 0, 1, {.key_size = 512, .sky_size = 64, .ground_size = 96, .sky_maps = 1}},
-    {1, 0, 1, {.key_size = 512, .sky_size = 64, .ground_size = 128, .sky_maps = 1}},
-    {1, 4, 4, {.key_size = 768, .sky_size = 128, .ground_size = 192, .sky_maps = 6}},
-    {1, 4, 16, {.key_size = 1024, .sky_size = 192, .ground_size = 320, .sky_maps = MAX_SKY_MAPS}},
+    {400e3F, 0, 1, {.key_size = 512, .sky_size = 64, .ground_size = 96, .sky_maps = 1}},
+    {INFINITY, 0, 1, {.key_size = 512, .sky_size = 64, .ground_size = 128, .sky_maps = 1}},
+    {INFINITY, 4, 4, {.key_size = 768, .sky_size = 128, .ground_size = 192, .sky_maps = 6}},
+    {INFINITY,
+     4,
+     16,
+     {.key_size = 1024, .sky_size = 192, .ground_size = 320, .sky_maps = MAX_SKY_MAPS}},
 };
 
 // The variants of surface.glsl. A software rasteriser runs both arms of every branch, so each is
@@ -50,9 +53,9 @@ struct renderer {
     int lit_at; // the quality at which the scene was lit, or -1
     GLuint surface_programs[RENDER_BEST + 1][PAINT_COUNT];
     GLuint ground_program, wire_program, marker_program;
-    GLuint marker_array, marker_buffer;
+    GLuint empty_array; // for the passes that make up their own vertices
     gl_target multisampled, picture;
-    render_scene scene; // its objects are those below; their shapes and its markers are not kept
+    render_scene scene; // its objects are those below; their shapes are not kept
     render_object *objects;
     gl_mesh *meshes;
     GLuint *textures;
@@ -76,12 +79,7 @@ renderer *renderer_create(void)
     *r = (renderer){.ground_program = gl_program("ground", ""),
                     .wire_program = gl_program("wire", ""),
                     .marker_program = gl_program("marker", "")};
-    glGenVertexArrays(1, &r->marker_array);
-    glGenBuffers(1, &r->marker_buffer);
-    glBindVertexArray(r->marker_array);
-    glBindBuffer(GL_ARRAY_BUFFER, r->marker_buffer);
-    gl_attribute(0, 3, sizeof(render_marker), offsetof(render_marker, position));
-    gl_attribute(1, 3, sizeof(render_marker), offsetof(render_marker, color));
+    glGenVertexArrays(1, &r->empty_array);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     if (!lighting_create(&r->light) || !r->ground_program || !r->wire_program ||
@@ -127,8 +125,7 @@ void renderer_destroy(renderer *r)
     glDeleteProgram(r->ground_program);
     glDeleteProgram(r->wire_program);
     glDeleteProgram(r->marker_program);
-    glDeleteVertexArrays(1, &r->marker_array);
-    glDeleteBuffers(1, &r->marker_buffer);
+    glDeleteVertexArrays(1, &r->empty_array);
     gl_target_free(&r->multisampled);
     gl_target_free(&r->picture);
     lighting_destroy(&r->light);
@@ -177,16 +174,15 @@ bool renderer_set_scene(renderer *r, const render_scene *scene)
             return out_of_memory();
         }
     }
-    for (size_t i = 0; i < count; i++) {
-        r->objects[i] = scene->objects[i];
-        gl_mesh_upload(&r->meshes[i], scene->objects[i].shape);
-    }
-    glBindBuffer(GL_ARRAY_BUFFER, r->marker_buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(scene->marker_count * sizeof(render_marker)),
-                 scene->markers, GL_STREAM_DRAW);
     r->scene = *scene;
     r->scene.objects = r->objects;
     r->lit_at = -1;
+    for (size_t i = 0; i < count; i++) {
+        r->objects[i] = scene->objects[i];
+        if (!gl_mesh_upload(&r->meshes[i], scene->objects[i].shape)) {
+            return false;
+        }
+    }
     return true;
 }
 
@@ -287,8 +283,10 @@ static void draw_markers(const renderer *r, const shot *s)
     use_program(r->marker_program, s);
     gl_set_float(r->marker_program, "diameter", fmaxf(5, (float)s->options.height / 60));
     glEnable(GL_PROGRAM_POINT_SIZE);
-    glBindVertexArray(r->marker_array);
-    glDrawArrays(GL_POINTS, 0, (GLsizei)r->scene.marker_count);
+    for (size_t i = 0; i < r->scene.object_count; i++) {
+        gl_set_mat4(r->marker_program, "to_world", r->objects[i].transform);
+        gl_mesh_draw_marked(&r->meshes[i]);
+    }
 }
 
 static bool draw_passes(renderer *r, const shot *s)
@@ -326,14 +324,16 @@ bool renderer_draw(renderer *r, const camera *c, const render_options *options)
 {
     const quality *q = &qualities[options->quality];
     const float aspect = (float)options->width / (float)options->height;
-    const int width = (int)ceilf((float)options->width * q->resolution);
-    const int height = (int)ceilf((float)options->height * q->resolution);
+    const float shrink =
+        fminf(sqrtf(q->pixels / (float)options->width / (float)options->height), 1);
+    const int width = (int)ceilf((float)options->width * shrink);
+    const int height = (int)ceilf((float)options->height * shrink);
     const shot s = {.to_clip = camera_matrix(c, r->scene.box, aspect),
                     .camera = c,
                     .options = {width, height, options->view, options->quality}};
 
-    glBindVertexArray(r->marker_array);
-    if (r->lit_at < options->quality) {
+    glBindVertexArray(r->empty_array);
+    if (r->lit_at != options->quality) {
         lighting_update(&r->light, &r->scene, r->meshes, q->light);
         r->lit_at = options->quality;
     }

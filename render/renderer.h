@@ -30,17 +30,9 @@ typedef struct render_object {
     vec3s color;
 } render_object;
 
-// A bead that marks a point.
-typedef struct render_marker {
-    vec3s position;
-    vec3s color;
-} render_marker;
-
 typedef struct render_scene {
     const render_object *objects;
     size_t object_count;
-    const render_marker *markers;
-    size_t marker_count;
     bounds box; // where shadows are worked out
     plane ground;
     vec3s up;

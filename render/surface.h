@@ -14,6 +14,7 @@ typedef struct surface_vertex {
     float strain;    // shown by RENDER_STRAIN
     vec2s touch;     // shown by RENDER_CONTACTS: 1 where it touches a collider, and other cloth
     uint32_t source; // the input vertex that it came from
+    bool marked;     // drawn with the head of a pin
 } surface_vertex;
 
 typedef struct surface {

@@ -44,7 +44,7 @@ bool frame_writer_open(frame_writer *w, const options *o, const scene *s, tela_s
     if (!(o->formats & FORMAT_PNG))
         return true;
 #ifdef TELA_HAVE_VIEWER
-    w->png = png_writer_open(s, sim, o->width, o->height, p);
+    w->png = png_writer_open(s, sim, o->output, o->width, o->height, p);
     return w->png;
 #else
     return BAD_INPUT(p, "--format png: this build cannot draw; use obj, or install SDL2, GLEW and "
@@ -60,10 +60,8 @@ bool frame_writer_write(frame_writer *w, uint32_t frame, problem *p)
     if (formats && w->scene->output_colliders && !write_colliders(w, frame, p))
         return false;
 #ifdef TELA_HAVE_VIEWER
-    char path[PATH_MAX];
     if (w->png)
-        return join_path(path, w->options->output, sequence_file(FRAME_PNG, frame).text, p) &&
-               png_writer_write(w->png, w->sim, path, p);
+        return png_writer_write(w->png, w->sim, sequence_file(FRAME_PNG, frame).text, p);
 #endif
     return true;
 }

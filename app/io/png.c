@@ -1,35 +1,46 @@
 #include "app/io/png.h"
 
+#include "app/io/file.h"
 #include "app/viewer/snapshot.h"
 #include "render/context.h"
 
 #include <png.h>
 
 #include <stdlib.h>
-#include <string.h>
 
 struct png_writer {
     render_context context;
     renderer *renderer;
     render_options options;
     stage *stage;
+    const char *folder;
 
     // The frame in hand. All of the writer belongs to `thread` until that is joined.
     SDL_Thread *thread;
     snapshot *frame;
-    char *path;
+    char name[NAME_MAX + 1];
     problem failure;
 };
 
-bool png_save(const char *path, const uint8_t *pixels, int width, int height, problem *p)
+bool png_save(const char *folder, const char *name, const uint8_t *pixels, int width, int height,
+              problem *p)
 {
     png_image png = {.version = PNG_IMAGE_VERSION,
                      .width = (png_uint_32)width,
                      .height = (png_uint_32)height,
                      .format = PNG_FORMAT_RGB};
-    return png_image_write_to_file(&png, path, false, pixels, 0, NULL) ||
-           RUN_FAILED(p, "%s: cannot write: %s; check the folder and the free space", path,
-                      png.message);
+    whole_file file;
+    if (!whole_file_open(&file, folder, name, p)) {
+        return false;
+    }
+    const bool encoded = png_image_write_to_stdio(&png, file.stream, false, pixels, 0, NULL);
+    if (!whole_file_close(&file, p)) {
+        return false;
+    }
+    if (!encoded) {
+        remove(file.path);
+    }
+    return encoded || RUN_FAILED(p, "%s: cannot encode: %s", file.path, png.message);
 }
 
 static bool cannot_draw(problem *p)
@@ -55,8 +66,8 @@ static int draw_and_save(void *writer)
 {
     png_writer *w = writer;
     image picture = {0};
-    const bool saved = draw(w, &picture) && png_save(w->path, picture.pixels, picture.width,
-                                                     picture.height, &w->failure);
+    const bool saved = draw(w, &picture) && png_save(w->folder, w->name, picture.pixels,
+                                                     picture.width, picture.height, &w->failure);
     free(picture.pixels);
     SDL_GL_MakeCurrent(w->context.window, NULL);
     return saved;
@@ -69,10 +80,8 @@ static bool finish_frame(png_writer *w, problem *p)
         SDL_WaitThread(w->thread, &saved);
     }
     snapshot_destroy(w->frame);
-    free(w->path);
     w->thread = NULL;
     w->frame = NULL;
-    w->path = NULL;
     if (!saved) {
         *p = w->failure;
     }
@@ -91,14 +100,15 @@ static bool start_renderer(png_writer *w, problem *p)
            cannot_draw(p);
 }
 
-png_writer *png_writer_open(const scene *s, tela_sim *sim, uint32_t width, uint32_t height,
-                            problem *p)
+png_writer *png_writer_open(const scene *s, tela_sim *sim, const char *folder, uint32_t width,
+                            uint32_t height, problem *p)
 {
     png_writer *w = calloc(1, sizeof *w);
     if (!w) {
         (void)OUT_OF_MEMORY(p);
         return NULL;
     }
+    w->folder = folder;
     w->options = (render_options){(int)width, (int)height, RENDER_SHADED, RENDER_BEST};
     w->stage = stage_create(s, sim, p);
     if (!w->stage || !start_renderer(w, p)) {
@@ -108,14 +118,14 @@ png_writer *png_writer_open(const scene *s, tela_sim *sim, uint32_t width, uint3
     return w;
 }
 
-bool png_writer_write(png_writer *w, tela_sim *sim, const char *path, problem *p)
+bool png_writer_write(png_writer *w, tela_sim *sim, const char *name, problem *p)
 {
     if (!finish_frame(w, p)) {
         return false;
     }
     w->frame = snapshot_take(w->stage, sim);
-    w->path = strdup(path);
-    w->thread = w->frame && w->path ? SDL_CreateThread(draw_and_save, "png", w) : NULL;
+    snprintf(w->name, sizeof w->name, "%s", name);
+    w->thread = w->frame ? SDL_CreateThread(draw_and_save, "png", w) : NULL;
     return w->thread || OUT_OF_MEMORY(p);
 }
 

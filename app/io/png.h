@@ -6,18 +6,20 @@
 
 typedef struct png_writer png_writer;
 
-// `sim` must be at the scene's start. One writer may be open at a time. NULL on failure.
-png_writer *png_writer_open(const scene *s, tela_sim *sim, uint32_t width, uint32_t height,
-                            problem *p);
+// `sim` must be at the scene's start, and `folder` must outlive the writer. One writer may be open
+// at a time. NULL on failure.
+png_writer *png_writer_open(const scene *s, tela_sim *sim, const char *folder, uint32_t width,
+                            uint32_t height, problem *p);
 
 // Copies the current frame, then draws and saves it while the caller simulates the next. A failure
 // to do that is reported by the call after.
-bool png_writer_write(png_writer *w, tela_sim *sim, const char *path, problem *p);
+bool png_writer_write(png_writer *w, tela_sim *sim, const char *name, problem *p);
 
 // Waits for the last frame and frees the writer, which may be NULL.
 bool png_writer_close(png_writer *w, problem *p);
 
 // Saves `width` x `height` RGB pixels, the top row first.
-bool png_save(const char *path, const uint8_t *pixels, int width, int height, problem *p);
+bool png_save(const char *folder, const char *name, const uint8_t *pixels, int width, int height,
+              problem *p);
 
 #endif

@@ -12,6 +12,8 @@ typedef struct scene_box {
     double min[3], max[3];
 } scene_box;
 
+bool scene_box_holds(const scene_box *box, const double x[3]);
+
 typedef struct scene_pin {
     const char *source;
     tela_pin_def def;

@@ -31,7 +31,7 @@ scene_box mesh_bounds(const tela_mesh *mesh)
     return box;
 }
 
-static bool box_holds(const scene_box *box, const double x[3])
+bool scene_box_holds(const scene_box *box, const double x[3])
 {
     for (int k = 0; k < 3; k++)
         if (x[k] < box->min[k] - BOX_SLACK || x[k] > box->max[k] + BOX_SLACK)
@@ -63,7 +63,7 @@ static bool add_pin(tela_sim *sim, tela_id cloth, const scene_pin *pin, problem 
         return OUT_OF_MEMORY(p);
     def.vertices = vertices;
     for (uint32_t i = 0; i < view.mesh.vertex_count; i++)
-        if (box_holds(&pin->box, view.mesh.positions + 3 * (size_t)i))
+        if (scene_box_holds(&pin->box, view.mesh.positions + 3 * (size_t)i))
             vertices[def.vertex_count++] = i;
 
     bool added = def.vertex_count ? library_call(sim, tela_add_pin(sim, &def, NULL), pin->source, p)

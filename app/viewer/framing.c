@@ -94,7 +94,12 @@ static bool include_cloth(forecast *f, const scene_cloth *cloth, tela_sim *sim, 
     if (falls) {
         // A ground far below would leave the cloth a speck; the camera follows it there instead.
         const float size = bounds_radius(start);
-        include_drop(f, bounds_center(start), f->stage->has_ground ? 5 * size : size);
+        const float depth = f->stage->has_ground ? 5 * size : size;
+        const axes level = axes_around(f->stage->up);
+        for (int side = 0; side < 4; side++) {
+            const vec3s outwards = axes_direction(level, GLM_PI_2f * (float)side, 0);
+            include_drop(f, along(bounds_center(start), outwards, 0.6F * size), depth);
+        }
     }
     return true;
 }

@@ -2,11 +2,10 @@
 
 #include <stdlib.h>
 
-static const vec3s solid_color = {{0.72F, 0.72F, 0.74F}};
+static const vec3s solid_color = {{0.70F, 0.72F, 0.76F}};
 static const vec3s wall_color = {{0.48F, 0.50F, 0.54F}};
-static const vec3s pin_color = {{1.0F, 0.86F, 0.42F}};
 
-static bool annotate(snapshot *shot, surface *cloth, const float *strain, const uint8_t *flags)
+static void annotate(surface *cloth, const float *strain, const uint8_t *flags)
 {
     for (uint32_t i = 0; i < cloth->vertex_count; i++) {
         surface_vertex *v = &cloth->vertices[i];
@@ -14,12 +13,8 @@ static bool annotate(snapshot *shot, surface *cloth, const float *strain, const 
         v->strain = strain[v->source];
         v->touch.x = is & TELA_TOUCHES_COLLIDER ? 1 : 0;
         v->touch.y = is & TELA_TOUCHES_CLOTH ? 1 : 0;
-        const render_marker pin = {v->position, pin_color};
-        if ((is & TELA_PINNED) && !ARRAY_PUSH(&shot->markers, pin)) {
-            return false;
-        }
+        v->marked = is & TELA_PINNED;
     }
-    return true;
 }
 
 static bool copy_cloth(snapshot *shot, const stage *st, tela_sim *sim, tela_id id)
@@ -40,8 +35,10 @@ static bool copy_cloth(snapshot *shot, const stage *st, tela_sim *sim, tela_id i
     float *strain = calloc(mesh->vertex_count, sizeof *strain);
     uint8_t *flags = calloc(mesh->vertex_count, sizeof *flags);
     const bool copied = strain && flags && surface_build(cloth, &input) &&
-                        tela_inspect_cloth(sim, id, strain, flags) == TELA_OK &&
-                        annotate(shot, cloth, strain, flags);
+                        tela_inspect_cloth(sim, id, strain, flags) == TELA_OK;
+    if (copied) {
+        annotate(cloth, strain, flags);
+    }
     free(strain);
     free(flags);
 
@@ -97,8 +94,6 @@ snapshot *snapshot_take(const stage *st, tela_sim *sim)
     }
     shot->scene = (render_scene){.objects = shot->objects,
                                  .object_count = object_count,
-                                 .markers = shot->markers.items,
-                                 .marker_count = shot->markers.count,
                                  .box = bounds_union(st->box, shot->cloth_box),
                                  .ground = st->has_ground ? stage_ground(st, sim)
                                                           : imagined_ground(st, shot->cloth_box),
@@ -117,6 +112,5 @@ void snapshot_destroy(snapshot *shot)
     }
     free(shot->cloths);
     free(shot->objects);
-    free(shot->markers.items);
     free(shot);
 }

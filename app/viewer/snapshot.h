@@ -8,12 +8,12 @@ typedef struct snapshot {
     render_scene scene; // its objects are the cloths and then the colliders, each in order
     bounds cloth_box;
     tela_frame_stats stats;
-    size_t bytes; // roughly, of the memory that it holds
+    double real_time; // seconds that the simulation took to get here, where it is paced
+    size_t bytes;     // roughly, of the memory that it holds
 
     uint32_t cloth_count;
     surface *cloths;
     render_object *objects;
-    ARRAY(render_marker) markers;
 } snapshot;
 
 // The stage must outlive it. NULL if there is no memory.

@@ -9,7 +9,7 @@
 #include <string.h>
 
 // Madder, peacock, saffron, indigo, moss and plum: neighbours differ in both hue and lightness.
-static const vec3s dyes[] = {{{0.78F, 0.15F, 0.17F}}, {{0.06F, 0.53F, 0.60F}},
+static const vec3s dyes[] = {{{0.72F, 0.13F, 0.16F}}, {{0.06F, 0.53F, 0.60F}},
                              {{0.94F, 0.66F, 0.14F}}, {{0.24F, 0.30F, 0.70F}},
                              {{0.42F, 0.62F, 0.24F}}, {{0.60F, 0.23F, 0.55F}}};
 
@@ -129,7 +129,7 @@ static void place_camera_and_light(stage *st, const scene_camera *wanted)
             camera_looking(stage_point(st, wanted->position), target, st->up, st->camera.fov);
     }
     // High over the viewer's left shoulder, where folds show best.
-    st->light = axes_direction(axes_around(st->up), st->camera.yaw - glm_rad(52), glm_rad(50));
+    st->light = axes_direction(axes_around(st->up), st->camera.yaw - glm_rad(66), glm_rad(48));
 }
 
 stage *stage_create(const scene *s, tela_sim *sim, problem *p)
@@ -208,12 +208,9 @@ camera stage_camera(const stage *st, bounds cloth, float aspect)
         return c;
     }
     // The middle and not the whole, or the camera would breathe with every swing.
-    bounds box = bounds_with(st->box, bounds_center(cloth));
+    camera_frame(&c, bounds_with(st->box, bounds_center(cloth)), aspect);
     if (st->has_target) {
-        const vec3s twice = glms_vec3_scale(c.target, 2);
-        box = bounds_with(bounds_with(box, glms_vec3_sub(twice, box.min)),
-                          glms_vec3_sub(twice, box.max));
+        camera_aim(&c, st->camera.target);
     }
-    camera_frame(&c, box, aspect);
     return c;
 }

@@ -48,8 +48,9 @@ vec4 clip_in_front(vec3 p, float fraction)
 // How much of the sky in front of a surface is open. `wrap` lets directions behind it count too.
 float sky_openness(vec3 p, vec3 n, float wrap)
 {
-    float open = 0.0;
-    float total = 1e-3;
+    // Starting open keeps the answer smooth where few directions are in front.
+    float total = 0.2;
+    float open = total;
     for (int i = 0; i < sky_count; i++) {
         vec3 at = (to_sky[i] * vec4(p, 1.0)).xyz;
         float weight = max(dot(n, sky_directions[i]) + wrap, 0.0);

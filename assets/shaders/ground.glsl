@@ -29,8 +29,8 @@ uniform vec3 backdrop;
 void main()
 {
     vec2 light = texture(baked, baked_uv).rg;
-    vec3 radiance = light.r * vec3(0.125, 0.115, 0.10) +
-                    (0.1 + 0.9 * light.g * light.g) * vec3(0.085, 0.10, 0.13);
+    vec3 radiance = light.r * vec3(0.122, 0.124, 0.130) +
+                    (0.1 + 0.9 * light.g * light.g) * vec3(0.088, 0.097, 0.116);
 
     vec2 pixel = fwidth(cell);
     vec2 on_line = max(1.0 - abs(fract(cell + 0.5) - 0.5) / pixel, 0.0) * max(1.0 - 6.0 * pixel, 0.0);

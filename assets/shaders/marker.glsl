@@ -1,19 +1,18 @@
 // A glossy bead of a fixed size on the screen, like the head of a pin.
 
-VARYING vec3 color;
 uniform float diameter; // pixels
 
 #ifdef VERTEX
 layout(location = 0) in vec3 vertex_position;
-layout(location = 1) in vec3 vertex_color;
 
 void main()
 {
-    color = vertex_color;
-    gl_Position = clip_in_front(vertex_position, 0.012);
+    gl_Position = clip_in_front((to_world * vec4(vertex_position, 1.0)).xyz, 0.012);
     gl_PointSize = diameter;
 }
 #else
+const vec3 color = vec3(1.0, 0.84, 0.38);
+
 void main()
 {
     vec2 p = 2.0 * gl_PointCoord - 1.0;

@@ -49,10 +49,10 @@ uniform sampler2D print;
 uniform vec3 up;
 uniform vec3 light;
 
-const vec3 key_color = vec3(1.12, 1.02, 0.88);
-const vec3 sky_color = vec3(0.44, 0.49, 0.58);
-const vec3 floor_color = vec3(0.17, 0.165, 0.17);
-const vec3 fill_color = vec3(0.15, 0.15, 0.16);
+const vec3 key_color = vec3(1.30, 1.18, 1.02);
+const vec3 sky_color = vec3(0.30, 0.34, 0.42);
+const vec3 floor_color = vec3(0.13, 0.125, 0.13);
+const vec3 fill_color = vec3(0.17, 0.17, 0.18);
 
 vec3 albedo()
 {
@@ -63,7 +63,7 @@ vec3 albedo()
 #endif
 #if defined(FABRIC) || defined(TEXTURE)
     // The wrong side of a fabric takes up less of the dye.
-    return gl_FrontFacing ? dye : mix(dye, vec3(0.78, 0.70, 0.58), 0.42);
+    return gl_FrontFacing ? dye : mix(dye, vec3(0.80, 0.70, 0.54), 0.55);
 #else
     return dye;
 #endif
@@ -107,7 +107,7 @@ void main()
     float open = sky_openness(position + 1.5 * sky_texel * n, n, 0.0);
     open = mix(0.55, open, smoothstep(-0.6, 0.2, height));
     vec3 ambient = mix(floor_color, sky_color, 0.5 + 0.5 * height) * (0.2 + 0.8 * open) +
-                   fill_color * facing * (0.4 + 0.6 * open);
+                   fill_color * facing * facing * (0.4 + 0.6 * open);
     vec3 key = key_color * key_openness(incidence < 0.0 ? -n : n);
     vec3 direct = key * max(incidence, 0.0);
     vec3 dye = albedo();
@@ -119,8 +119,8 @@ void main()
     // the dye. Light that passes through the cloth is dyed twice.
     vec3 fibre = mix(sqrt(dye), vec3(1.0), 0.12);
     float glancing = (1.0 - facing) * (1.0 - facing) * (1.0 - facing);
-    vec3 sheen = fibre * (0.55 * glancing * (ambient + 0.6 * direct) +
-                          0.13 * direct * pow(highlight, 14.0));
+    vec3 sheen = fibre * (0.8 * glancing * (ambient + 0.5 * direct) +
+                          0.17 * direct * pow(highlight, 12.0));
     vec3 through = 0.3 * dye * sqrt(dye) * key * max(-incidence, 0.0);
     vec3 radiance = dye * (ambient + direct) * 0.9 + sheen + through;
 #endif

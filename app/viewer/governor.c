@@ -1,0 +1,33 @@
+#include "app/viewer/governor.h"
+
+#include "render/renderer.h"
+
+// The next quality up costs two to three times as much, so "quick" leaves room for that.
+static const double slow_ms = 50;
+static const double quick_ms = 14;
+
+// One slow picture proves nothing: it may have compiled a shader.
+enum { SLOW_STREAK = 4, QUICK_STREAK = 20 };
+
+governor governor_start(void)
+{
+    return (governor){.quality = 1, .ceiling = RENDER_BEST};
+}
+
+void governor_record(governor *g, double milliseconds)
+{
+    if (milliseconds > slow_ms) {
+        g->streak = g->streak < 0 ? g->streak - 1 : -1;
+    } else if (milliseconds < quick_ms) {
+        g->streak = g->streak > 0 ? g->streak + 1 : 1;
+    } else {
+        g->streak = 0;
+    }
+    if (g->streak <= -SLOW_STREAK && g->quality > 0) {
+        g->ceiling = --g->quality;
+        g->streak = 0;
+    } else if (g->streak >= QUICK_STREAK && g->quality < g->ceiling) {
+        g->quality++;
+        g->streak = 0;
+    }
+}

@@ -1,0 +1,52 @@
+#include "app/viewer/history.h"
+
+#include <string.h>
+
+static void discard(history *h, snapshot *frame)
+{
+    h->bytes -= frame->bytes;
+    h->count--;
+    snapshot_destroy(frame);
+}
+
+void history_add(history *h, snapshot *frame)
+{
+    if (h->count > 0 && h->frames[h->count - 1]->stats.frame == frame->stats.frame) {
+        discard(h, h->frames[h->count - 1]);
+    }
+    while (h->count == HISTORY_FRAMES ||
+           (h->count > 1 && h->bytes + frame->bytes > HISTORY_BYTES)) {
+        discard(h, h->frames[0]);
+        memmove(h->frames, h->frames + 1, h->count * sizeof(snapshot *));
+        h->shown -= h->shown > 0;
+    }
+    h->frames[h->count++] = frame;
+    h->bytes += frame->bytes;
+}
+
+void history_clear(history *h)
+{
+    while (h->count > 0) {
+        discard(h, h->frames[h->count - 1]);
+    }
+    h->shown = 0;
+}
+
+const snapshot *history_shown(const history *h)
+{
+    return h->frames[h->shown];
+}
+
+bool history_at_newest(const history *h)
+{
+    return h->shown + 1 == h->count;
+}
+
+double history_speed(const history *h)
+{
+    const size_t span = 20;
+    const snapshot *from = h->frames[h->shown > span ? h->shown - span : 0];
+    const snapshot *to = history_shown(h);
+    const double real = to->real_time - from->real_time;
+    return real > 0 ? (to->stats.time - from->stats.time) / real : 0;
+}

@@ -1,0 +1,29 @@
+// The recent frames, and which of them is shown.
+#ifndef APP_VIEWER_HISTORY_H
+#define APP_VIEWER_HISTORY_H
+
+#include "app/viewer/snapshot.h"
+
+enum { HISTORY_FRAMES = 300, HISTORY_BYTES = 192 << 20 };
+
+// A zeroed history is empty.
+typedef struct history {
+    snapshot *frames[HISTORY_FRAMES]; // the oldest first
+    size_t count;
+    size_t shown;
+    size_t bytes;
+} history;
+
+// Takes the frame over, forgetting old ones to stay within both limits. A frame with the number of
+// the newest replaces it. What is shown stays as it is.
+void history_add(history *h, snapshot *frame);
+void history_clear(history *h);
+
+// There must be a frame for these.
+const snapshot *history_shown(const history *h);
+bool history_at_newest(const history *h);
+
+// Simulated seconds for each real second, over the frames just before the one shown; 0 if unknown.
+double history_speed(const history *h);
+
+#endif

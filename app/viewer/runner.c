@@ -1,0 +1,323 @@
+#include "app/viewer/runner.h"
+
+#include <SDL.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+// The simulation waits when the window has this many reports still to read.
+enum { BACKLOG = 8 };
+
+struct runner {
+    SDL_Thread *thread;
+    SDL_mutex *lock;
+    SDL_cond *wake;
+
+    // Guarded by the lock.
+    ARRAY(order) orders;
+    report *oldest, **end;
+    size_t unread;
+    bool stopping;
+
+    // The thread's own.
+    session session;
+    stage *unreported; // the session's stage, if there was no memory to hand it over
+    bool paused;
+    bool failed; // and so it stays, until the next simulation
+    bool letting_go;
+    bool step_wanted;
+    double due;       // when the next frame should begin
+    double last_tick; // when the last one ended, or the pause did
+    double real_time; // seconds that this simulation has been playing
+};
+
+static double now(void)
+{
+    return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
+}
+
+static bool post(runner *r, report_kind kind, snapshot *frame, const char *text)
+{
+    const size_t text_size = strlen(text) + 1;
+    report *news = malloc(sizeof *news + text_size);
+    if (!news) {
+        snapshot_destroy(frame);
+        return false;
+    }
+    *news = (report){.kind = kind,
+                     .stage = kind == REPORT_STAGE ? r->session.stage : NULL,
+                     .frame = frame,
+                     .label = r->session.label};
+    memcpy(news->text, text, text_size);
+    SDL_LockMutex(r->lock);
+    *r->end = news;
+    r->end = &news->next;
+    r->unread++;
+    SDL_UnlockMutex(r->lock);
+    SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
+    return true;
+}
+
+static void fail(runner *r, const char *why)
+{
+    problem p;
+    problem_set(&p, EXIT_RUN_FAILED, "The simulation stopped: %s. Press R to start again.", why);
+    r->failed = true;
+    post(r, REPORT_ERROR, NULL, p.text);
+}
+
+static void post_frame(runner *r)
+{
+    snapshot *frame = snapshot_take(r->session.stage, r->session.sim);
+    if (frame) {
+        frame->real_time = r->real_time;
+    }
+    if (frame && post(r, r->unreported ? REPORT_STAGE : REPORT_FRAME, frame, "")) {
+        r->unreported = NULL;
+    } else {
+        fail(r, "out of memory");
+    }
+}
+
+static void restart_clock(runner *r)
+{
+    r->last_tick = now();
+    r->due = r->last_tick;
+}
+
+static void begin_simulation(runner *r)
+{
+    stage_destroy(r->unreported);
+    r->unreported = r->session.stage;
+    r->failed = false;
+    r->letting_go = false;
+    r->step_wanted = false;
+    r->real_time = 0;
+    post_frame(r);
+    restart_clock(r);
+}
+
+static void begin_or_complain(runner *r, bool replaced, const problem *p)
+{
+    if (replaced) {
+        begin_simulation(r);
+    } else {
+        post(r, REPORT_ERROR, NULL, p->text);
+    }
+}
+
+static void next_backend(runner *r)
+{
+    problem skipped;
+    if (session_next_backend(&r->session, &skipped)) {
+        begin_simulation(r);
+    }
+    post(r, REPORT_NOTICE, NULL, skipped.text);
+}
+
+static void switch_wind(runner *r)
+{
+    session_switch_wind(&r->session);
+    const tela_settings *settings = &r->session.scene.settings;
+    if (r->session.label.windy && settings->air_density * settings->air_drag == 0) {
+        post(r, REPORT_NOTICE, NULL, "Wind does nothing here: the scene has no air drag.");
+    } else {
+        post(r, REPORT_LABEL, NULL, "");
+    }
+}
+
+static void obey_hand(runner *r, const order *o)
+{
+    hand *h = &r->session.hand;
+    if (o->kind == ORDER_PULL) {
+        h->pull = o->pull;
+        return;
+    }
+    // In a heavy scene a whole flick can pass within one frame, so the hand keeps hold for the
+    // next.
+    r->letting_go = o->kind == ORDER_LET_GO && !r->paused;
+    if (o->kind == ORDER_GRAB) {
+        hand_grab(h, &o->what);
+    } else if (o->kind == ORDER_TOGGLE_PIN) {
+        hand_toggle_pin(h, &o->what);
+    } else if (!r->letting_go) {
+        hand_let_go(h);
+    }
+    if (r->paused && !r->failed) {
+        post_frame(r);
+    }
+}
+
+static void obey(runner *r, const order *o)
+{
+    session *s = &r->session;
+    problem p;
+    switch (o->kind) {
+    case ORDER_OPEN:
+        begin_or_complain(r, session_open(s, o->name, &p), &p);
+        break;
+    case ORDER_RESTART:
+        begin_or_complain(r, session_restart(s, &p), &p);
+        break;
+    case ORDER_NEXT_MATERIAL:
+        begin_or_complain(r, session_next_material(s, &p), &p);
+        break;
+    case ORDER_NEXT_BACKEND:
+        next_backend(r);
+        break;
+    case ORDER_SWITCH_WIND:
+        switch_wind(r);
+        break;
+    case ORDER_PAUSE:
+    case ORDER_RESUME:
+        r->paused = o->kind == ORDER_PAUSE;
+        r->step_wanted = false;
+        restart_clock(r);
+        break;
+    case ORDER_STEP:
+        r->step_wanted = true;
+        restart_clock(r);
+        break;
+    case ORDER_GRAB:
+    case ORDER_PULL:
+    case ORDER_LET_GO:
+    case ORDER_TOGGLE_PIN:
+        obey_hand(r, o);
+        break;
+    }
+}
+
+static void advance(runner *r)
+{
+    session *s = &r->session;
+    r->step_wanted = false;
+    hand_follow(&s->hand);
+    if (tela_advance(s->sim) != TELA_OK) {
+        fail(r, tela_message(s->sim));
+        return;
+    }
+    if (r->letting_go) {
+        hand_let_go(&s->hand);
+        r->letting_go = false;
+    }
+    // Time lost to a slow frame is not made up: the cloth would then move too fast.
+    const double finished = now();
+    r->due = fmax(r->due + 1 / s->scene.settings.fps, finished);
+    r->real_time += finished - r->last_tick;
+    r->last_tick = finished;
+    post_frame(r);
+}
+
+typedef enum task { TASK_STOP, TASK_OBEY, TASK_ADVANCE } task;
+
+static task wait_for_task(runner *r, order *next)
+{
+    SDL_LockMutex(r->lock);
+    while (!r->stopping && r->orders.count == 0) {
+        const bool idle = r->failed || r->unread >= BACKLOG || (r->paused && !r->step_wanted);
+        const double early = r->due - now();
+        if (!idle && early <= 0) {
+            break;
+        }
+        SDL_CondWaitTimeout(r->wake, r->lock,
+                            idle ? SDL_MUTEX_MAXWAIT : (Uint32)ceil(1000 * early));
+    }
+    task chosen = r->stopping ? TASK_STOP : TASK_ADVANCE;
+    if (!r->stopping && r->orders.count > 0 && !(r->step_wanted && !r->failed)) {
+        chosen = TASK_OBEY;
+        *next = r->orders.items[0];
+        memmove(r->orders.items, r->orders.items + 1, --r->orders.count * sizeof *next);
+    }
+    SDL_UnlockMutex(r->lock);
+    return chosen;
+}
+
+static int run(void *self)
+{
+    runner *r = self;
+    begin_simulation(r);
+    order next = {0};
+    for (task t; (t = wait_for_task(r, &next)) != TASK_STOP;) {
+        if (t == TASK_OBEY) {
+            obey(r, &next);
+            free(next.name);
+        } else {
+            advance(r);
+        }
+    }
+    return 0;
+}
+
+static void free_runner(runner *r)
+{
+    SDL_DestroyCond(r->wake);
+    SDL_DestroyMutex(r->lock);
+    free(r->orders.items);
+    free(r);
+}
+
+runner *runner_start(const session *s)
+{
+    runner *r = malloc(sizeof *r);
+    if (!r) {
+        return NULL;
+    }
+    *r = (runner){
+        .lock = SDL_CreateMutex(), .wake = SDL_CreateCond(), .end = &r->oldest, .session = *s};
+    r->thread = r->lock && r->wake ? SDL_CreateThread(run, "simulation", r) : NULL;
+    if (!r->thread) {
+        free_runner(r);
+        return NULL;
+    }
+    return r;
+}
+
+void runner_stop(runner *r)
+{
+    SDL_LockMutex(r->lock);
+    r->stopping = true;
+    SDL_CondSignal(r->wake);
+    SDL_UnlockMutex(r->lock);
+    SDL_WaitThread(r->thread, NULL);
+
+    for (report *unread; (unread = runner_receive(r));) {
+        snapshot_destroy(unread->frame);
+        stage_destroy(unread->stage);
+        free(unread);
+    }
+    for (size_t i = 0; i < r->orders.count; i++) {
+        free(r->orders.items[i].name);
+    }
+    stage_destroy(r->unreported);
+    session_free(&r->session);
+    free_runner(r);
+}
+
+void runner_send(runner *r, order o)
+{
+    SDL_LockMutex(r->lock);
+    // A held key or a moving pointer must not pile up work faster than it can be done.
+    order *last = r->orders.count ? &r->orders.items[r->orders.count - 1] : NULL;
+    if (last && last->kind == o.kind && (o.kind == ORDER_PULL || o.kind == ORDER_STEP)) {
+        *last = o;
+    } else if (!ARRAY_PUSH(&r->orders, o)) {
+        free(o.name);
+    }
+    SDL_CondSignal(r->wake);
+    SDL_UnlockMutex(r->lock);
+}
+
+report *runner_receive(runner *r)
+{
+    SDL_LockMutex(r->lock);
+    report *oldest = r->oldest;
+    if (oldest) {
+        r->oldest = oldest->next;
+        r->end = r->oldest ? r->end : &r->oldest;
+        if (r->unread-- == BACKLOG) {
+            SDL_CondSignal(r->wake);
+        }
+    }
+    SDL_UnlockMutex(r->lock);
+    return oldest;
+}

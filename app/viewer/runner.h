@@ -1,0 +1,62 @@
+// The simulation's thread. It takes orders, keeps to real time and hands over finished frames, so
+// the window never waits for the physics.
+#ifndef APP_VIEWER_RUNNER_H
+#define APP_VIEWER_RUNNER_H
+
+#include "app/viewer/session.h"
+
+typedef enum order_kind {
+    ORDER_OPEN,
+    ORDER_RESTART,
+    ORDER_NEXT_MATERIAL,
+    ORDER_NEXT_BACKEND,
+    ORDER_SWITCH_WIND,
+    ORDER_PAUSE,
+    ORDER_RESUME,
+    ORDER_STEP,
+    ORDER_GRAB,
+    ORDER_PULL,
+    ORDER_LET_GO,
+    ORDER_TOGGLE_PIN,
+} order_kind;
+
+typedef struct order {
+    order_kind kind;
+    char *name; // for OPEN, from malloc; the runner frees it
+    pick what;  // for GRAB and TOGGLE_PIN
+    vec3s pull; // for PULL: from where the pointer took hold
+} order;
+
+typedef enum report_kind {
+    REPORT_STAGE,  // a new simulation; the last one's stage is no longer in use
+    REPORT_FRAME,  // the next frame, or the same frame again with other pins
+    REPORT_LABEL,  // only the label has changed
+    REPORT_NOTICE, // worth showing for a moment
+    REPORT_ERROR,  // worth showing until the next stage
+} report_kind;
+
+// What it points to now belongs to the receiver.
+typedef struct report {
+    struct report *next;
+    report_kind kind;
+    stage *stage;    // for STAGE
+    snapshot *frame; // for STAGE and FRAME
+    session_label label;
+    char text[]; // for NOTICE and ERROR
+} report;
+
+typedef struct runner runner;
+
+// Takes over an open session, whose stage comes back in the first report. Each report is followed
+// by an SDL_USEREVENT. Returns NULL, having taken nothing, on failure.
+runner *runner_start(const session *s);
+
+// Waits for the frame in progress.
+void runner_stop(runner *r);
+
+void runner_send(runner *r, order o);
+
+// The oldest report, to be freed with free(), or NULL.
+report *runner_receive(runner *r);
+
+#endif

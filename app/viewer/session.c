@@ -1,0 +1,170 @@
+#include "app/viewer/session.h"
+
+#include "app/names.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *material_name(session_choices choices)
+{
+    return choices.material ? tela_preset_name(choices.material - 1) : NULL;
+}
+
+static tela_sim *start_with(const scene *original, session_choices choices, problem *p)
+{
+    scene changed = *original;
+    changed.cloths = calloc(original->cloth_count, sizeof *changed.cloths);
+    if (!changed.cloths) {
+        (void)OUT_OF_MEMORY(p);
+        return NULL;
+    }
+    for (uint32_t i = 0; i < original->cloth_count; i++) {
+        changed.cloths[i] = original->cloths[i];
+        if (choices.material) {
+            tela_preset(material_name(choices), &changed.cloths[i].def.material);
+        }
+    }
+    if (choices.backend != TELA_BACKEND_AUTO) {
+        changed.settings.backend = choices.backend;
+    }
+    tela_sim *sim = scene_start(&changed, p);
+    free(changed.cloths);
+    return sim;
+}
+
+static void apply_wind(session *s)
+{
+    vec3s wind = vec3s_from(s->scene.settings.wind);
+    if (s->choices.wind_switched) {
+        // A breeze that crosses the first view from the left and a little behind.
+        const float yaw = s->stage->camera.yaw + glm_rad(115);
+        const vec3s breeze = glms_vec3_scale(axes_direction(axes_around(s->stage->up), yaw, 0), 4);
+        wind = glms_vec3_norm(wind) > 0 ? (vec3s){0} : breeze;
+    }
+    s->label.windy = glms_vec3_norm(wind) > 0;
+    tela_set_wind(s->sim, s->choices.wind_switched ? (const double[]){wind.x, wind.y, wind.z}
+                                                   : s->scene.settings.wind);
+}
+
+static tela_run_info run_info(const session *s)
+{
+    tela_run_info info = TELA_SIZED(info);
+    tela_get_run_info(s->sim, &info);
+    return info;
+}
+
+// `from` is the session's scene, or one that it takes over if this succeeds.
+static bool play(session *s, const scene *from, session_choices choices, problem *p)
+{
+    tela_sim *sim = start_with(from, choices, p);
+    stage *st = sim ? stage_create(from, sim, p) : NULL;
+    hand h = {0};
+    if (!st || !(hand_create(&h, from, st, sim) || OUT_OF_MEMORY(p))) {
+        hand_free(&h);
+        stage_destroy(st);
+        tela_destroy(sim);
+        return false;
+    }
+    hand_free(&s->hand);
+    tela_destroy(s->sim);
+    if (from != &s->scene) {
+        scene_free(&s->scene);
+        s->scene = *from;
+    }
+    s->sim = sim;
+    s->stage = st;
+    s->hand = h;
+    s->choices = choices;
+    apply_wind(s);
+
+    const tela_run_info info = run_info(s);
+    s->label.material = material_name(choices);
+    snprintf(s->label.scene, sizeof s->label.scene, "%s", s->scene.name);
+    snprintf(s->label.backend, sizeof s->label.backend, "%s, %s", backend_names[info.backend],
+             info.device);
+    return true;
+}
+
+// An override of a cloth or collider was meant for the scene on the command line; the rest, such as
+// --backend, hold for any.
+static bool load(scene *out, const scene_request *first, const char *name, problem *p)
+{
+    scene_override *kept = calloc(first->override_count + 1, sizeof *kept);
+    if (!kept) {
+        return OUT_OF_MEMORY(p);
+    }
+    scene_request request = *first;
+    request.name = name;
+    request.overrides = kept;
+    request.override_count = 0;
+    for (size_t i = 0; i < first->override_count; i++) {
+        const char *key = first->overrides[i].assignment;
+        if (strcmp(name, first->name) == 0 ||
+            (strstr(key, "cloths") != key && strstr(key, "colliders") != key)) {
+            kept[request.override_count++] = first->overrides[i];
+        }
+    }
+    const bool loaded = scene_load(out, &request, p);
+    free(kept);
+    return loaded;
+}
+
+bool session_open(session *s, const char *name, problem *p)
+{
+    const bool again = strcmp(name, s->label.scene) == 0;
+    const session_choices fresh = {.backend = s->choices.backend};
+    scene loaded;
+    if (!load(&loaded, &s->request, name, p)) {
+        return false;
+    }
+    if (!play(s, &loaded, again ? s->choices : fresh, p)) {
+        scene_free(&loaded);
+        return false;
+    }
+    return true;
+}
+
+void session_free(session *s)
+{
+    hand_free(&s->hand);
+    tela_destroy(s->sim);
+    scene_free(&s->scene);
+}
+
+bool session_restart(session *s, problem *p)
+{
+    return play(s, &s->scene, s->choices, p);
+}
+
+bool session_next_material(session *s, problem *p)
+{
+    session_choices choices = s->choices;
+    choices.material = tela_preset_name(choices.material) ? choices.material + 1 : 0;
+    return play(s, &s->scene, choices, p);
+}
+
+bool session_next_backend(session *s, problem *skipped)
+{
+    const tela_backend current = run_info(s).backend;
+    session_choices choices = s->choices;
+    choices.backend = current;
+    skipped->text[0] = '\0';
+    for (;;) {
+        choices.backend =
+            backend_names[choices.backend + 1] ? choices.backend + 1 : TELA_BACKEND_OPENMP;
+        problem why;
+        if (choices.backend == current || play(s, &s->scene, choices, &why)) {
+            return choices.backend != current;
+        }
+        const size_t used = strlen(skipped->text);
+        snprintf(skipped->text + used, sizeof skipped->text - used, "Skipped %s: %.500s\n",
+                 backend_names[choices.backend], why.text);
+    }
+}
+
+void session_switch_wind(session *s)
+{
+    s->choices.wind_switched = !s->choices.wind_switched;
+    apply_wind(s);
+}

@@ -1,0 +1,296 @@
+// The window's loop: it takes in events and finished frames, and draws only what has changed.
+#include "app/viewer/view.h"
+
+#include "app/io/png.h"
+#include "app/viewer/viewer.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    IDLE_MS = 250,   // how often an idle window looks at the scene's file
+    REFINE_MS = 600, // how long a paused picture is left alone before it is drawn at its best
+};
+
+void viewer_notify(viewer *v, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(v->notice, sizeof v->notice, format, arguments);
+    va_end(arguments);
+    v->notice_until = SDL_GetTicks64() + 2000 + 40 * strlen(v->notice); // time enough to read it
+    viewer_touch(v, STALE_OVERLAY);
+}
+
+static void show_error(viewer *v, const char *text)
+{
+    fprintf(stderr, "%s\n", text);
+    snprintf(v->error, sizeof v->error, "%s", text);
+    v->notice[0] = '\0';
+    viewer_touch(v, STALE_OVERLAY);
+}
+
+static void send_open(viewer *v, const char *name)
+{
+    const order open = {.kind = ORDER_OPEN, .name = strdup(name)};
+    if (open.name) {
+        viewer_notify(v, "Opening %s", name);
+        runner_send(v->runner, open);
+    }
+}
+
+void viewer_open(viewer *v, const char *name)
+{
+    watch_start(&v->asked, name);
+    send_open(v, name);
+}
+
+static void reload_if_saved(viewer *v)
+{
+    if (watch_changed(&v->asked)) {
+        send_open(v, v->asked.path);
+    } else if (watch_changed(&v->playing)) {
+        send_open(v, v->playing.path);
+    }
+}
+
+// ---- Reports from the simulation ---------------------------------------------------------------
+
+static bool change_stage(viewer *v, stage *st, const char *name)
+{
+    // The same scene again keeps the user's camera, which is relative to the stage's origin.
+    v->camera_moved &=
+        v->stage && strcmp(name, v->label.scene) == 0 && glms_vec3_eqv(st->up, v->stage->up);
+    if (v->camera_moved) {
+        v->camera.target = glms_vec3_add(v->camera.target, stage_point(st, v->stage->origin));
+    }
+    if (strcmp(name, v->asked.path) == 0) {
+        v->playing = v->asked;
+        v->asked = (watch){0};
+    } else if (strcmp(name, v->playing.path) != 0) {
+        watch_start(&v->playing, name);
+    }
+    history_clear(&v->history);
+    stage_destroy(v->stage);
+    v->stage = st;
+    v->governor = governor_start();
+    v->gesture = v->gesture == GESTURE_DRAG ? GESTURE_NONE : v->gesture;
+    v->error[0] = '\0';
+    v->notice[0] = '\0';
+    return renderer_set_textures(v->renderer, st->textures, st->cloth_count);
+}
+
+static void take_frame(viewer *v, snapshot *frame)
+{
+    // A frame that was under way when the user paused is kept, but must not move the picture.
+    history_add(&v->history, frame);
+    if (!v->paused || v->stepping) {
+        v->history.shown = v->history.count - 1;
+    }
+    if (history_at_newest(&v->history)) {
+        viewer_touch(v, STALE_FRAME);
+    }
+}
+
+static void take_reports(viewer *v)
+{
+    for (report *news; (news = runner_receive(v->runner)); free(news)) {
+        if (news->stage && !change_stage(v, news->stage, news->label.scene)) {
+            show_error(v, SDL_GetError());
+        }
+        if (news->frame) {
+            take_frame(v, news->frame);
+        }
+        if (news->kind == REPORT_NOTICE) {
+            viewer_notify(v, "%s", news->text);
+        } else if (news->kind == REPORT_ERROR) {
+            show_error(v, news->text);
+        }
+        v->label = news->label;
+        viewer_touch(v, STALE_OVERLAY);
+    }
+}
+
+// ---- Drawing -----------------------------------------------------------------------------------
+
+static void follow_window_size(viewer *v)
+{
+    int width = 0;
+    int height = 0;
+    int units = 0;
+    SDL_GL_GetDrawableSize(v->context.window, &width, &height);
+    SDL_GetWindowSize(v->context.window, NULL, &units);
+    if (width > 0 && height > 0 && (width != v->width || height != v->height)) {
+        v->width = width;
+        v->height = height;
+        v->governor = governor_start();
+        viewer_touch(v, STALE_PICTURE);
+
+        // X11 reports no density, so a large window also counts as a dense one. In a small window
+        // the overlay shrinks to fit.
+        const float density = fmaxf((float)height / (float)units, (float)height / 900);
+        const float room = fminf((float)width / 720, (float)height / 500);
+        v->scale = glm_clamp(fminf(density, room), 0.6F, 4);
+    }
+}
+
+static bool draw_picture(viewer *v, int quality)
+{
+    const snapshot *shot = history_shown(&v->history);
+    if (!v->camera_moved) {
+        v->camera = stage_camera(v->stage, shot->cloth_box, viewer_aspect(v));
+    }
+    const render_options wanted = {v->width, v->height, v->view, quality};
+    const bool drawn = (v->stale < STALE_FRAME || renderer_set_scene(v->renderer, &shot->scene)) &&
+                       renderer_draw(v->renderer, &v->camera, &wanted);
+    v->stale = STALE_OVERLAY;
+    v->drawn_quality = quality;
+    return drawn;
+}
+
+void viewer_screenshot(viewer *v)
+{
+    char path[32];
+    unsigned number = 0;
+    do {
+        snprintf(path, sizeof path, "tela_%04u.png", ++number);
+    } while (access(path, F_OK) == 0);
+
+    image picture = {0};
+    problem p;
+    const bool saved = ((draw_picture(v, RENDER_BEST) && renderer_read(v->renderer, &picture)) ||
+                        RUN_FAILED(&p, "%s: %s", path, SDL_GetError())) &&
+                       png_save(".", path, picture.pixels, picture.width, picture.height, &p);
+    free(picture.pixels);
+    viewer_notify(v, "%s%s", saved ? "Saved " : "", saved ? path : p.text);
+}
+
+static void update_title(const viewer *v)
+{
+    char title[PATH_MAX + 64];
+    const uint32_t frame = history_shown(&v->history)->stats.frame;
+    snprintf(title, sizeof title, v->paused ? "%s, paused at frame %u - tela" : "%s - tela",
+             v->label.scene, frame);
+    SDL_SetWindowTitle(v->context.window, title);
+}
+
+static bool redraw(viewer *v)
+{
+    const Uint64 start = SDL_GetTicks64();
+    const bool changed = v->stale >= STALE_PICTURE;
+    const bool standing = v->paused && v->gesture == GESTURE_NONE && start >= v->last_event + REFINE_MS;
+    if (changed || (standing && v->drawn_quality < RENDER_BEST)) {
+        if (!draw_picture(v, changed && v->software ? v->governor.quality : RENDER_BEST)) {
+            return false;
+        }
+    }
+    if (v->notice[0] && start > v->notice_until) {
+        v->notice[0] = '\0';
+        viewer_touch(v, STALE_OVERLAY);
+    }
+    if (v->stale != STALE_NOTHING) {
+        renderer_show(v->renderer, v->width, v->height);
+        overlay_draw(v);
+        SDL_GL_SwapWindow(v->context.window);
+        update_title(v);
+        v->stale = STALE_NOTHING;
+    }
+    if (changed) {
+        governor_record(&v->governor, (double)(SDL_GetTicks64() - start));
+    }
+    return true;
+}
+
+// ---- The loop ----------------------------------------------------------------------------------
+
+static bool cannot_draw(problem *p)
+{
+    return RUN_FAILED(p, "tela: cannot draw in a window: %s; `tela run` needs none",
+                      SDL_GetError());
+}
+
+static bool run_window(viewer *v, problem *p)
+{
+    while (!v->quit) {
+        SDL_WaitEventTimeout(NULL, IDLE_MS);
+        follow_window_size(v);
+        if (!v->stage) {
+            take_reports(v);
+            if (!v->stage && v->error[0]) {
+                return OUT_OF_MEMORY(p);
+            }
+            continue;
+        }
+        // Events first, so that a click meets the frame that the user saw.
+        for (SDL_Event event; SDL_PollEvent(&event);) {
+            input_handle(v, &event);
+            v->last_event = SDL_GetTicks64();
+        }
+        input_update_cursor(v);
+        take_reports(v);
+        reload_if_saved(v);
+        if (!redraw(v)) {
+            return cannot_draw(p);
+        }
+    }
+    return true;
+}
+
+static bool open_window(viewer *v, const options *o, const char *name, problem *p)
+{
+    const context_status status =
+        context_open_window(&v->context, "tela", (int)o->width, (int)o->height);
+    if (status == CONTEXT_NO_DISPLAY) {
+        return RUN_FAILED(p,
+                          "tela: there is no display to open a window on; "
+                          "for pictures without one, use  tela run %s -o out --format png",
+                          name);
+    }
+    if (status != CONTEXT_OK || !(v->renderer = renderer_create()) ||
+        !(v->canvas = canvas_create())) {
+        return cannot_draw(p);
+    }
+    v->software = context_is_software();
+    v->grasp = SDL_CreateSystemCursor(SDL_SYSTEM_CURSOR_HAND);
+    SDL_GL_SetSwapInterval(!v->software);
+    SDL_StopTextInput(); // or an input method would swallow the keys
+    return true;
+}
+
+static void close_window(viewer *v)
+{
+    if (v->runner) {
+        SDL_HideWindow(v->context.window); // at once, though a heavy frame may have to finish
+        runner_stop(v->runner);
+    }
+    history_clear(&v->history);
+    stage_destroy(v->stage);
+    canvas_destroy(v->canvas);
+    renderer_destroy(v->renderer);
+    SDL_FreeCursor(v->grasp);
+    context_close(&v->context);
+}
+
+int command_view(const options *o)
+{
+    session first = {.request = o->scene};
+    const char *name = first.request.name = o->scene.name ? o->scene.name : "sphere";
+    viewer v = {0};
+    problem p;
+    watch_start(&v.playing, name);
+    if (!session_open(&first, name, &p)) {
+        return problem_report(&p);
+    }
+    const bool started =
+        open_window(&v, o, name, &p) && ((v.runner = runner_start(&first)) || OUT_OF_MEMORY(&p));
+    if (!started) {
+        stage_destroy(first.stage);
+        session_free(&first);
+    }
+    const bool done = started && run_window(&v, &p);
+    close_window(&v);
+    return done ? EXIT_DONE : problem_report(&p);
+}

@@ -1,0 +1,23 @@
+# Pictures: render/, the window in app/viewer/, and PNG frames.
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND)
+  pkg_check_modules(GRAPHICS QUIET IMPORTED_TARGET sdl2 glew cglm stb libpng)
+endif()
+find_file(TELA_FONT DejaVuSans.ttf PATHS /usr/share/fonts
+          PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts TTF DOC "The overlay's TrueType font")
+if(NOT GRAPHICS_FOUND OR NOT TELA_FONT)
+  message(STATUS "tela: leaving out the viewer and PNG frames, which need pkg-config, SDL2, "
+                 "OpenGL, GLEW, cglm, stb, libpng and the font DejaVu Sans")
+  return()
+endif()
+
+file(GLOB render_sources CONFIGURE_DEPENDS render/*.c)
+add_library(tela_render STATIC ${render_sources})
+target_link_libraries(tela_render PUBLIC PkgConfig::GRAPHICS m)
+tela_embed(tela_render render_shaders assets/shaders/*.glsl HEADER render/assets.h)
+tela_embed(tela_render render_fonts ${TELA_FONT} HEADER render/assets.h)
+
+file(GLOB viewer_sources CONFIGURE_DEPENDS app/viewer/*.c)
+target_sources(tela_app PRIVATE ${viewer_sources} app/io/png.c)
+target_link_libraries(tela_app PUBLIC tela_render)
+target_compile_definitions(tela_app PUBLIC TELA_HAVE_VIEWER)
