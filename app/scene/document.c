@@ -53,10 +53,16 @@ static bool explain_syntax_error(const builder *b)
     bool at_tab = parser->buffer.pointer < parser->buffer.last && *parser->buffer.pointer == '\t';
     if (parser->error == YAML_SCANNER_ERROR && at_tab)
         return FAIL_AT(b, line, "YAML allows no tab here; indent with spaces");
-    if (parser->context && b->has_lines)
-        return FAIL_AT(b, line, "%s %s from line %zu; check indentation, brackets and quotes",
-                       parser->problem, parser->context, line_at(b, parser->context_mark));
-    return FAIL_AT(b, line, "%s; check indentation, brackets and quotes", parser->problem);
+
+    // Text copied from a web page is often spaced with U+00A0, which YAML takes for a letter.
+    const char *remedy = strstr(b->text, "\xc2\xa0")
+                             ? "replace the file's non-breaking spaces with plain ones"
+                             : "check indentation, brackets and quotes";
+    size_t context_line = line_at(b, parser->context_mark);
+    if (parser->context && context_line != line)
+        return FAIL_AT(b, line, "%s %s from line %zu; %s", parser->problem, parser->context,
+                       context_line, remedy);
+    return FAIL_AT(b, line, "%s; %s", parser->problem, remedy);
 }
 
 static bool next_event(builder *b)

@@ -195,8 +195,8 @@ bool read_whole_or_auto(const entry *e, void *target)
 static bool read_tuple(const entry *e, size_t count, reader *read, size_t size, void *target)
 {
     if (e->node->kind != NODE_LIST)
-        return reject_kind(e,
-                           count == 3 ? "three numbers, as [X, Y, Z]" : "two numbers, as [U, V]");
+        return reject_kind(e, count == 3 ? "three numbers, as [X, Y, Z]"
+                                         : "a number, or two as [U, V]");
     if (e->node->count != count)
         return REJECT(e, "'%s' must have %zu numbers, not %zu; %s", e->key, count, e->node->count,
                       e->node->count > count ? "write any decimal comma as a point"

@@ -40,7 +40,9 @@ static bool replace_member(const edit *e, const node **parent, size_t index, mem
                 members[copy->count++] = replacement;
         } else if (i < old->count) {
             member m = old->members[i];
-            if (!m.merged || strcmp(m.key->text, replacement.key->text) != 0)
+            bool hidden =
+                m.merged && replacement.key && strcmp(m.key->text, replacement.key->text) == 0;
+            if (!hidden)
                 members[copy->count++] = m;
         }
     }

@@ -131,8 +131,10 @@ static bool parse_document(const node **root, const char *name, loader *l)
     if (bundled && (error == ENOENT || error == EISDIR))
         return document_parse(root, bundled->text, bundled->size, name, true, l->scratch,
                               l->problem);
-    if (error)
-        return reject_unreadable(name, error, l->problem);
+    if (error) {
+        reject_unreadable(name, error, l->problem);
+        return false;
+    }
     bool parsed = document_parse(root, text.items, text.count, name, true, l->scratch, l->problem);
     free(text.items);
     return parsed;

@@ -91,6 +91,7 @@ TEST(slips_of_typing_are_named)
     assert_refused(CLOTH "  translate: [0, 0,75, 0]\n", "decimal comma");
     assert_refused(CLOTH "time:\n\tfps: 24\n", "s.yaml:4: YAML allows no tab here");
     assert_refused(CLOTH "time:\n  fps: 24\n\tframes: 2\n", "s.yaml:5: YAML allows no tab here");
+    assert_refused(CLOTH "time:\n  fps:\xc2\xa0 24\n  frames: 2\n", "non-breaking spaces");
     assert_refused(CLOTH "  name: caf\xe9\n\n", "save the scene as UTF-8");
     assert_refused(CLOTH "gravity: [0, 0, 0\nair: {}\n", "from line 3");
     assert_refused(CLOTH "---\n" CLOTH, "s.yaml:4: a second YAML document");

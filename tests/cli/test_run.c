@@ -153,6 +153,30 @@ TEST(a_write_error_exits_1_and_leaves_no_broken_frame)
     assert_contains(load_text("out/run.json"), "\"error\": \"out/frame_00000.obj: cannot write");
 }
 
+TEST(divergence_exits_1_and_keeps_what_there_is)
+{
+    assert_contains(expect(1, SMALL_HANG "--set 'cloths.0.velocity=[1e12,0,0]' -o out").err,
+                    "hang: frame 1: ");
+    assert_string_equal(expect(0, "ls -A out").out, "frame_00000.obj\nrun.json\nstats.csv\n");
+    assert_contains(load_text("out/run.json"), "\"frames\": 0,");
+    assert_contains(load_text("out/run.json"), "\"error\": \"hang: frame 1: ");
+}
+
+TEST(running_out_of_memory_is_a_message)
+{
+    skip_if_quick(); // ASan cannot start within the limit
+    outcome o =
+        expect(1, "ulimit -v 500000; tela run hang --set cloths.0.grid.particles=4400 -o out");
+    assert_contains(o.err, "out of memory");
+    assert_false(exists("out"));
+}
+
+TEST(a_terminal_gets_a_progress_bar)
+{
+    outcome o = expect(0, "script -qec '" SMALL_HANG "--frames 3 -o out' /dev/null </dev/null");
+    assert_contains(o.out, "\r\033[K[##########                    ] frame 1 of 3, ");
+}
+
 TEST(the_record_escapes_what_the_user_typed)
 {
     expect(0, SMALL_HANG "--frames 0 --set 'cloths.0.name=\"caf\xc3\xa9\\x41\"\t' -o out");
@@ -198,6 +222,9 @@ int main(void)
         SANDBOXED(nothing_is_written_when_a_pin_selects_nothing),
         SANDBOXED(an_unusable_back_end_is_an_error_and_no_fallback),
         SANDBOXED(a_write_error_exits_1_and_leaves_no_broken_frame),
+        SANDBOXED(divergence_exits_1_and_keeps_what_there_is),
+        SANDBOXED(running_out_of_memory_is_a_message),
+        SANDBOXED(a_terminal_gets_a_progress_bar),
         SANDBOXED(the_record_escapes_what_the_user_typed),
         SANDBOXED(a_new_crossing_is_reported_and_the_run_goes_on),
         SANDBOXED(a_strict_run_stops_at_a_new_crossing_and_keeps_its_frames),
