@@ -138,9 +138,9 @@ static void print_outcome(const run *r)
                 "or more time.substeps\n",
                 r->scene.name, record->solves_not_converged);
     if (!r->options->quiet)
-        printf("Simulated %u frames in %.1f s on %s; the %s are in %s\n", record->frames,
-               record->wall_s, record->info.device, r->options->formats ? "frames" : "statistics",
-               r->options->output);
+        printf("Simulated %u frame%s in %.1f s on %s; the %s are in %s\n", record->frames,
+               record->frames == 1 ? "" : "s", record->wall_s, record->info.device,
+               r->options->formats ? "frames" : "statistics", r->options->output);
 }
 
 int command_run(const options *o)

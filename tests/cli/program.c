@@ -8,6 +8,9 @@ outcome shell(const char *command)
 {
     char line[2048];
     setenv("TELA_FOLDER", TELA_FOLDER, 1);
+    // The sanitizers exit with 1 by default, which would pass for a run that was meant to fail.
+    setenv("ASAN_OPTIONS", "exitcode=99", 0);
+    setenv("UBSAN_OPTIONS", "exitcode=99", 0);
     snprintf(line, sizeof line, "PATH=\"$TELA_FOLDER:$PATH\"; (%s) >stdout 2>stderr", command);
     int status = system(line);
     return (outcome){WIFEXITED(status) ? WEXITSTATUS(status) : -1, load_text("stdout"),

@@ -140,7 +140,7 @@ TEST(nothing_is_written_when_a_pin_selects_nothing)
 
 TEST(an_unusable_back_end_is_an_error_and_no_fallback)
 {
-    assert_int_not_equal(shell(SMALL_HANG "--backend spe -o out").status, 0);
+    assert_contains(expect(1, SMALL_HANG "--backend spe -o out").err, "hang: ");
     assert_false(exists("out"));
 }
 
