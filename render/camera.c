@@ -5,6 +5,27 @@ static float half_height(const camera *c)
     return tanf(glm_rad(c->fov) / 2);
 }
 
+void outline_add(outline *o, vec3s p)
+{
+    for (int i = 0; i < OUTLINE_POINTS; i++) {
+        const int signs[3] = {i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1};
+        const vec3s direction = {{(float)signs[0], (float)signs[1], (float)signs[2]}};
+        if (!o->started || glms_vec3_dot(glms_vec3_sub(p, o->points[i]), direction) > 0) {
+            o->points[i] = p;
+        }
+    }
+    o->started = true;
+}
+
+bounds outline_bounds(const outline *o)
+{
+    bounds box = bounds_empty();
+    for (int i = 0; i < OUTLINE_POINTS; i++) {
+        box = bounds_with(box, o->points[i]);
+    }
+    return box;
+}
+
 camera camera_default(vec3s up)
 {
     return (camera){.up = up, .yaw = glm_rad(32), .pitch = glm_rad(20), .distance = 1, .fov = 30};
@@ -24,23 +45,25 @@ camera camera_looking(vec3s eye, vec3s target, vec3s up, float fov)
                     .fov = fov};
 }
 
-void camera_frame(camera *c, bounds box, float aspect)
+void camera_frame(camera *c, const outline *shape, float aspect)
 {
-    // Each side of the view is pushed in until it touches a corner. Perspective makes the near
-    // corners loom, so the middle of the picture is not quite the middle of the box.
+    // Each side of the view is pushed in until it touches a point. Perspective makes near points
+    // loom, so the middle of the picture is not quite the middle of the shape.
     const axes view = camera_axes(c);
     const vec3s across[2] = {view.right, view.up};
-    const float slopes[2] = {aspect * half_height(c), half_height(c)};
-    c->target = bounds_center(box);
+    const vec3s middle = bounds_center(outline_bounds(shape));
+    const float filled = 0.82F * half_height(c);
+    const float slopes[2] = {aspect * filled, filled};
+    c->target = middle;
     c->distance = 0;
     for (int axis = 0; axis < 2; axis++) {
-        float high = 0;
-        float low = 0;
-        for (int i = 0; i < 8; i++) {
-            const vec3s corner = glms_vec3_sub(bounds_corner(box, i), bounds_center(box));
-            const float loom = slopes[axis] * glms_vec3_dot(corner, view.back);
-            high = fmaxf(high, loom + glms_vec3_dot(corner, across[axis]));
-            low = fmaxf(low, loom - glms_vec3_dot(corner, across[axis]));
+        float high = -INFINITY;
+        float low = -INFINITY;
+        for (int i = 0; i < OUTLINE_POINTS; i++) {
+            const vec3s p = glms_vec3_sub(shape->points[i], middle);
+            const float loom = slopes[axis] * glms_vec3_dot(p, view.back);
+            high = fmaxf(high, loom + glms_vec3_dot(p, across[axis]));
+            low = fmaxf(low, loom - glms_vec3_dot(p, across[axis]));
         }
         c->target = along(c->target, across[axis], (high - low) / 2);
         c->distance = fmaxf(c->distance, (high + low) / 2 / slopes[axis]);

@@ -7,6 +7,8 @@
 
 #include "render/geometry.h"
 
+#include <stdbool.h>
+
 typedef struct camera {
     vec3s up;
     vec3s target;
@@ -15,12 +17,24 @@ typedef struct camera {
     float fov; // vertical, degrees
 } camera;
 
+// A shape reduced to its furthest point in each of 26 directions. Framing this, rather than a box
+// with empty corners, fills the picture and centres it. A zeroed outline is empty.
+enum { OUTLINE_POINTS = 3 * 3 * 3 };
+
+typedef struct outline {
+    vec3s points[OUTLINE_POINTS]; // the middle one has no direction, and is any point of the shape
+    bool started;
+} outline;
+
+void outline_add(outline *o, vec3s p);
+bounds outline_bounds(const outline *o);
+
 // A three-quarter view from a little above, still to be aimed by camera_frame.
 camera camera_default(vec3s up);
 camera camera_looking(vec3s eye, vec3s target, vec3s up, float fov);
 
-// Keeps the direction of view, and comes as close as shows all of `box`.
-void camera_frame(camera *c, bounds box, float aspect);
+// Keeps the direction of view, and comes as close as shows all of `shape` with a margin.
+void camera_frame(camera *c, const outline *shape, float aspect);
 
 // Takes a new target, backing away so that all that was in view stays in view.
 void camera_aim(camera *c, vec3s target);

@@ -6,6 +6,7 @@
 #include <cglm/struct.h>
 
 #include <float.h>
+#include <stdbool.h>
 
 typedef struct ray {
     vec3s origin, direction;
@@ -73,6 +74,12 @@ static inline bounds bounds_with(bounds b, vec3s p)
 static inline bounds bounds_union(bounds a, bounds b)
 {
     return (bounds){glms_vec3_minv(a.min, b.min), glms_vec3_maxv(a.max, b.max)};
+}
+
+static inline bool bounds_overlap(bounds a, bounds b)
+{
+    return glms_vec3_min(
+               glms_vec3_sub(glms_vec3_minv(a.max, b.max), glms_vec3_maxv(a.min, b.min))) >= 0;
 }
 
 static inline vec3s bounds_center(bounds b)

@@ -8,7 +8,7 @@ enum { PIN_SAMPLES = 32 };
 typedef struct forecast {
     const stage *stage;
     plane ground;
-    bounds box;
+    outline action;
 } forecast;
 
 // Includes where a point ends up after dropping `depth`, or on the ground if that comes first.
@@ -17,18 +17,18 @@ static void include_drop(forecast *f, vec3s p, float depth)
     if (f->stage->has_ground) {
         depth = fminf(depth, fmaxf(plane_height(f->ground, p), 0));
     }
-    f->box = bounds_with(f->box, along(p, f->stage->up, -depth));
+    outline_add(&f->action, along(p, f->stage->up, -depth));
 }
 
-static bounds swept(bounds box, const tela_animation *animation)
+static void sweep(outline *all, const outline *shape, const tela_animation *animation)
 {
-    bounds all = box;
-    for (uint32_t k = 0; k < animation->key_count; k++) {
-        const vec3s move = vec3s_from(animation->keys[k].translate);
-        all = bounds_with(all, glms_vec3_add(box.min, move));
-        all = bounds_with(all, glms_vec3_add(box.max, move));
+    for (int i = 0; i < OUTLINE_POINTS; i++) {
+        outline_add(all, shape->points[i]);
+        for (uint32_t k = 0; k < animation->key_count; k++) {
+            outline_add(all,
+                        glms_vec3_add(shape->points[i], vec3s_from(animation->keys[k].translate)));
+        }
     }
-    return all;
 }
 
 static size_t sample_pins(const stage *st, const tela_mesh *mesh, const uint8_t *flags,
@@ -61,6 +61,18 @@ static void include_hanging(forecast *f, vec3s p, const vec3s *pins, size_t pin_
     include_drop(f, nearest, glms_vec3_distance(p, nearest));
 }
 
+// A ground far below would leave the cloth a speck; the camera follows it there instead.
+static void include_landing(forecast *f, bounds start)
+{
+    const float size = bounds_radius(start);
+    const float depth = f->stage->has_ground ? 5 * size : size;
+    const axes level = axes_around(f->stage->up);
+    for (int side = 0; side < 8; side++) {
+        const vec3s outwards = axes_direction(level, GLM_PI_4f * (float)side, 0);
+        include_drop(f, along(bounds_center(start), outwards, 0.55F * size), depth);
+    }
+}
+
 static bool include_cloth(forecast *f, const scene_cloth *cloth, tela_sim *sim, tela_id id)
 {
     tela_cloth_view view = TELA_SIZED(view);
@@ -75,54 +87,50 @@ static bool include_cloth(forecast *f, const scene_cloth *cloth, tela_sim *sim, 
     const size_t pin_count = sample_pins(f->stage, &view.mesh, flags, pins);
     free(flags);
 
-    bounds start = bounds_empty();
+    outline start = {0};
     for (size_t c = 0; c < 3 * (size_t)view.mesh.triangle_count; c++) {
         const vec3s p =
             stage_point(f->stage, view.mesh.positions + 3 * (size_t)view.mesh.triangles[c]);
-        start = bounds_with(start, p);
+        outline_add(&start, p);
         if (pin_count > 0) {
             include_hanging(f, p, pins, pin_count);
         }
     }
-    f->box = bounds_union(f->box, start);
+    sweep(&f->action, &start, &(tela_animation){0});
 
     bool falls = pin_count == 0;
     for (uint32_t i = 0; i < cloth->pin_count; i++) {
-        f->box = bounds_union(f->box, swept(start, &cloth->pins[i].def.animation));
+        sweep(&f->action, &start, &cloth->pins[i].def.animation);
         falls |= cloth->pins[i].def.release >= 0;
     }
     if (falls) {
-        // A ground far below would leave the cloth a speck; the camera follows it there instead.
-        const float size = bounds_radius(start);
-        const float depth = f->stage->has_ground ? 5 * size : size;
-        const axes level = axes_around(f->stage->up);
-        for (int side = 0; side < 4; side++) {
-            const vec3s outwards = axes_direction(level, GLM_PI_2f * (float)side, 0);
-            include_drop(f, along(bounds_center(start), outwards, 0.6F * size), depth);
-        }
+        include_landing(f, outline_bounds(&start));
     }
     return true;
 }
 
 // Only the part of a solid that is near the cloth counts: a long table must not shrink a napkin.
-static void include_solid(forecast *f, bounds near_cloth, bounds shape, mat4s transform,
+static void include_solid(forecast *f, bounds near_cloth, const surface *shape, mat4s transform,
                           const tela_animation *animation)
 {
-    bounds placed = bounds_empty();
-    for (int i = 0; i < 8; i++) {
-        placed = bounds_with(placed, glms_mat4_mulv3(transform, bounds_corner(shape, i), 1));
+    outline placed = {0};
+    for (uint32_t i = 0; i < shape->vertex_count; i++) {
+        outline_add(&placed, glms_mat4_mulv3(transform, shape->vertices[i].position, 1));
     }
-    placed = swept(placed, animation);
-    const bounds shared = {glms_vec3_maxv(placed.min, near_cloth.min),
-                           glms_vec3_minv(placed.max, near_cloth.max)};
-    if (glms_vec3_min(glms_vec3_sub(shared.max, shared.min)) >= 0) {
-        f->box = bounds_union(f->box, shared);
+    outline swept = {0};
+    sweep(&swept, &placed, animation);
+    if (bounds_overlap(outline_bounds(&swept), near_cloth)) {
+        for (int i = 0; i < OUTLINE_POINTS; i++) {
+            const vec3s p = swept.points[i];
+            outline_add(&f->action,
+                        glms_vec3_minv(glms_vec3_maxv(p, near_cloth.min), near_cloth.max));
+        }
     }
 }
 
 bool framing_predict(stage *st, const scene *s, tela_sim *sim)
 {
-    forecast f = {.stage = st, .box = bounds_empty()};
+    forecast f = {.stage = st};
     if (st->has_ground) {
         f.ground = stage_ground(st, sim);
     }
@@ -131,15 +139,17 @@ bool framing_predict(stage *st, const scene *s, tela_sim *sim)
             return false;
         }
     }
-    const float margin = 1.2F * bounds_radius(f.box);
-    const bounds near_cloth = {glms_vec3_subs(f.box.min, margin),
-                               glms_vec3_adds(f.box.max, margin)};
+    const bounds cloth = outline_bounds(&f.action);
+    const float margin = 1.2F * bounds_radius(cloth);
+    const bounds near_cloth = {glms_vec3_subs(cloth.min, margin),
+                               glms_vec3_adds(cloth.max, margin)};
     for (tela_id i = 0; i < s->collider_count; i++) {
         if (!st->colliders[i].is_plane) {
-            include_solid(&f, near_cloth, st->colliders[i].shape.box,
+            include_solid(&f, near_cloth, &st->colliders[i].shape,
                           stage_collider_transform(st, sim, i), &s->colliders[i].def.animation);
         }
     }
-    st->box = f.box;
+    st->action = f.action;
+    st->box = outline_bounds(&f.action);
     return true;
 }

@@ -112,11 +112,14 @@ static void moved_camera(viewer *v)
 
 static void reframe(viewer *v)
 {
-    const bounds cloth = history_shown(&v->history)->cloth_box;
-    const float margin = 0.08F * bounds_radius(cloth);
-    camera_frame(&v->camera,
-                 (bounds){glms_vec3_subs(cloth.min, margin), glms_vec3_adds(cloth.max, margin)},
-                 viewer_aspect(v));
+    const snapshot *shot = history_shown(&v->history);
+    outline shape = {0};
+    for (const surface *s = shot->cloths; s < shot->cloths + shot->cloth_count; s++) {
+        for (uint32_t i = 0; i < s->vertex_count; i++) {
+            outline_add(&shape, s->vertices[i].position);
+        }
+    }
+    camera_frame(&v->camera, &shape, viewer_aspect(v));
     moved_camera(v);
 }
 

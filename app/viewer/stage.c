@@ -208,7 +208,9 @@ camera stage_camera(const stage *st, bounds cloth, float aspect)
         return c;
     }
     // The middle and not the whole, or the camera would breathe with every swing.
-    camera_frame(&c, bounds_with(st->box, bounds_center(cloth)), aspect);
+    outline shown = st->action;
+    outline_add(&shown, bounds_center(cloth));
+    camera_frame(&c, &shown, aspect);
     if (st->has_target) {
         camera_aim(&c, st->camera.target);
     }

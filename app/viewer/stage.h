@@ -17,8 +17,9 @@ typedef struct stage {
     double origin[3];
     vec3s up;
     vec3s light;
-    bounds box;    // where the action is expected
-    camera camera; // still to be framed unless has_camera
+    outline action; // where it is expected
+    bounds box;     // of the action
+    camera camera;  // still to be framed unless has_camera
     bool has_camera, has_target;
 
     uint32_t cloth_count;

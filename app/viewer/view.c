@@ -181,7 +181,8 @@ static bool redraw(viewer *v)
 {
     const Uint64 start = SDL_GetTicks64();
     const bool changed = v->stale >= STALE_PICTURE;
-    const bool standing = v->paused && v->gesture == GESTURE_NONE && start >= v->last_event + REFINE_MS;
+    const bool standing =
+        v->paused && v->gesture == GESTURE_NONE && start >= v->last_event + REFINE_MS;
     if (changed || (standing && v->drawn_quality < RENDER_BEST)) {
         if (!draw_picture(v, changed && v->software ? v->governor.quality : RENDER_BEST)) {
             return false;

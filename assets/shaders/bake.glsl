@@ -37,7 +37,7 @@ float key_light(vec3 p)
 void main()
 {
     vec3 p = (to_world * vec4(uv, 0.0, 1.0)).xyz;
-    vec2 light = vec2(key_light(p), sky_openness(p, to_world[2].xyz, 1.0));
+    vec2 light = vec2(key_light(p), sky_openness(p, to_world[2].xyz, 1.0, vec3(0.0)));
 
     // Beyond the square the ground is fully lit, and no edge must show.
     float edge = smoothstep(0.36, 0.48, length(uv - 0.5));

@@ -46,16 +46,18 @@ vec4 clip_in_front(vec3 p, float fraction)
 }
 
 // How much of the sky in front of a surface is open. `wrap` lets directions behind it count too.
-float sky_openness(vec3 p, vec3 n, float wrap)
+// Each direction is looked up at `scatter` from p, turned a little further about n each time.
+float sky_openness(vec3 p, vec3 n, float wrap, vec3 scatter)
 {
     // Starting open keeps the answer smooth where few directions are in front.
     float total = 0.2;
     float open = total;
     for (int i = 0; i < sky_count; i++) {
-        vec3 at = (to_sky[i] * vec4(p, 1.0)).xyz;
+        vec3 at = (to_sky[i] * vec4(p + scatter, 1.0)).xyz;
         float weight = max(dot(n, sky_directions[i]) + wrap, 0.0);
         open += weight * texture(sky_maps, vec4(at.xy, float(i), min(at.z, 1.0)));
         total += weight;
+        scatter = 0.54 * scatter + 0.84 * cross(n, scatter);
     }
     return open / total;
 }

@@ -88,6 +88,18 @@ float key_openness(vec3 n)
     return open / float(SHADOW_TAPS);
 }
 
+// On a smooth solid the edge of each direction's shadow would show as a band. Scattering the lookups
+// differently at each pixel (Jimenez's interleaved gradient noise) melts them together.
+vec3 sky_scatter(vec3 n)
+{
+#if defined(SOLID) && SHADOW_TAPS > 4
+    float noise = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
+    return sky_texel * 7.0 * (2.0 * noise - 1.0) * normalize(cross(n, light + vec3(1e-4)));
+#else
+    return vec3(0.0);
+#endif
+}
+
 // Rolls highlights off gently, and encodes for the screen.
 vec3 shown(vec3 radiance)
 {
@@ -104,7 +116,7 @@ void main()
     float height = dot(n, up);
 
     // What faces the floor sees little sky, so its openness says little.
-    float open = sky_openness(position + 1.5 * sky_texel * n, n, 0.0);
+    float open = sky_openness(position + 1.5 * sky_texel * n, n, 0.0, sky_scatter(n));
     open = mix(0.55, open, smoothstep(-0.6, 0.2, height));
     vec3 ambient = mix(floor_color, sky_color, 0.5 + 0.5 * height) * (0.2 + 0.8 * open) +
                    fill_color * facing * facing * (0.4 + 0.6 * open);
@@ -119,7 +131,7 @@ void main()
     // the dye. Light that passes through the cloth is dyed twice.
     vec3 fibre = mix(sqrt(dye), vec3(1.0), 0.12);
     float glancing = (1.0 - facing) * (1.0 - facing) * (1.0 - facing);
-    vec3 sheen = fibre * (0.8 * glancing * (ambient + 0.5 * direct) +
+    vec3 sheen = fibre * (0.6 * glancing * (ambient + 0.5 * direct) +
                           0.17 * direct * pow(highlight, 12.0));
     vec3 through = 0.3 * dye * sqrt(dye) * key * max(-incidence, 0.0);
     vec3 radiance = dye * (ambient + direct) * 0.9 + sheen + through;
