@@ -70,9 +70,10 @@ void camera_frame(camera *c, const outline *shape, float aspect)
     }
 }
 
-void camera_aim(camera *c, vec3s target)
+void camera_aim(camera *c, vec3s target, float aspect)
 {
-    c->distance += glms_vec3_distance(c->target, target) * hypotf(1, 1 / half_height(c));
+    c->distance +=
+        glms_vec3_distance(c->target, target) * hypotf(1, 1 / (half_height(c) * fminf(aspect, 1)));
     c->target = target;
 }
 

@@ -37,7 +37,7 @@ camera camera_looking(vec3s eye, vec3s target, vec3s up, float fov);
 void camera_frame(camera *c, const outline *shape, float aspect);
 
 // Takes a new target, backing away so that all that was in view stays in view.
-void camera_aim(camera *c, vec3s target);
+void camera_aim(camera *c, vec3s target, float aspect);
 
 // Both follow a movement of the pointer across the screen.
 void camera_orbit(camera *c, vec2s movement);

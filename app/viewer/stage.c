@@ -212,7 +212,7 @@ camera stage_camera(const stage *st, bounds cloth, float aspect)
     outline_add(&shown, bounds_center(cloth));
     camera_frame(&c, &shown, aspect);
     if (st->has_target) {
-        camera_aim(&c, st->camera.target);
+        camera_aim(&c, st->camera.target, aspect);
     }
     return c;
 }

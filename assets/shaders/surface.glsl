@@ -126,6 +126,9 @@ void main()
 
 #ifdef SOLID
     vec3 radiance = dye * (ambient + direct) + 0.12 * direct * pow(highlight, 40.0);
+#elif defined(STRAIN) || defined(CONTACTS)
+    // Only enough light and shade to show the form, so that colours still match the legend.
+    vec3 radiance = dye * (0.35 + 0.5 * (ambient + direct));
 #else
     // Fibres that stand out of the weave catch the light at a glancing view, and keep a trace of
     // the dye. Light that passes through the cloth is dyed twice.
