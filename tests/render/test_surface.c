@@ -1,0 +1,121 @@
+#include "render/shapes.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+
+// A roof whose two faces meet at a right angle along Z, each with its own copy of the ridge.
+static const double roof_positions[] = {0, 1, 0, -1, 0, 0, 0, 1, 1, 0, 1, 0, -0.0, 1, 1, 1, 0, 0};
+static const uint32_t roof_triangles[] = {0, 1, 2, 3, 4, 5};
+static const surface_input roof = {.positions = roof_positions,
+                                   .vertex_count = 6,
+                                   .triangles = roof_triangles,
+                                   .triangle_count = 2};
+
+static const surface_vertex *corner(const surface *s, size_t index)
+{
+    return &s->vertices[s->triangles[index]];
+}
+
+static void cloth_is_smooth_across_a_seam(void **state)
+{
+    (void)state;
+    surface s;
+    assert_true(surface_build(&s, &roof));
+    assert_int_equal(s.vertex_count, 4);
+    const size_t ridge[] = {0, 2, 3, 4};
+    for (size_t i = 0; i < 4; i++) {
+        assert_float_equal(corner(&s, ridge[i])->normal.y, 1, 1e-6F);
+    }
+    surface_free(&s);
+}
+
+static void a_uv_seam_splits_the_print_but_not_the_shading(void **state)
+{
+    (void)state;
+    surface_input printed = roof;
+    printed.uvs = (const double[]){0, 0, 0.1, 0, 0.2, 0, 0.3, 0, 0.4, 0};
+    printed.uv_triangles = (const uint32_t[]){0, 1, 2, 3, 4, UINT32_MAX};
+    surface s;
+    assert_true(surface_build(&s, &printed));
+    assert_float_equal(corner(&s, 0)->uv.x, 0, 1e-6F);
+    assert_float_equal(corner(&s, 3)->uv.x, 0.3F, 1e-6F);
+    assert_float_equal(corner(&s, 5)->uv.x, 0, 1e-6F);
+    assert_float_equal(corner(&s, 0)->normal.y, 1, 1e-6F);
+    assert_float_equal(corner(&s, 3)->normal.y, 1, 1e-6F);
+    surface_free(&s);
+}
+
+static void a_solid_keeps_its_creases(void **state)
+{
+    (void)state;
+    surface_input solid = roof;
+    solid.keep_creases = true;
+    surface s;
+    assert_true(surface_build(&s, &solid));
+    assert_float_equal(corner(&s, 0)->normal.x, -sqrtf(0.5F), 1e-6F);
+    assert_float_equal(corner(&s, 3)->normal.x, sqrtf(0.5F), 1e-6F);
+    surface_free(&s);
+}
+
+static void a_tiny_face_far_away_is_shaded_and_hit(void **state)
+{
+    (void)state;
+    const double far = 1e6;
+    const double side = 1e-4;
+    const double positions[] = {far, 0, 0, far + side, 0, 0, far, side, 0};
+    surface s;
+    assert_true(surface_build(&s, &(surface_input){.positions = positions,
+                                                   .vertex_count = 3,
+                                                   .triangles = roof_triangles,
+                                                   .triangle_count = 1,
+                                                   .origin = positions}));
+    assert_float_equal(corner(&s, 0)->normal.z, 1, 1e-6F);
+    float distance = INFINITY;
+    uint32_t triangle = 1;
+    assert_false(surface_hit(&s, (ray){{{9e-5F, 9e-5F, 2}}, {{0, 0, -1}}}, &distance, &triangle));
+    assert_true(surface_hit(&s, (ray){{{2e-5F, 2e-5F, 2}}, {{0, 0, -1}}}, &distance, &triangle));
+    assert_float_equal(distance, 2, 1e-5F);
+    assert_int_equal(triangle, 0);
+    surface_free(&s);
+}
+
+// Negative if the faces look inwards, and wrong if any is missing.
+static float volume(const surface *s)
+{
+    float sum = 0;
+    for (size_t c = 0; c < 3 * (size_t)s->triangle_count; c += 3) {
+        sum += glms_vec3_dot(corner(s, c)->position, glms_vec3_cross(corner(s, c + 1)->position,
+                                                                     corner(s, c + 2)->position));
+    }
+    return sum / 6;
+}
+
+static void solids_enclose_their_volume(void **state)
+{
+    (void)state;
+    surface s;
+    assert_true(shape_box(&s, (vec3s){{1, 2, 3}}));
+    assert_float_equal(volume(&s), 6, 1e-5F);
+    surface_free(&s);
+    assert_true(shape_capsule(&s, (vec3s){0}, 1));
+    assert_float_equal(volume(&s), 4 * GLM_PIf / 3, 0.05F);
+    surface_free(&s);
+    assert_true(shape_capsule(&s, (vec3s){{2, -1, 2}}, 1));
+    assert_float_equal(volume(&s), 4 * GLM_PIf / 3 + 3 * GLM_PIf, 0.1F);
+    surface_free(&s);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(cloth_is_smooth_across_a_seam),
+        cmocka_unit_test(a_uv_seam_splits_the_print_but_not_the_shading),
+        cmocka_unit_test(a_solid_keeps_its_creases),
+        cmocka_unit_test(a_tiny_face_far_away_is_shaded_and_hit),
+        cmocka_unit_test(solids_enclose_their_volume),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

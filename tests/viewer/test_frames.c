@@ -1,0 +1,185 @@
+// What is in the frames of `tela run --format png`, made with no display.
+#include "tests/cli/program.h"
+#include "tests/viewer/picture.h"
+
+#include <stb_image_write.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+
+// An odd width, so that a row of pixels is not a whole number of words.
+enum { WIDTH = 201, HEIGHT = 150 };
+
+#define SHEET "grid: {size: [1, 1], particles: [9, 9]}"
+
+// From here a metre at the origin is a quarter of the picture's height, with X to the right and Z
+// down the picture.
+#define FROM_ABOVE "camera: {position: [0, 2, 0], target: [0, 0, 0], fov: 90}\n"
+static const double metre = HEIGHT / 4.0;
+
+#define RUN "tela run scene.yaml -o out --overwrite --format png --size 201x150 --set time.frames="
+
+static void draw(const char *scene, int frames)
+{
+    char command[128];
+    snprintf(command, sizeof command, RUN "%d", frames);
+    save_text("scene.yaml", scene);
+    expect(0, command);
+}
+
+static picture frame(int number)
+{
+    char path[64];
+    snprintf(path, sizeof path, "out/frame_%05d.png", number);
+    const picture p = picture_load(path);
+    assert_int_equal(p.width, WIDTH);
+    assert_int_equal(p.height, HEIGHT);
+    return p;
+}
+
+static patch in_frame(int number, hue h)
+{
+    const picture p = frame(number);
+    const patch found = find_patch(p, h);
+    free(p.pixels);
+    return found;
+}
+
+TEST(the_scenes_camera_sees_cloth_where_it_is)
+{
+    draw(FROM_ABOVE "cloths:\n"
+                    "- {" SHEET ", color: [0, 1, 0], translate: [1, 0, -1]}\n"
+                    "- {" SHEET ", color: [0, 0, 1], translate: [-1, 0, 0]}\n",
+         1);
+    const patch green = in_frame(0, GREEN);
+    assert_near(green.x, WIDTH / 2.0 + metre, 1.5);
+    assert_near(green.y, HEIGHT / 2.0 - metre, 1.5);
+    assert_relative(green.area, metre * metre, 0.08);
+    assert_near(in_frame(0, BLUE).x, WIDTH / 2.0 - metre, 1.5);
+}
+
+TEST(each_frame_shows_its_own_time)
+{
+    draw(FROM_ABOVE "gravity: [0, 0, 0]\nair: {density: 0}\ntime: {fps: 10}\n"
+                    "cloths: [{" SHEET ", velocity: [3, 0, 0]}]\n"
+                    "colliders:\n"
+                    "- box: {center: [0, -0.01, 1.3], size: [0.5, 0.02, 0.5]}\n"
+                    "  keys: [{time: 0}, {time: 1, translate: [-4, 0, 0]}]\n",
+         3);
+    for (int i = 0; i <= 3; i++) {
+        assert_near(in_frame(i, RED).x, WIDTH / 2.0 + 0.3 * i * metre, 1.5);
+        assert_near(in_frame(i, PALE).x, WIDTH / 2.0 - 0.4 * i * metre, 1.5);
+    }
+}
+
+TEST(the_wrong_side_is_paler_and_pins_are_marked)
+{
+    draw(FROM_ABOVE "cloths:\n"
+                    "- {" SHEET ", color: [0, 0, 1], translate: [-1, 0, 0],\n"
+                    "   pins: [{vertices: [0]}]}\n"
+                    "- {" SHEET ", color: [0, 0, 1], translate: [1, 0, 0],\n"
+                    "   rotate: [180, 0, 0]}\n",
+         1);
+    const picture p = frame(0);
+    const uint8_t *right_side = pixel(p, WIDTH / 2 - (int)metre, HEIGHT / 2);
+    const uint8_t *wrong_side = pixel(p, WIDTH / 2 + (int)metre, HEIGHT / 2);
+    assert_above(wrong_side[0], right_side[0] + 60);
+    const patch pin = find_patch(p, GOLD);
+    assert_near(pin.x, WIDTH / 2.0 - 1.5 * metre, 2);
+    assert_near(pin.y, HEIGHT / 2.0 - 0.5 * metre, 2);
+    free(p.pixels);
+}
+
+TEST(a_print_lies_as_its_uvs_say)
+{
+    // Red at the top left of the image, green at the top right, and blue along the bottom.
+    uint8_t print[16][16][3] = {0};
+    for (int y = 0; y < 16; y++) {
+        for (int x = 0; x < 16; x++) {
+            print[y][x][y >= 8 ? BLUE : x >= 8 ? GREEN : RED] = 255;
+        }
+    }
+    assert_true(stbi_write_png("print.png", 16, 16, 3, print, 0));
+    save_text("panel.obj", "v -1 0 1\nv 1 0 1\nv 1 0 -1\nv -1 0 -1\n"
+                           "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n");
+    draw(FROM_ABOVE "cloths: [{mesh: panel.obj, texture: print.png}]\n", 1);
+    assert_near(in_frame(0, RED).x, WIDTH / 2.0 - metre / 2, 3);
+    assert_near(in_frame(0, GREEN).x, WIDTH / 2.0 + metre / 2, 3);
+    assert_near(in_frame(0, BLUE).y, HEIGHT / 2.0 + metre / 2, 3);
+
+    save_text("print.png", "not a picture");
+    assert_contains(expect(2, RUN "1").err, "print.png");
+}
+
+TEST(cloth_casts_a_soft_shadow_away_from_the_light)
+{
+    draw(FROM_ABOVE "cloths: [{" SHEET ", translate: [0, 0.5, 0]}]\n"
+                    "colliders: [{plane: {}}]\n",
+         1);
+    const picture p = frame(0);
+    const int reach = (int)(0.76 * metre);
+    const int lit = pixel(p, WIDTH / 2 - reach, HEIGHT / 2)[1];
+    const int shaded = pixel(p, WIDTH / 2 + reach, HEIGHT / 2)[1];
+    assert_below(shaded, 0.8 * lit);
+    for (int x = WIDTH / 2 + reach; x + 1 < WIDTH; x++) {
+        assert_below(pixel(p, x + 1, HEIGHT / 2)[1] - pixel(p, x, HEIGHT / 2)[1],
+                     (lit - shaded) / 2.0);
+    }
+    free(p.pixels);
+}
+
+static void assert_well_framed(patch cloth)
+{
+    assert_above(cloth.area, WIDTH * HEIGHT / 100.0);
+    assert_true(cloth.left > 0 && cloth.right < WIDTH - 1);
+    assert_true(cloth.top > 0 && cloth.bottom < HEIGHT - 1);
+}
+
+TEST(the_default_camera_frames_a_swing_whichever_way_gravity_points)
+{
+    const char *const placements[][2] = {{"0, -9.81, 0", "translate: [0, 0, 0]"},
+                                         {"0, 0, -9.81", "rotate: [90, 0, 0]"},
+                                         {"0, -9.81, 0", "translate: [90000, 500, -70000]"}};
+    for (size_t i = 0; i < COUNT_OF(placements); i++) {
+        char scene[256];
+        snprintf(scene, sizeof scene,
+                 "time: {fps: 4}\ngravity: [%s]\n"
+                 "cloths: [{" SHEET ", %s, pins: [{vertices: [0, 8]}]}]\n",
+                 placements[i][0], placements[i][1]);
+        draw(scene, 2);
+        assert_well_framed(in_frame(0, RED));
+        assert_well_framed(in_frame(2, RED));
+        assert_above(in_frame(2, RED).y, in_frame(0, RED).y + 10);
+    }
+}
+
+TEST(a_frame_that_cannot_be_saved_fails_the_run)
+{
+    save_text("scene.yaml", "cloths: [{" SHEET "}]\n");
+    assert_contains(expect(1, "ulimit -f 4; " RUN "1").err, "frame_00000.png");
+    assert_false(exists("out/frame_00000.png"));
+}
+
+TEST(with_no_display_the_viewer_points_to_run)
+{
+    const outcome o = expect(1, "tela view hang");
+    assert_contains(o.err, "no display");
+    assert_contains(o.err, "tela run hang");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SANDBOXED(the_scenes_camera_sees_cloth_where_it_is),
+        SANDBOXED(each_frame_shows_its_own_time),
+        SANDBOXED(the_wrong_side_is_paler_and_pins_are_marked),
+        SANDBOXED(a_print_lies_as_its_uvs_say),
+        SANDBOXED(cloth_casts_a_soft_shadow_away_from_the_light),
+        SANDBOXED(the_default_camera_frames_a_swing_whichever_way_gravity_points),
+        SANDBOXED(a_frame_that_cannot_be_saved_fails_the_run),
+        SANDBOXED(with_no_display_the_viewer_points_to_run),
+    };
+    unsetenv("DISPLAY");
+    setenv("SDL_VIDEODRIVER", "x11,offscreen", true); // or SDL would look for Wayland
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

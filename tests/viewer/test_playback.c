@@ -1,0 +1,90 @@
+// The window's bookkeeping: recent frames, and the quality of the picture.
+#include "app/viewer/governor.h"
+#include "app/viewer/history.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+static void add(history *h, uint32_t number, size_t bytes)
+{
+    snapshot *frame = malloc(sizeof *frame);
+    assert_non_null(frame);
+    *frame = (snapshot){.stats = {.frame = number, .time = number / 30.0},
+                        .real_time = number / 15.0,
+                        .bytes = bytes};
+    history_add(h, frame);
+}
+
+static void history_keeps_its_place_as_old_frames_go(void **state)
+{
+    (void)state;
+    history h = {0};
+    for (uint32_t i = 0; i < HISTORY_FRAMES + 10; i++) {
+        add(&h, i, 1);
+        h.shown = i == 50 ? 50 : h.shown;
+    }
+    assert_int_equal(h.count, HISTORY_FRAMES);
+    assert_int_equal(history_shown(&h)->stats.frame, 50);
+    assert_float_equal(history_speed(&h), 0.5F, 1e-6F);
+    history_clear(&h);
+}
+
+static void history_of_a_heavy_scene_is_short(void **state)
+{
+    (void)state;
+    history h = {0};
+    for (uint32_t i = 0; i < 10; i++) {
+        add(&h, i, HISTORY_BYTES / 4);
+    }
+    assert_int_equal(h.count, 4);
+    add(&h, 9, 1); // the same frame again
+    assert_int_equal(h.count, 4);
+    assert_int_equal(h.frames[3]->bytes, 1);
+    history_clear(&h);
+}
+
+// The quality after a long run on a machine with these costs, at which it must have settled.
+static int settle(const double milliseconds[RENDER_BEST + 1])
+{
+    governor g = governor_start();
+    for (int i = 0; i < 1000; i++) {
+        const int before = g.quality;
+        governor_record(&g, milliseconds[g.quality]);
+        assert_true(i < 200 || g.quality == before);
+    }
+    return g.quality;
+}
+
+static void quality_settles_at_the_best_that_is_fluid(void **state)
+{
+    (void)state;
+    assert_int_equal(settle((const double[]){1, 2, 5, 12}), RENDER_BEST);
+    assert_int_equal(settle((const double[]){4, 6, 12, 90}), 2);
+    assert_int_equal(settle((const double[]){15, 30, 90, 300}), 1);
+    assert_int_equal(settle((const double[]){80, 150, 400, 900}), 0);
+    assert_int_equal(settle((const double[]){10, 70, 400, 900}), 0);
+}
+
+static void one_slow_picture_changes_nothing(void **state)
+{
+    (void)state;
+    governor g = governor_start();
+    for (int i = 0; i < 100; i++) {
+        governor_record(&g, i % 10 ? 30 : 900);
+    }
+    assert_int_equal(g.quality, governor_start().quality);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(history_keeps_its_place_as_old_frames_go),
+        cmocka_unit_test(history_of_a_heavy_scene_is_short),
+        cmocka_unit_test(quality_settles_at_the_best_that_is_fluid),
+        cmocka_unit_test(one_slow_picture_changes_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
