@@ -67,3 +67,23 @@ bool context_is_software(void)
     const char *name = (const char *)glGetString(GL_RENDERER);
     return strstr(name, "llvmpipe") || strstr(name, "softpipe");
 }
+
+#ifdef __SANITIZE_ADDRESS__
+// Mesa's globals hold a few blocks to the end, which would look like leaks if SDL unloaded it.
+int dlclose(void *library)
+{
+    (void)library;
+    return 0;
+}
+
+// SDL never shuts D-Bus down.
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libdbus-1\n";
+}
+
+const char *__lsan_default_options(void)
+{
+    return "print_suppressions=0";
+}
+#endif

@@ -67,6 +67,7 @@ static void toggle_pin(viewer *v)
     }
     runner_send(v->runner, (order){.kind = ORDER_TOGGLE_PIN, .what = what});
     show_frame(v, v->history.count - 1); // the past cannot be changed
+    v->stepping = true;
     v->gesture = GESTURE_NONE;
 }
 
@@ -171,7 +172,10 @@ const size_t control_count = COUNT_OF(controls);
 static void press_key(viewer *v, const SDL_KeyboardEvent *event)
 {
     SDL_Keycode key = event->keysym.sym;
-    if (key == SDLK_ESCAPE) {
+    if (key == SDLK_ESCAPE && v->error[0]) {
+        v->error[0] = '\0';
+        viewer_touch(v, STALE_OVERLAY);
+    } else if (key == SDLK_ESCAPE) {
         key = v->show_help ? SDLK_h : SDLK_q;
     } else if (key >= SDLK_1 && key < SDLK_1 + RENDER_VIEW_COUNT) {
         v->view = (render_view)(key - SDLK_1);
@@ -205,7 +209,7 @@ static void press_button(viewer *v, Uint8 button)
         v->gesture = GESTURE_PAN;
         return;
     }
-    v->held = button == SDL_BUTTON_LEFT ? under_pointer(v) : (pick){PICK_NOTHING};
+    v->held = button == SDL_BUTTON_LEFT ? under_pointer(v) : (pick){.kind = PICK_NOTHING};
     v->gesture = v->held.kind == PICK_NOTHING ? GESTURE_ORBIT : GESTURE_DRAG;
     if (v->gesture == GESTURE_DRAG) {
         runner_send(v->runner, (order){.kind = ORDER_GRAB, .what = v->held});

@@ -20,7 +20,7 @@ static pick on_triangle(const snapshot *shot, tela_id cloth, uint32_t triangle, 
 
 static pick first_hit(const snapshot *shot, ray r, float *distance)
 {
-    pick found = {PICK_NOTHING};
+    pick found = {.kind = PICK_NOTHING};
     for (tela_id i = 0; i < shot->scene.object_count; i++) {
         const render_object *object = &shot->objects[i];
         // The direction is left unnormalised, so that distances along it stay those of the world.
@@ -43,7 +43,7 @@ static pick first_hit(const snapshot *shot, ray r, float *distance)
 static pick nearest_vertex(const snapshot *shot, ray r, float tolerance, float furthest,
                            bool only_pinned)
 {
-    pick found = {PICK_NOTHING};
+    pick found = {.kind = PICK_NOTHING};
     for (tela_id cloth = 0; cloth < shot->cloth_count; cloth++) {
         const surface *s = &shot->cloths[cloth];
         for (const surface_vertex *v = s->vertices; v < s->vertices + s->vertex_count; v++) {

@@ -297,10 +297,11 @@ void runner_send(runner *r, order o)
 {
     SDL_LockMutex(r->lock);
     // A held key or a moving pointer must not pile up work faster than it can be done.
-    order *last = r->orders.count ? &r->orders.items[r->orders.count - 1] : NULL;
-    if (last && last->kind == o.kind && (o.kind == ORDER_PULL || o.kind == ORDER_STEP)) {
-        *last = o;
-    } else if (!ARRAY_PUSH(&r->orders, o)) {
+    const bool supersedes = o.kind == ORDER_PULL || o.kind == ORDER_STEP;
+    if (supersedes && r->orders.count > 0 && r->orders.items[r->orders.count - 1].kind == o.kind) {
+        r->orders.count--;
+    }
+    if (!ARRAY_PUSH(&r->orders, o)) {
         free(o.name);
     }
     SDL_CondSignal(r->wake);

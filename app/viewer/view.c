@@ -215,17 +215,19 @@ static bool cannot_draw(problem *p)
 
 static bool run_window(viewer *v, problem *p)
 {
-    while (!v->quit) {
-        SDL_WaitEventTimeout(NULL, IDLE_MS);
-        follow_window_size(v);
-        if (!v->stage) {
-            take_reports(v);
-            if (!v->stage && v->error[0]) {
-                return OUT_OF_MEMORY(p);
-            }
-            continue;
+    for (take_reports(v); !v->stage; take_reports(v)) {
+        if (v->error[0]) {
+            return RUN_FAILED(p, "tela: cannot show the first frame");
         }
-        // Events first, so that a click meets the frame that the user saw.
+        SDL_Delay(5);
+    }
+    while (!v->quit) {
+        follow_window_size(v);
+        if (!redraw(v)) {
+            return cannot_draw(p);
+        }
+        // Events before reports, so that a click meets the frame that the user saw.
+        SDL_WaitEventTimeout(NULL, IDLE_MS);
         for (SDL_Event event; SDL_PollEvent(&event);) {
             input_handle(v, &event);
             v->last_event = SDL_GetTicks64();
@@ -233,9 +235,6 @@ static bool run_window(viewer *v, problem *p)
         input_update_cursor(v);
         take_reports(v);
         reload_if_saved(v);
-        if (!redraw(v)) {
-            return cannot_draw(p);
-        }
     }
     return true;
 }

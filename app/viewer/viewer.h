@@ -37,7 +37,7 @@ typedef struct viewer {
     bool camera_moved; // until it is, the stage places the camera
     render_view view;
     bool paused;
-    bool stepping; // paused, but the next frame to come is to be shown
+    bool stepping; // paused, but the frames still to come are to be shown
     bool quit;
 
     gesture gesture;

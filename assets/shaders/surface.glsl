@@ -63,7 +63,7 @@ vec3 albedo()
 #endif
 #if defined(FABRIC) || defined(TEXTURE)
     // The wrong side of a fabric takes up less of the dye.
-    return gl_FrontFacing ? dye : mix(dye, vec3(0.80, 0.70, 0.54), 0.55);
+    return gl_FrontFacing ? dye : mix(dye, vec3(0.74, 0.72, 0.70), 0.66);
 #else
     return dye;
 #endif

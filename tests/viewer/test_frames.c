@@ -122,8 +122,8 @@ TEST(cloth_casts_a_soft_shadow_away_from_the_light)
     const int shaded = pixel(p, WIDTH / 2 + reach, HEIGHT / 2)[1];
     assert_below(shaded, 0.8 * lit);
     for (int x = WIDTH / 2 + reach; x + 1 < WIDTH; x++) {
-        assert_below(pixel(p, x + 1, HEIGHT / 2)[1] - pixel(p, x, HEIGHT / 2)[1],
-                     (lit - shaded) / 2.0);
+        const int step = pixel(p, x + 1, HEIGHT / 2)[1] - pixel(p, x, HEIGHT / 2)[1];
+        assert_below(step, (lit - shaded) / 2.0);
     }
     free(p.pixels);
 }

@@ -206,7 +206,7 @@ static picture screenshot(int number)
 
 static bool same_picture(picture a, picture b)
 {
-    return memcmp(a.pixels, b.pixels, 3 * (size_t)WIDTH * HEIGHT) == 0;
+    return a.pixels && b.pixels && memcmp(a.pixels, b.pixels, 3 * (size_t)WIDTH * HEIGHT) == 0;
 }
 
 static void pause_stops_the_cloth_and_steps_go_both_ways(void **state)
@@ -264,7 +264,7 @@ static void a_dropped_file_opens_and_is_watched(void **state)
     expect(0, "sed 's/0, 1, 0/0, 0, 1/' scene.yaml >dropped.yaml");
     char path[PATH_MAX];
     assert_non_null(realpath("dropped.yaml", path));
-    drop_file(strtoul(getenv("WINDOW"), NULL, 10), path);
+    drop_file(strtoul(xdotool("getwindowfocus").out, NULL, 10), path);
     WAIT_UNTIL(title_has("dropped.yaml") && on_screen(BLUE).area > 13000);
 
     expect(0, "sed -i 's/0, 0, 1/1, 0, 0/' dropped.yaml");
