@@ -15,7 +15,42 @@
 #ifndef ACCEL_LAYOUT_H
 #define ACCEL_LAYOUT_H
 
-enum { SLICE = 16, CHUNK_SLICES = 16, CHUNK = SLICE * CHUNK_SLICES };
+enum { SLICE_BITS = 4, SLICE = 1 << SLICE_BITS, CHUNK_SLICES = 16, CHUNK = SLICE * CHUNK_SLICES };
+
+// The multilevel preconditioner adds to block Jacobi on the rows the same on aggregates of rows
+// that move as one. Level 0 has an aggregate for each slice, and each further level joins BRANCH of
+// the last, up to a single one. Levels are stored one after another.
+enum { BRANCH_BITS = 2, BRANCH = 1 << BRANCH_BITS, CHUNK_LEVEL = 2, MOST_LEVELS = 13 };
+
+// The levels overlap in what they correct, so each counts for less than the rows do.
+#define COARSE_WEIGHT 0.5
+
+// The warm start takes at most this much of its guess. Whatever a loose solve leaves unconverged is
+// carried from step to step by this factor, and near 1 it grows.
+#define MOST_GUESS 0.5
+
+static inline unsigned level_size(unsigned chunks, unsigned level)
+{
+    return ((chunks * CHUNK_SLICES - 1) >> (BRANCH_BITS * level)) + 1;
+}
+
+static inline unsigned level_offset(unsigned chunks, unsigned level)
+{
+    unsigned offset = 0;
+    while (level-- > 0) {
+        offset += level_size(chunks, level);
+    }
+    return offset;
+}
+
+static inline unsigned level_count(unsigned chunks)
+{
+    unsigned count = CHUNK_LEVEL + 1;
+    while (level_size(chunks, count - 1) > 1) {
+        count++;
+    }
+    return count;
+}
 
 // Fields in a record. A symmetric block is xx yy zz xy xz yz, and a full one goes row by row.
 // A filter is a unit or zero normal n and a weight w of 0 or 1, which stand for S = w (I - n n').
@@ -46,10 +81,13 @@ typedef enum buffer_id {
     BUFFER_RESIDUAL, // r = b - A x, unfiltered: minus the impulses of the constraints
 
     // Only ever on the worker.
-    BUFFER_INVERSE,   // symmetric blocks: the filtered inverse of the diagonal
-    BUFFER_DIRECTION, // p, four reals a row and not sliced, since it is read by index
-    BUFFER_WORK,      // A p, and then the preconditioned residual
-    BUFFER_PARTIALS,  // two doubles a chunk
+    BUFFER_INVERSE,        // symmetric blocks: the filtered inverse of the diagonal
+    BUFFER_DIRECTION,      // p, four reals a row and not sliced, since it is read by index
+    BUFFER_WORK,           // A p, and then the preconditioned residual
+    BUFFER_PARTIALS,       // two doubles a chunk
+    BUFFER_COARSE,         // four reals an aggregate
+    BUFFER_COARSE_INVERSE, // twelve
+    BUFFER_COARSE_SHARES,  // eight reals for each chunk and each of MOST_LEVELS
 
     BUFFER_COUNT
 } buffer_id;
@@ -57,8 +95,10 @@ typedef enum buffer_id {
 typedef enum slot_id {
     SLOT_BEND_SCALE,
     SLOT_TOLERANCE, // squared
+    SLOT_CEILING,   // of the goal
     SLOT_GOAL,      // the solve is done when delta is down to this
     SLOT_DELTA,     // r' P^-1 r
+    SLOT_TOP_DELTA, // the part of it from CHUNK_LEVEL up
     SLOT_ALPHA,
     SLOT_BETA,
     SLOT_ITERATIONS,
@@ -68,19 +108,24 @@ typedef enum slot_id {
 
 typedef enum kernel_id {
     // On every chunk.
-    KERNEL_FACTOR,    // inverts the diagonal blocks
-    KERNEL_BEGIN,     // x = 0, r = b, p = z, A p = 0
-    KERNEL_GUESS,     // p = S guess; sums p' r
-    KERNEL_PRODUCT,   // A p; sums p' A p
-    KERNEL_STEP,      // x += alpha p, r -= alpha A p; sums r' P^-1 r
-    KERNEL_DIRECTION, // p = P^-1 r + beta p
+    KERNEL_FACTOR,        // inverts the diagonal blocks
+    KERNEL_BEGIN,         // x = 0, r = b, p = z with the filter's weight after it, A p = 0
+    KERNEL_GUESS,         // p = S guess; sums p' r
+    KERNEL_PRODUCT,       // A p; sums p' A p
+    KERNEL_STEP,          // x += alpha p, r -= alpha A p; sums r' P^-1 r
+    KERNEL_DIRECTION,     // p = P^-1 r + beta p
+    KERNEL_COARSEN,       // after KERNEL_BEGIN: inverts the blocks of the aggregates inside a chunk
+    KERNEL_STEP_RESTRICT, // KERNEL_STEP, and those aggregates' corrections
+    KERNEL_PROLONG_DIRECTION, // KERNEL_DIRECTION, with every level's correction
 
     // Once, on the sums.
     KERNEL_SET_GOAL,    // raises the goal to tolerance * delta, then restarts
     KERNEL_RESTART,     // delta; beta = 0
-    KERNEL_GUESS_ALPHA, // alpha = p' r / p' A p
+    KERNEL_GUESS_ALPHA, // alpha = p' r / p' A p, up to MOST_GUESS
     KERNEL_ALPHA,       // alpha = delta / p' A p
     KERNEL_BETA,        // beta = new delta / delta; counts an iteration
+    KERNEL_COARSEN_TOP, // inverts the blocks from CHUNK_LEVEL up
+    KERNEL_CORRECT_TOP, // and finds their corrections
 
     KERNEL_COUNT,
     FIRST_SCALAR_KERNEL = KERNEL_SET_GOAL

@@ -38,6 +38,11 @@ static inline size_t sliced(size_t row, size_t fields)
     return row / SLICE * SLICE * fields + row % SLICE;
 }
 
+static inline size_t symmetric_field(size_t row, size_t column)
+{
+    return row == column ? row : 2 + row + column;
+}
+
 static inline uint32_t groups_of(uint32_t size, size_t count)
 {
     return (uint32_t)((count + size - 1) / size);

@@ -55,14 +55,13 @@ static bool push_part(const linear_system *s, part_id id, uint32_t i, uint32_t a
 
 bool system_matrix_entries(const linear_system *s, uint32_t particles, entry_list *list)
 {
-    static const size_t symmetric_field[3][3] = {{0, 3, 4}, {3, 1, 5}, {4, 5, 2}};
     list->count = 0;
     for (uint32_t row = 0; row < 3 * particles; row++) {
         const uint32_t i = row / 3;
         const size_t first = list->count;
         bool ok = true;
         for (uint32_t b = 0; b < 3; b++) {
-            const size_t at = sliced(i, SYMMETRIC_FIELDS) + symmetric_field[row % 3][b] * SLICE;
+            const size_t at = sliced(i, SYMMETRIC_FIELDS) + symmetric_field(row % 3, b) * SLICE;
             ok = ok && push(list, row, 3 * i + b, real_get(s->mass, at));
         }
         for (part_id id = 0; id < PART_COUNT; id++) {
@@ -83,7 +82,8 @@ bool system_filter_entries(const linear_system *s, uint32_t particles, entry_lis
         const size_t at = sliced(row / 3, FILTER_FIELDS);
         const size_t a = row % 3;
         for (size_t b = 0; b < 3; b++) {
-            const double outer = real_get(s->filter, at + a * SLICE) * real_get(s->filter, at + b * SLICE);
+            const double outer =
+                real_get(s->filter, at + a * SLICE) * real_get(s->filter, at + b * SLICE);
             const double value = real_get(s->filter, at + (size_t)3 * SLICE) * ((a == b) - outer);
             if (value != 0 && !push(list, row, (uint32_t)(row - a + b), value)) {
                 return false;

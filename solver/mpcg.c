@@ -15,6 +15,7 @@ static void send_system(linear_system *s, const mpcg_options *options)
     s->slots[SLOT_BEND_SCALE] = s->bend_scale;
     s->slots[SLOT_TOLERANCE] = options->tolerance * options->tolerance;
     s->slots[SLOT_GOAL] = options->floor;
+    s->slots[SLOT_CEILING] = options->ceiling;
     s->slots[SLOT_ALPHA] = 1;
 
     const buffer_id first = s->pattern_changed ? BUFFER_RING_START : BUFFER_RING_VALUE;
@@ -24,25 +25,45 @@ static void send_system(linear_system *s, const mpcg_options *options)
     s->pattern_changed = false;
 }
 
-// Ascher and Boxerman 2003: the residual of x = z sets the goal, and the search then starts from
-// z + alpha S guess. They take alpha = 1. The best alpha costs one sum more, and with it a bad guess
-// can do no harm.
-static void start(linear_system *s, const mpcg_options *options)
+static void step(linear_system *s, bool multilevel)
 {
-    RUN(s, KERNEL_FACTOR, KERNEL_BEGIN);
-    if (options->has_prescribed) {
-        RUN(s, KERNEL_PRODUCT);
-    }
-    RUN(s, KERNEL_STEP, KERNEL_SET_GOAL);
-    if (options->warm_start) {
-        RUN(s, KERNEL_GUESS, KERNEL_PRODUCT, KERNEL_GUESS_ALPHA, KERNEL_STEP, KERNEL_RESTART);
+    if (multilevel) {
+        RUN(s, KERNEL_STEP_RESTRICT, KERNEL_CORRECT_TOP);
+    } else {
+        RUN(s, KERNEL_STEP);
     }
 }
 
-// The filter is folded into the preconditioner, so every direction is filtered already.
-static void iterate(linear_system *s)
+// Ascher and Boxerman 2003: the residual of x = z sets the goal, and the search then starts from
+// z + alpha S guess. They take alpha = 1. The best alpha costs one sum more, and with it a bad
+// guess can do no harm.
+static void start(linear_system *s, const mpcg_options *options)
 {
-    RUN(s, KERNEL_DIRECTION, KERNEL_PRODUCT, KERNEL_ALPHA, KERNEL_STEP, KERNEL_BETA);
+    RUN(s, KERNEL_FACTOR, KERNEL_BEGIN);
+    if (options->multilevel) {
+        RUN(s, KERNEL_COARSEN, KERNEL_COARSEN_TOP);
+    }
+    if (options->has_prescribed) {
+        RUN(s, KERNEL_PRODUCT);
+    }
+    step(s, options->multilevel);
+    RUN(s, KERNEL_SET_GOAL);
+    if (options->warm_start) {
+        RUN(s, KERNEL_GUESS, KERNEL_PRODUCT, KERNEL_GUESS_ALPHA);
+        step(s, options->multilevel);
+        RUN(s, KERNEL_RESTART);
+    }
+}
+
+// The filter is part of the preconditioner, so every direction is filtered already.
+static void iterate(linear_system *s, bool multilevel)
+{
+    if (multilevel) {
+        RUN(s, KERNEL_PROLONG_DIRECTION, KERNEL_PRODUCT, KERNEL_ALPHA, KERNEL_STEP_RESTRICT,
+            KERNEL_CORRECT_TOP, KERNEL_BETA);
+    } else {
+        RUN(s, KERNEL_DIRECTION, KERNEL_PRODUCT, KERNEL_ALPHA, KERNEL_STEP, KERNEL_BETA);
+    }
 }
 
 mpcg_result mpcg_solve(linear_system *s, const mpcg_options *options)
@@ -53,7 +74,7 @@ mpcg_result mpcg_solve(linear_system *s, const mpcg_options *options)
     const char *failure = NULL;
     do {
         for (uint32_t k = 0; k < master_run_ahead(s->workers); k++) {
-            iterate(s);
+            iterate(s, options->multilevel);
         }
         master_fetch(s->workers, BUFFER_SLOTS);
         failure = master_wait(s->workers);

@@ -7,6 +7,7 @@
 typedef struct mpcg_options {
     double tolerance; // of the preconditioned residual, relative to that of x = z
     double floor;     // a value of r' P^-1 r that is small enough, whatever the tolerance
+    double ceiling;   // and one that is too large, whatever the tolerance
     uint32_t max_iterations;
     bool has_prescribed; // false saves a product, where z is zero
     bool warm_start;     // start from the system's guess

@@ -53,8 +53,14 @@ bool system_resize(linear_system *s, uint32_t particles)
     zeroed_rows(s, BUFFER_DIRECTION, 4, &ok);
     zeroed_rows(s, BUFFER_WORK, VECTOR_FIELDS, &ok);
     zeroed(s, BUFFER_PARTIALS, (size_t)s->chunks * 2 * sizeof(double), &ok);
+    const size_t quad = 4 * real_size(s->is_double);
+    const size_t aggregates = level_offset(s->chunks, level_count(s->chunks));
+    zeroed(s, BUFFER_COARSE, aggregates * quad, &ok);
+    zeroed(s, BUFFER_COARSE_INVERSE, aggregates * 3 * quad, &ok);
+    zeroed(s, BUFFER_COARSE_SHARES, (size_t)s->chunks * MOST_LEVELS * 2 * quad, &ok);
     for (part_id id = 0; id < PART_COUNT; id++) {
-        s->parts[id].start = zeroed(s, part_buffers[id].start, (s->slices + 1) * sizeof(uint32_t), &ok);
+        s->parts[id].start =
+            zeroed(s, part_buffers[id].start, (s->slices + 1) * sizeof(uint32_t), &ok);
         ok = ok && system_size_part(s, id);
     }
     for (size_t row = 0; ok && row < s->rows; row++) {
@@ -74,7 +80,8 @@ bool system_size_part(linear_system *s, part_id id)
     const size_t entries = (size_t)part->start[s->slices] * SLICE;
     const size_t value_bytes = entries * part_fields(id) * real_size(s->is_double);
     part->column = master_size(s->workers, part_buffers[id].column, entries * sizeof(uint32_t));
-    part->value = (reals){master_size(s->workers, part_buffers[id].value, value_bytes), s->is_double};
+    part->value =
+        (reals){master_size(s->workers, part_buffers[id].value, value_bytes), s->is_double};
     s->pattern_changed |= id != PART_LINK;
     return part->column && part->value.data;
 }

@@ -1,6 +1,7 @@
 // The linear system A x = b under a filter, in the format of accel/layout.h.
 //
-// Its arrays are the master's own, so whoever fills them writes straight into what the workers read.
+// Its arrays are the master's own, so whoever fills them writes straight into what the workers
+// read.
 #ifndef SOLVER_SYSTEM_H
 #define SOLVER_SYSTEM_H
 

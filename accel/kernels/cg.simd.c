@@ -1,109 +1,5 @@
 // The conjugate gradient's kernels, fused so that an iteration passes over its vectors three times.
-#include "accel/kernels/kernels.h"
-#include "accel/kernels/wide.h"
-#include "accel/reals.h"
-
-typedef struct ell {
-    const uint32_t *start, *column;
-    const real *value;
-} ell;
-
-INLINE ell ell_of(const kernel_args *a, buffer_id start, buffer_id column, buffer_id value)
-{
-    return (ell){a->buffers[start], a->buffers[column], a->buffers[value]};
-}
-
-#define ELL(a, name) ell_of(a, BUFFER_##name##_START, BUFFER_##name##_COLUMN, BUFFER_##name##_VALUE)
-
-INLINE real *record(const kernel_args *a, buffer_id id, size_t row, size_t fields)
-{
-    return (real *)a->buffers[id] + sliced(row, fields);
-}
-
-INLINE real *vector(const kernel_args *a, buffer_id id, size_t row)
-{
-    return record(a, id, row, VECTOR_FIELDS);
-}
-
-INLINE double *slots(const kernel_args *a)
-{
-    return a->buffers[BUFFER_SLOTS];
-}
-
-INLINE double *partial(const kernel_args *a, uint32_t chunk, uint32_t which)
-{
-    return (double *)a->buffers[BUFFER_PARTIALS] + (size_t)which * a->chunks + chunk;
-}
-
-INLINE wide3 filtered(const real *filter, wide3 v)
-{
-    const wide3 normal = load3(filter);
-    return scale3(field(filter, 3), mad3(v, -dot3(normal, v), normal));
-}
-
-// ---- The preconditioner ------------------------------------------------------------------------
-
-// The difference form puts minus the sum of a row's blocks on its diagonal.
-INLINE wide_symmetric subtract_blocks(wide_symmetric d, ell m, size_t row)
-{
-    for (size_t slot = m.start[row / SLICE]; slot < m.start[row / SLICE + 1]; slot++) {
-        const real *b = m.value + slot * SLICE * BLOCK_FIELDS + row % SLICE;
-        d.xx -= field(b, 0);
-        d.yy -= field(b, 4);
-        d.zz -= field(b, 8);
-        d.xy -= field(b, 1);
-        d.xz -= field(b, 2);
-        d.yz -= field(b, 5);
-    }
-    return d;
-}
-
-// By L D L', which stays positive definite under rounding as long as the pivots are kept positive.
-INLINE wide_symmetric invert(wide_symmetric m)
-{
-    const wide least = (m.xx + m.yy + m.zz) * (real)(REAL_BYTES == 4 ? 2e-7 : 1e-15);
-    const wide d0 = 1 / wide_max(m.xx, least);
-    const wide l10 = m.xy * d0;
-    const wide l20 = m.xz * d0;
-    const wide d1 = 1 / wide_max(m.yy - l10 * m.xy, least);
-    const wide rest = m.yz - l20 * m.xy;
-    const wide l21 = rest * d1;
-    const wide d2 = 1 / wide_max(m.zz - l20 * m.xz - l21 * rest, least);
-    const wide_symmetric first = {.xx = d0};
-    return symmetric_add_outer(symmetric_add_outer(first, d1, (wide3){-l10, splat(1), splat(0)}), d2,
-                               (wide3){l10 * l21 - l20, -l21, splat(1)});
-}
-
-// Inverts S D S + (trace D) n n', which on filtered vectors is the inverse in the free directions.
-INLINE wide_symmetric invert_filtered(wide_symmetric d, const real *filter)
-{
-    const wide3 n = load3(filter);
-    const wide3 dn = symmetric_apply(d, n);
-    const wide3 u = mad3(dn, (real)-0.5 * (dot3(n, dn) + d.xx + d.yy + d.zz), n);
-    return invert((wide_symmetric){
-        d.xx - 2 * n.x * u.x, d.yy - 2 * n.y * u.y, d.zz - 2 * n.z * u.z,
-        d.xy - n.x * u.y - n.y * u.x, d.xz - n.x * u.z - n.z * u.x, d.yz - n.y * u.z - n.z * u.y});
-}
-
-static void factor(void *args, uint32_t chunk)
-{
-    const kernel_args *a = args;
-    const ell bend = ELL(a, BEND);
-    FOR_ROWS (row, chunk) {
-        wide_symmetric d = load_symmetric(record(a, BUFFER_MASS, row, SYMMETRIC_FIELDS));
-        d = subtract_blocks(subtract_blocks(d, ELL(a, RING), row), ELL(a, LINK), row);
-        wide scalar = {0};
-        for (size_t slot = bend.start[row / SLICE]; slot < bend.start[row / SLICE + 1]; slot++) {
-            scalar += field(bend.value + row % SLICE, slot);
-        }
-        scalar *= (real)slots(a)[SLOT_BEND_SCALE];
-        d.xx -= scalar;
-        d.yy -= scalar;
-        d.zz -= scalar;
-        store_symmetric(record(a, BUFFER_INVERSE, row, SYMMETRIC_FIELDS),
-                        invert_filtered(d, record(a, BUFFER_FILTER, row, FILTER_FIELDS)));
-    }
-}
+#include "accel/kernels/buffers.h"
 
 // ---- Vectors -----------------------------------------------------------------------------------
 
@@ -115,7 +11,9 @@ static void begin(void *args, uint32_t chunk)
         store3(vector(a, BUFFER_SOLUTION, row), (wide3){0});
         store3(vector(a, BUFFER_WORK, row), (wide3){0});
         store3(vector(a, BUFFER_RESIDUAL, row), load3(vector(a, BUFFER_RHS, row)));
-        store_quads(p + row, 1, (wide4){.xyz = load3(vector(a, BUFFER_PRESCRIBED, row))});
+        store_quads(p + row, 1,
+                    (wide4){load3(vector(a, BUFFER_PRESCRIBED, row)),
+                            field(record(a, BUFFER_FILTER, row, FILTER_FIELDS), 3)});
     }
 }
 
@@ -135,9 +33,9 @@ static void guess(void *args, uint32_t chunk)
 
 INLINE wide3 add_blocks(wide3 q, ell m, size_t row, const quad *p, wide3 own)
 {
-    for (size_t slot = m.start[row / SLICE]; slot < m.start[row / SLICE + 1]; slot++) {
-        const wide3 d = sub3(gather(p, m.column + slot * SLICE + row % SLICE).xyz, own);
-        const real *b = m.value + slot * SLICE * BLOCK_FIELDS + row % SLICE;
+    FOR_SLOTS (at, m, row) {
+        const wide3 d = sub3(gather(p, m.column + at).xyz, own);
+        const real *b = m.value + (at - row % SLICE) * BLOCK_FIELDS + row % SLICE;
         q.x += field(b, 0) * d.x + field(b, 1) * d.y + field(b, 2) * d.z;
         q.y += field(b, 3) * d.x + field(b, 4) * d.y + field(b, 5) * d.z;
         q.z += field(b, 6) * d.x + field(b, 7) * d.y + field(b, 8) * d.z;
@@ -155,8 +53,7 @@ static void product(void *args, uint32_t chunk)
     FOR_ROWS (row, chunk) {
         const wide3 own = load_quads(p + row).xyz;
         wide3 q = {0};
-        for (size_t slot = bend.start[row / SLICE]; slot < bend.start[row / SLICE + 1]; slot++) {
-            const size_t at = slot * SLICE + row % SLICE;
+        FOR_SLOTS (at, bend, row) {
             q = mad3(q, field(bend.value + at, 0), sub3(gather(p, bend.column + at).xyz, own));
         }
         q = add_blocks(scale3(bend_scale, q), ELL(&a, RING), row, p, own);
@@ -169,39 +66,134 @@ static void product(void *args, uint32_t chunk)
     *partial(&a, chunk, 0) = wide_sum(sum);
 }
 
+// Returns the filtered residual.
+INLINE wide3 step_rows(const kernel_args *a, size_t row, wide alpha, wide *sum)
+{
+    real *x = vector(a, BUFFER_SOLUTION, row);
+    real *residual = vector(a, BUFFER_RESIDUAL, row);
+    real *work = vector(a, BUFFER_WORK, row);
+    const quad *p = a->buffers[BUFFER_DIRECTION];
+    store3(x, mad3(load3(x), alpha, load_quads(p + row).xyz));
+    const wide3 r = mad3(load3(residual), -alpha, load3(work));
+    store3(residual, r);
+    const wide3 free_r = filtered(record(a, BUFFER_FILTER, row, FILTER_FIELDS), r);
+    const wide3 z =
+        symmetric_apply(load_symmetric(record(a, BUFFER_INVERSE, row, SYMMETRIC_FIELDS)), free_r);
+    store3(work, z);
+    *sum += dot3(free_r, z);
+    return free_r;
+}
+
 static void step(void *args, uint32_t chunk)
 {
     const kernel_args a = *(const kernel_args *)args;
     const wide alpha = splat((real)slots(&a)[SLOT_ALPHA]);
-    const quad *p = a.buffers[BUFFER_DIRECTION];
     wide sum = {0};
     FOR_ROWS (row, chunk) {
-        real *x = vector(&a, BUFFER_SOLUTION, row);
-        real *residual = vector(&a, BUFFER_RESIDUAL, row);
-        real *work = vector(&a, BUFFER_WORK, row);
-        const real *filter = record(&a, BUFFER_FILTER, row, FILTER_FIELDS);
-        const real *inverse = record(&a, BUFFER_INVERSE, row, SYMMETRIC_FIELDS);
-        store3(x, mad3(load3(x), alpha, load_quads(p + row).xyz));
-        const wide3 r = mad3(load3(residual), -alpha, load3(work));
-        store3(residual, r);
-        // The reaction in r is far larger than the rest, so it must go before it is rounded.
-        const wide3 free_r = filtered(filter, r);
-        const wide3 z = symmetric_apply(load_symmetric(inverse), free_r);
-        store3(work, z);
-        sum += dot3(free_r, z);
+        step_rows(&a, row, alpha, &sum);
     }
     *partial(&a, chunk, 0) = wide_sum(sum);
+}
+
+// The aggregate's own correction for its residual; adds their product to `sum`.
+INLINE quad correction(level l, size_t node, quad r, quad *sum)
+{
+    const quad c =
+        l.inverse[node][0] * r[0] + l.inverse[node][1] * r[1] + l.inverse[node][2] * r[2];
+    *sum += r * c;
+    return c;
+}
+
+INLINE double quad_sum(quad q)
+{
+    return (double)q[0] + (double)q[1] + (double)q[2];
+}
+
+// Leaves in each slice the corrections of the levels inside the chunk, and in the chunk its
+// residual.
+static void step_and_restrict(void *args, uint32_t chunk)
+{
+    const kernel_args a = *(const kernel_args *)args;
+    const wide alpha = splat((real)slots(&a)[SLOT_ALPHA]);
+    const level slices = level_of(&a, 0);
+    const level groups = level_of(&a, 1);
+    const size_t first = (size_t)chunk * CHUNK_SLICES;
+    wide sum = {0};
+    quad coarse_sum = {0};
+    quad of_chunk = {0};
+    for (size_t group = first; group < first + CHUNK_SLICES; group += BRANCH) {
+        quad of_group = {0};
+        for (size_t slice = group; slice < group + BRANCH; slice++) {
+            wide3 lanes = {0};
+            for (size_t lane = 0; lane < SLICE; lane += LANES) {
+                lanes = add3(lanes, step_rows(&a, slice * SLICE + lane, alpha, &sum));
+            }
+            const quad of_slice = sum_lanes(lanes);
+            slices.vector[slice] = correction(slices, slice, of_slice, &coarse_sum);
+            of_group += of_slice;
+        }
+        const quad shared = correction(groups, group / BRANCH, of_group, &coarse_sum);
+        for (size_t slice = group; slice < group + BRANCH; slice++) {
+            slices.vector[slice] += shared;
+        }
+        of_chunk += of_group;
+    }
+    level_of(&a, CHUNK_LEVEL).vector[chunk] = of_chunk;
+    *partial(&a, chunk, 0) = wide_sum(sum) + quad_sum(coarse_sum);
+}
+
+static void correct_top(void *args, uint32_t unused)
+{
+    (void)unused;
+    const kernel_args *a = args;
+    const uint32_t count = level_count(a->chunks);
+    for (uint32_t k = CHUNK_LEVEL; k + 1 < count; k++) {
+        const level below = level_of(a, k);
+        quad *above = level_of(a, k + 1).vector;
+        for (size_t node = 0; node < below.count; node++) {
+            above[node / BRANCH] =
+                below.vector[node] + (node % BRANCH ? above[node / BRANCH] : (quad){0});
+        }
+    }
+    quad sum = {0};
+    const quad *above = &(quad){0};
+    for (uint32_t k = count; k-- > CHUNK_LEVEL;) {
+        const level l = level_of(a, k);
+        for (size_t node = 0; node < l.count; node++) {
+            l.vector[node] = above[node / BRANCH] + correction(l, node, l.vector[node], &sum);
+        }
+        above = l.vector;
+    }
+    slots(a)[SLOT_TOP_DELTA] = quad_sum(sum);
+}
+
+INLINE void turn(const kernel_args *a, uint32_t chunk, bool prolong)
+{
+    const wide beta = splat((real)slots(a)[SLOT_BETA]);
+    const quad *of_slices = level_of(a, 0).vector;
+    const quad of_chunk = level_of(a, CHUNK_LEVEL).vector[chunk];
+    quad *p = a->buffers[BUFFER_DIRECTION];
+    FOR_ROWS (row, chunk) {
+        wide3 z = load3(vector(a, BUFFER_WORK, row));
+        if (prolong) {
+            const quad c = of_slices[row / SLICE] + of_chunk;
+            z = add3(z, filtered(record(a, BUFFER_FILTER, row, FILTER_FIELDS),
+                                 (wide3){splat(c[0]), splat(c[1]), splat(c[2])}));
+        }
+        store_quads(p + row, 1, (wide4){.xyz = mad3(z, beta, load_quads(p + row).xyz)});
+    }
 }
 
 static void direction(void *args, uint32_t chunk)
 {
     const kernel_args a = *(const kernel_args *)args;
-    const wide beta = splat((real)slots(&a)[SLOT_BETA]);
-    quad *p = a.buffers[BUFFER_DIRECTION];
-    FOR_ROWS (row, chunk) {
-        const wide3 z = load3(vector(&a, BUFFER_WORK, row));
-        store_quads(p + row, 1, (wide4){.xyz = mad3(z, beta, load_quads(p + row).xyz)});
-    }
+    turn(&a, chunk, false);
+}
+
+static void prolong_and_direction(void *args, uint32_t chunk)
+{
+    const kernel_args a = *(const kernel_args *)args;
+    turn(&a, chunk, true);
 }
 
 // ---- Scalars -----------------------------------------------------------------------------------
@@ -215,6 +207,11 @@ static double total(const kernel_args *a, uint32_t which)
     return sum;
 }
 
+static double total_delta(const kernel_args *a)
+{
+    return total(a, 0) + slots(a)[SLOT_TOP_DELTA];
+}
+
 // A delta that is not a number ends the solve too.
 static void set_delta(const kernel_args *a, double delta, double beta)
 {
@@ -226,22 +223,23 @@ static void set_delta(const kernel_args *a, double delta, double beta)
 static void set_goal(void *args, uint32_t unused)
 {
     (void)unused;
-    const double delta = total(args, 0);
-    slots(args)[SLOT_GOAL] = fmax(slots(args)[SLOT_GOAL], slots(args)[SLOT_TOLERANCE] * delta);
+    const double delta = total_delta(args);
+    double *s = slots(args);
+    s[SLOT_GOAL] = fmax(s[SLOT_GOAL], fmin(s[SLOT_TOLERANCE] * delta, s[SLOT_CEILING]));
     set_delta(args, delta, 0);
 }
 
 static void restart(void *args, uint32_t unused)
 {
     (void)unused;
-    set_delta(args, total(args, 0), 0);
+    set_delta(args, total_delta(args), 0);
 }
 
 static void guess_alpha(void *args, uint32_t unused)
 {
     (void)unused;
     const double curvature = total(args, 0);
-    slots(args)[SLOT_ALPHA] = curvature > 0 ? total(args, 1) / curvature : 0;
+    slots(args)[SLOT_ALPHA] = curvature > 0 ? fmin(total(args, 1) / curvature, MOST_GUESS) : 0;
 }
 
 static void alpha(void *args, uint32_t unused)
@@ -255,13 +253,18 @@ static void alpha(void *args, uint32_t unused)
 static void beta(void *args, uint32_t unused)
 {
     (void)unused;
-    const double delta = total(args, 0);
+    const double delta = total_delta(args);
     slots(args)[SLOT_ITERATIONS] += 1;
     set_delta(args, delta, delta / slots(args)[SLOT_DELTA]);
 }
 
 const kernel_table VARIANT_OF(kernels) = {{
-    [KERNEL_FACTOR] = factor,
+    [KERNEL_FACTOR] = VARIANT_OF(factor),
+    [KERNEL_COARSEN] = VARIANT_OF(coarsen),
+    [KERNEL_COARSEN_TOP] = VARIANT_OF(coarsen_top),
+    [KERNEL_CORRECT_TOP] = correct_top,
+    [KERNEL_STEP_RESTRICT] = step_and_restrict,
+    [KERNEL_PROLONG_DIRECTION] = prolong_and_direction,
     [KERNEL_BEGIN] = begin,
     [KERNEL_GUESS] = guess,
     [KERNEL_PRODUCT] = product,

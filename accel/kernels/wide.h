@@ -8,8 +8,9 @@
 #include "accel/layout.h"
 
 #include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
-#include <string.h>
 
 #define PASTE_(a, b) a##_##b
 #define PASTE(a, b) PASTE_(a, b)
@@ -29,8 +30,10 @@ typedef int64_t real_bits;
 
 #define LANES (WIDE_BYTES / REAL_BYTES)
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define FOR_ROWS(row, chunk)                                                                       \
     for (size_t row = (size_t)(chunk)*CHUNK; row < ((size_t)(chunk) + 1) * CHUNK; row += LANES)
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef real wide __attribute__((vector_size(WIDE_BYTES), may_alias));
 typedef real_bits wide_mask __attribute__((vector_size(WIDE_BYTES)));
@@ -96,6 +99,28 @@ INLINE double wide_sum(wide a)
     return sum;
 }
 
+INLINE bool any(wide_mask mask)
+{
+    typedef uint64_t words __attribute__((vector_size(WIDE_BYTES)));
+    uint64_t bits = 0;
+    for (int k = 0; k < WIDE_BYTES / 8; k++) {
+        bits |= ((words)mask)[k];
+    }
+    return bits != 0;
+}
+
+INLINE wide_mask load_indices(const uint32_t *index)
+{
+    typedef int32_t indices __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+    return __builtin_convertvector(*(const indices *)index, wide_mask);
+}
+
+INLINE wide_mask lane_numbers(void)
+{
+    static const uint32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return load_indices(numbers);
+}
+
 // ---- Vectors and matrices ----------------------------------------------------------------------
 
 INLINE wide3 add3(wide3 a, wide3 b)
@@ -133,6 +158,13 @@ INLINE wide3 symmetric_apply(wide_symmetric m, wide3 a)
 {
     return (wide3){m.xx * a.x + m.xy * a.y + m.xz * a.z, m.xy * a.x + m.yy * a.y + m.yz * a.z,
                    m.xz * a.x + m.yz * a.y + m.zz * a.z};
+}
+
+// a + s b
+INLINE wide_symmetric symmetric_mad(wide_symmetric a, wide s, wide_symmetric b)
+{
+    return (wide_symmetric){a.xx + s * b.xx, a.yy + s * b.yy, a.zz + s * b.zz,
+                            a.xy + s * b.xy, a.xz + s * b.xz, a.yz + s * b.yz};
 }
 
 // m + s a a'
@@ -214,10 +246,11 @@ INLINE wide4 transpose(wide a, wide b, wide c, wide d)
     const wide cd_low = __builtin_shufflevector(c, d, EACH_QUAD(0, LANES, 1, LANES + 1));
     const wide ab_high = __builtin_shufflevector(a, b, EACH_QUAD(2, LANES + 2, 3, LANES + 3));
     const wide cd_high = __builtin_shufflevector(c, d, EACH_QUAD(2, LANES + 2, 3, LANES + 3));
-    return (wide4){{__builtin_shufflevector(ab_low, cd_low, EACH_QUAD(0, 1, LANES, LANES + 1)),
-                    __builtin_shufflevector(ab_low, cd_low, EACH_QUAD(2, 3, LANES + 2, LANES + 3)),
-                    __builtin_shufflevector(ab_high, cd_high, EACH_QUAD(0, 1, LANES, LANES + 1))},
-                   __builtin_shufflevector(ab_high, cd_high, EACH_QUAD(2, 3, LANES + 2, LANES + 3))};
+    return (wide4){
+        {__builtin_shufflevector(ab_low, cd_low, EACH_QUAD(0, 1, LANES, LANES + 1)),
+         __builtin_shufflevector(ab_low, cd_low, EACH_QUAD(2, 3, LANES + 2, LANES + 3)),
+         __builtin_shufflevector(ab_high, cd_high, EACH_QUAD(0, 1, LANES, LANES + 1))},
+        __builtin_shufflevector(ab_high, cd_high, EACH_QUAD(2, 3, LANES + 2, LANES + 3))};
 }
 
 #define FROM_QUADS(at) transpose(JOIN(at, 0), JOIN(at, 1), JOIN(at, 2), JOIN(at, 3))
@@ -268,6 +301,24 @@ INLINE void store_quads(quad *target, size_t stride, wide4 value)
 #define AT(k) target[(k)*stride]
     TO_QUADS(AT, value);
 #undef AT
+}
+
+INLINE quad sum_lanes(wide3 a)
+{
+#if REAL_BYTES == 4
+    const wide4 t = transpose(a.x, a.y, a.z, splat(0));
+    const union {
+        wide all;
+        quad quads[LANES / 4];
+    } folded = {(t.xyz.x + t.xyz.y) + (t.xyz.z + t.w)};
+    quad sum = folded.quads[0];
+    for (int k = 1; k < LANES / 4; k++) {
+        sum += folded.quads[k];
+    }
+    return sum;
+#else
+    return (quad){wide_sum(a.x), wide_sum(a.y), wide_sum(a.z), 0};
+#endif
 }
 
 INLINE wide gather_reals(const real *source, const uint32_t *index)
