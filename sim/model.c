@@ -72,7 +72,9 @@ bool model_build(model *m, const scene *s)
     m->cloths = POOL_NEW(&m->memory, cloth_range, m->cloth_count);
     for (uint32_t k = 0; m->cloths && k < m->cloth_count; k++) {
         const cloth *c = &s->cloths.items[k];
-        m->cloths[k] = (cloth_range){m->particle_count, c->mesh.particle_count, m->face_count,
+        m->cloths[k] = (cloth_range){m->particle_count,
+                                     c->mesh.particle_count,
+                                     m->face_count,
                                      c->mesh.face_count,
                                      POOL_NEW(&m->memory, uint32_t, c->mesh.particle_count),
                                      &c->material};
@@ -95,7 +97,8 @@ bool model_build(model *m, const scene *s)
     if (ok) {
         weigh(m);
     }
-    return ok && edge_table_build(m->faces, m->face_count, m->particle_count, &m->memory, &m->edges);
+    return ok &&
+           edge_table_build(m->faces, m->face_count, m->particle_count, &m->memory, &m->edges);
 }
 
 void model_free(model *m)

@@ -33,7 +33,8 @@ pose motion_pose(const motion *m, instant when)
             from++;
         }
         const tela_key *to = from < last ? from + 1 : from;
-        const double t = to == from ? 0 : greater((when.time - from->time) / (to->time - from->time), 0);
+        const double t =
+            to == from ? 0 : greater((when.time - from->time) / (to->time - from->time), 0);
         shift = vec3_add(shift, vec3_lerp(vec3_load(from->translate), vec3_load(to->translate), t));
         degrees = vec3_lerp(vec3_load(from->rotate), vec3_load(to->rotate), t);
     }

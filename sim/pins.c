@@ -14,9 +14,10 @@ void pins_prescribe(trial *t)
         for (uint32_t k = 0; k < p->count; k++) {
             const uint32_t i = t->model->cloths[p->cloth].particle_of[p->particles[k]];
             t->pinned[i] = p->stiffness == 0;
-            t->next_v[i] = t->pinned[i]
-                               ? vec3_scale(1 / t->h, vec3_sub(pose_apply(&moved, p->anchors[k]), t->x[i]))
-                               : t->v[i];
+            t->next_v[i] =
+                t->pinned[i]
+                    ? vec3_scale(1 / t->h, vec3_sub(pose_apply(&moved, p->anchors[k]), t->x[i]))
+                    : t->v[i];
         }
     }
 }
@@ -32,7 +33,9 @@ void pins_add_springs(const trial *t)
         for (uint32_t k = 0; k < p->count; k++) {
             const uint32_t i = t->model->cloths[p->cloth].particle_of[p->particles[k]];
             const vec3 stretch = vec3_sub(pose_apply(&moved, p->anchors[k]), t->next_x[i]);
-            row_add_spring(t, i, vec3_scale(p->stiffness, stretch), symmetric_identity(p->stiffness));
+            const symmetric unit = symmetric_identity(1);
+            row_add_force(t, i, vec3_scale(p->stiffness, stretch));
+            row_add_stiffness(t, i, p->stiffness, &unit);
         }
     }
 }

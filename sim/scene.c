@@ -44,9 +44,10 @@ tela_status tela_configure(tela_sim *sim, const tela_settings *settings)
     REQUIRE_NOT_NEGATIVE(sim, s.air_density, "the air's density");
     REQUIRE_NOT_NEGATIVE(sim, s.air_drag, "the air's drag");
     REQUIRE_NOT_NEGATIVE(sim, s.gusts, "gusts");
-    REQUIRE(sim, s.tolerance >= 0 && s.tolerance < 1, "the tolerance must be from 0 to below 1, not %g",
-            s.tolerance);
-    REQUIRE(sim, s.threads <= MOST_THREADS, "the limit is %d threads, not %u", MOST_THREADS, s.threads);
+    REQUIRE(sim, s.tolerance >= 0 && s.tolerance < 1,
+            "the tolerance must be from 0 to below 1, not %g", s.tolerance);
+    REQUIRE(sim, s.threads <= MOST_THREADS, "the limit is %d threads, not %u", MOST_THREADS,
+            s.threads);
     REQUIRE(sim,
             s.backend <= TELA_BACKEND_SPE && s.precision <= TELA_DOUBLE &&
                 s.preconditioner <= TELA_PRECONDITIONER_MULTILEVEL && s.warm_start <= TELA_OFF &&
@@ -93,7 +94,8 @@ static tela_status check_animation(tela_sim *sim, const tela_animation *a)
         const tela_key *key = &a->keys[k];
         REQUIRE(sim, usable(&key->time, 1) && usable(key->translate, 3) && usable(key->rotate, 3),
                 "key %u is not finite", k);
-        REQUIRE(sim, k == 0 || key->time > key[-1].time, "key %u must come later than the one before", k);
+        REQUIRE(sim, k == 0 || key->time > key[-1].time,
+                "key %u must come later than the one before", k);
     }
     return TELA_OK;
 }
@@ -174,7 +176,8 @@ static void place_cloth(cloth *c, const tela_cloth_def *def)
     }
     for (size_t face = 0; face < c->mesh.face_count; face++) {
         const uint32_t *f = c->mesh.face_particles + 3 * face;
-        c->info.area += vec3_length(vec3_cross(vec3_sub(p[f[1]], p[f[0]]), vec3_sub(p[f[2]], p[f[0]]))) / 2;
+        c->info.area +=
+            vec3_length(vec3_cross(vec3_sub(p[f[1]], p[f[0]]), vec3_sub(p[f[2]], p[f[0]]))) / 2;
     }
     c->info.particles = c->mesh.particle_count;
     c->info.mass = c->info.area * c->material.density;
@@ -213,7 +216,8 @@ static tela_status check_pin(tela_sim *sim, const tela_pin_def *def)
     const uint32_t limit = sim->scene.cloths.items[def->cloth].vertex_count;
     REQUIRE(sim, def->vertices && def->vertex_count > 0, "the pin has no vertices");
     for (uint32_t k = 0; k < def->vertex_count; k++) {
-        REQUIRE(sim, def->vertices[k] < limit, "the pin has vertex %u of only %u", def->vertices[k], limit);
+        REQUIRE(sim, def->vertices[k] < limit, "the pin has vertex %u of only %u", def->vertices[k],
+                limit);
     }
     REQUIRE(sim, !isnan(def->release), "the time of release is not a number");
     REQUIRE_NOT_NEGATIVE(sim, def->stiffness, "a pin's stiffness");
@@ -272,7 +276,8 @@ static tela_status check_shape(tela_sim *sim, const tela_collider_def *def)
         return TELA_OK;
     case TELA_PLANE:
         REQUIRE_VECTOR(sim, def->normal, "the plane's normal");
-        REQUIRE(sim, vec3_length(vec3_load(def->normal)) > 0, "the plane's normal must not be zero");
+        REQUIRE(sim, vec3_length(vec3_load(def->normal)) > 0,
+                "the plane's normal must not be zero");
         return TELA_OK;
     case TELA_BOX:
         for (int k = 0; k < 3; k++) {
@@ -288,8 +293,9 @@ static tela_status check_shape(tela_sim *sim, const tela_collider_def *def)
 // Every shape but the plane gets a mesh too: a sphere is one vertex with a radius, a capsule two.
 static void copy_shape(scene *s, collider *c, const tela_collider_def *def)
 {
-    static const uint32_t box_triangles[36] = {0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5, 0, 1, 5, 0, 5, 4,
-                                               2, 6, 7, 2, 7, 3, 0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6};
+    static const uint32_t box_triangles[36] = {0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5,
+                                               0, 1, 5, 0, 5, 4, 2, 6, 7, 2, 7, 3,
+                                               0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6};
     const vec3 center = vec3_scale(c->scale, vec3_load(def->center));
     const vec3 half = vec3_scale(c->scale / 2, vec3_load(def->sides));
     vec3 corners[8] = {center, vec3_scale(c->scale, vec3_load(def->end))};

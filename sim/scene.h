@@ -13,7 +13,7 @@ typedef struct cloth {
     tela_cloth_info info;
 
     uint32_t vertex_count;
-    vec3 *vertex_start;                    // (vertex_count) where the input's vertices were placed
+    vec3 *vertex_start;                     // (vertex_count) where the input's vertices were placed
     vec3 *view_positions, *view_velocities; // (vertex_count) what tela_read_cloth hands out
 } cloth;
 

@@ -1,6 +1,7 @@
 // A simulation's life: create, start, advance, destroy.
 #include "sim/sim.h"
 
+#include "sim/knob.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,8 +60,8 @@ tela_status sim_fail(tela_sim *sim, tela_status status, const char *format, ...)
 tela_status sim_copy_sized(tela_sim *sim, void *target, const void *source)
 {
     REQUIRE(sim, target && source, "a struct was expected, not NULL");
-    const size_t size = *(size_t *)target < *(const size_t *)source ? *(size_t *)target
-                                                                    : *(const size_t *)source;
+    const size_t size =
+        *(size_t *)target < *(const size_t *)source ? *(size_t *)target : *(const size_t *)source;
     REQUIRE(sim, size > sizeof size, "a struct's size is not set; use tela_default_ or TELA_SIZED");
     memcpy((size_t *)target + 1, (const size_t *)source + 1, size - sizeof size);
     return TELA_OK;
@@ -90,12 +91,15 @@ static tela_status choose_workers(tela_sim *sim, worker_config *config)
 static void choose_solver(tela_sim *sim)
 {
     const tela_settings *settings = &sim->scene.settings;
-    sim->run = (tela_run_info){.size = sizeof sim->run,
-                               .backend = TELA_BACKEND_OPENMP,
-                               .device = master_device(sim->system.workers),
-                               .threads = team_size(sim->threads),
-                               .preconditioner = TELA_PRECONDITIONER_JACOBI,
-                               .tolerance = settings->tolerance > 0 ? settings->tolerance : 0.01};
+    sim->run = (tela_run_info){
+        .size = sizeof sim->run,
+        .backend = TELA_BACKEND_OPENMP,
+        .device = master_device(sim->system.workers),
+        .threads = team_size(sim->threads),
+        .preconditioner = settings->preconditioner == TELA_PRECONDITIONER_JACOBI
+                              ? TELA_PRECONDITIONER_JACOBI
+                              : TELA_PRECONDITIONER_MULTILEVEL,
+        .tolerance = settings->tolerance > 0 ? settings->tolerance : KNOB(TOL, 0.03)};
 }
 
 static bool build_state(tela_sim *sim)
@@ -131,6 +135,8 @@ static void finish_stats(tela_sim *sim)
     sim->stats.particles = sim->model.particle_count;
     sim->stats.triangles = sim->model.face_count;
     sim->stats.contacts = contact_count(&sim->contact, &sim->model);
+    sim->stats.crossings = sim->contact.tangles.count;
+    vec3_store(sim->stats.crossing_place, sim->contact.tangles.place);
 }
 
 tela_status tela_start(tela_sim *sim)
@@ -142,7 +148,11 @@ tela_status tela_start(tela_sim *sim)
     if (!model_build(&sim->model, &sim->scene) || !system_open(&sim->system, &config) ||
         !system_resize(&sim->system, sim->model.particle_count) ||
         !forces_build(&sim->forces, &sim->model, &sim->system, &config) || !build_state(sim) ||
-        !strain_gauge_build(&sim->gauge, &sim->model) || !contact_build(&sim->contact, &sim->trial)) {
+        !strain_gauge_build(&sim->gauge, &sim->model)) {
+        return sim_out_of_memory(sim);
+    }
+    contact_build(&sim->contact, &sim->trial);
+    if (sim->contact.out_of_memory) {
         return sim_out_of_memory(sim);
     }
     choose_solver(sim);

@@ -81,7 +81,8 @@ bool sim_capture(tela_sim *sim);
     } while (0)
 
 #define REQUIRE_STARTED(sim) REQUIRE(sim, (sim)->started, "%s comes after tela_start", __func__)
-#define REQUIRE_NOT_STARTED(sim) REQUIRE(sim, !(sim)->started, "%s comes before tela_start", __func__)
+#define REQUIRE_NOT_STARTED(sim)                                                                   \
+    REQUIRE(sim, !(sim)->started, "%s comes before tela_start", __func__)
 #define REQUIRE_ID(sim, list, id)                                                                  \
     REQUIRE(sim, (id) < (sim)->scene.list.count, "there is no number %u among the " #list, id)
 

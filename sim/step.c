@@ -2,12 +2,14 @@
 #include "sim/sim.h"
 
 #include "sim/forces/wind.h"
+#include "sim/knob.h"
 #include "sim/pins.h"
 #include "solver/mpcg.h"
-#include "sim/knob.h"
 
 #define LONGEST_STEP (1.0 / 120) // s
 #define SHORTEST_STEP 2e-6
+#define SHORTEST_CONTACT_STEP (1 / KNOB(HC, 1500))
+#define HOPELESS_EXCESS KNOB(HOPE, 3)
 
 // A step may add this much strain to one edge, and to the root mean square of all.
 #define MOST_STRAIN KNOB(SMAX, 0.2)
@@ -17,10 +19,10 @@
 #define NEGLIGIBLE_ACCELERATION KNOB(FLOOR, 0.1)
 
 // Contact forces may be wrong by this much, in m/s^2 of the whole cloth, without another solve.
-#define CONTACT_ACCELERATION KNOB(CACC, 2.5)
+#define CONTACT_ACCELERATION KNOB(CACC, 1)
 
 enum { MOST_ITERATIONS = 5000 };
-#define MOST_SOLVES KNOB(SOLVES,3)
+#define MOST_SOLVES KNOB(SOLVES, 3)
 
 #define TIMED(sim, phase, statement)                                                               \
     do {                                                                                           \
@@ -35,13 +37,13 @@ static void guess_rows(void *context, uint32_t chunk)
 {
     tela_sim *sim = context;
     const trial *t = &sim->trial;
-    const span rows = chunk_span(chunk, sim->model.particle_count);
+    const span rows = span_of(chunk, CHUNK, sim->model.particle_count);
     for (uint32_t i = rows.first; i < rows.end; i++) {
         if (!t->pinned[i]) {
             t->next_v[i] = t->v[i];
         }
         t->next_x[i] = vec3_mad(t->x[i], t->h, t->next_v[i]);
-        row_set(t->system->guess, i, sim->state.acceleration[i]);
+        row_set(t->system->guess, i, vec3_scale(t->h, sim->state.acceleration[i]));
     }
 }
 
@@ -50,14 +52,15 @@ static void prepare_rows(void *context, uint32_t chunk)
     tela_sim *sim = context;
     const trial *t = &sim->trial;
     const vec3 fall = vec3_scale(t->h, vec3_load(sim->scene.settings.gravity));
-    const span rows = chunk_span(chunk, sim->model.particle_count);
+    const span rows = span_of(chunk, CHUNK, sim->model.particle_count);
     for (uint32_t i = rows.first; i < rows.end; i++) {
         const vec3 v = t->next_v[i];
         sim->forces.points[i].position = vec3_mad(t->x[i], t->h - sim->forces.conditions.lead, v);
         real_set(sim->forces.velocities, (size_t)4 * i, v.x);
         real_set(sim->forces.velocities, (size_t)4 * i + 1, v.y);
         real_set(sim->forces.velocities, (size_t)4 * i + 2, v.z);
-        row_set(t->system->rhs, i, vec3_scale(sim->model.mass[i], vec3_add(fall, vec3_sub(t->v[i], v))));
+        row_set(t->system->rhs, i,
+                vec3_scale(sim->model.mass[i], vec3_add(fall, vec3_sub(t->v[i], v))));
         row_set(t->system->prescribed, i, (vec3){0, 0, 0});
         row_set_filter(t->system, i, (vec3){0, 0, 0}, t->pinned[i]);
     }
@@ -67,10 +70,11 @@ static void evaluate(tela_sim *sim, int round)
 {
     const tela_settings *settings = &sim->scene.settings;
     const trial *t = &sim->trial;
-    sim->forces.conditions = (force_conditions){.h = t->h,
-                                                .lead = t->h * (round ? KNOB(LEAD2, 1) : KNOB(LEAD, 1)),
-                                                .wind = wind_at(settings, t->to.time),
-                                                .drag = settings->air_density * settings->air_drag};
+    sim->forces.conditions =
+        (force_conditions){.h = t->h,
+                           .lead = t->h * (round ? KNOB(LEAD, 0) : KNOB(LEAD, 0)),
+                           .wind = wind_at(settings, t->to.time),
+                           .drag = settings->air_density * settings->air_drag};
     team_for(sim->threads, sim->system.chunks, prepare_rows, sim);
     forces_evaluate(&sim->forces);
     pins_add_springs(t);
@@ -81,7 +85,7 @@ static void evaluate(tela_sim *sim, int round)
 static void correct_rows(void *context, uint32_t chunk)
 {
     const trial *t = context;
-    const span rows = chunk_span(chunk, t->model->particle_count);
+    const span rows = span_of(chunk, CHUNK, t->model->particle_count);
     for (uint32_t i = rows.first; i < rows.end; i++) {
         t->next_v[i] = vec3_add(t->next_v[i], row_get(t->system->solution, i));
         t->next_x[i] = vec3_mad(t->x[i], t->h, t->next_v[i]);
@@ -93,9 +97,11 @@ static mpcg_options first_solve_options(const tela_sim *sim)
     const double negligible = NEGLIGIBLE_ACCELERATION * sim->run.tolerance * sim->trial.h;
     return (mpcg_options){.tolerance = sim->run.tolerance,
                           .floor = sim->model.total_mass * negligible * negligible,
+                          .ceiling = sim->model.total_mass *
+                                     pow(KNOB(CEIL, 1e9) * sim->run.tolerance * sim->trial.h, 2),
                           .max_iterations = MOST_ITERATIONS,
                           .has_prescribed = sim->scene.colliders.count > 0,
-                          .warm_start = sim->scene.settings.warm_start != TELA_OFF,
+                          .warm_start = sim->scene.settings.warm_start != TELA_OFF && KNOB(WARM, 0),
                           .multilevel = sim->run.preconditioner == TELA_PRECONDITIONER_MULTILEVEL};
 }
 
@@ -120,13 +126,26 @@ static tela_status solve(tela_sim *sim, mpcg_options *options)
 
 // ---- The step ----------------------------------------------------------------------------------
 
-// `excess` is the strain that the step added, over what it may. Above 1 the step was too long.
+// The strain that the step added, over what it may. Above 1 the step was too long.
+static double strain_excess(tela_sim *sim)
+{
+    const strain_change change = strain_measure(&sim->gauge, &sim->trial);
+    if (KNOB(TRACE, 0))
+        fprintf(stderr, " [%.3f %.4f]", change.most, change.root_mean_square);
+    return isfinite(change.root_mean_square)
+               ? greater(change.most / MOST_STRAIN, change.root_mean_square / MEAN_STRAIN)
+               : INFINITY;
+}
+
 static tela_status try_step(tela_sim *sim, double *excess)
 {
     trial *t = &sim->trial;
     mpcg_options options = first_solve_options(sim);
     const double negligible = CONTACT_ACCELERATION * sim->model.total_mass * t->h;
 
+    if (KNOB(TRACE, 0))
+        fprintf(stderr, "\nt %.4f 1/h %.0f n %u", t->from.time, 1 / t->h,
+                contact_count(&sim->contact, &sim->model));
     pins_prescribe(t);
     TIMED(sim, evaluate, team_for(sim->threads, sim->system.chunks, guess_rows, sim));
     TIMED(sim, contact, contact_predict(&sim->contact, t));
@@ -134,26 +153,38 @@ static tela_status try_step(tela_sim *sim, double *excess)
         misfit m;
         TIMED(sim, evaluate, evaluate(sim, round));
         TIMED(sim, contact, contact_constrain(&sim->contact, t));
+        if (sim->contact.out_of_memory) {
+            return sim_out_of_memory(sim);
+        }
+        uint32_t its = sim->stats.cg_iterations;
         TIMED(sim, solve, TRY(solve(sim, &options)));
+        TIMED(sim, evaluate, *excess = strain_excess(sim));
+        if (*excess > HOPELESS_EXCESS) {
+            return TELA_OK;
+        }
         TIMED(sim, contact, m = contact_review(&sim->contact, t));
-        if (!m.urgent && m.impulse <= negligible) {
+        if (KNOB(TRACE, 0))
+            fprintf(stderr, " its %u mis %.2f x%zu%s |", sim->stats.cg_iterations - its,
+                    m.impulse / sim->model.total_mass / t->h, sim->contact.crossing.count,
+                    m.urgent ? "!" : "");
+        if (!m.urgent && m.impulse <= negligible && *excess <= 1) {
             break;
         }
     }
-    strain_change change;
-    TIMED(sim, evaluate, change = strain_measure(&sim->gauge, t));
-    if (KNOB(TRACE,0)) fprintf(stderr, "t %.4f 1/h %.0f most %.4f rms %.5f solves %u its %u\n", t->from.time, 1/t->h, change.most, change.root_mean_square, sim->stats.solves, sim->stats.cg_iterations);
-    *excess = isfinite(change.root_mean_square)
-                  ? greater(change.most / MOST_STRAIN, change.root_mean_square / MEAN_STRAIN)
-                  : INFINITY;
-    return TELA_OK;
+    if (*excess <= 1 && sim->contact.crossing.count > 0) {
+        bool clear;
+        TIMED(sim, contact,
+              clear = contact_enforce(&sim->contact, t, t->h < SHORTEST_CONTACT_STEP));
+        *excess = clear ? *excess : 2;
+    }
+    return sim->contact.out_of_memory ? sim_out_of_memory(sim) : TELA_OK;
 }
 
 static void accept_rows(void *context, uint32_t chunk)
 {
     tela_sim *sim = context;
     const trial *t = &sim->trial;
-    const span rows = chunk_span(chunk, sim->model.particle_count);
+    const span rows = span_of(chunk, CHUNK, sim->model.particle_count);
     for (uint32_t i = rows.first; i < rows.end; i++) {
         sim->state.acceleration[i] = vec3_scale(1 / t->h, vec3_sub(t->next_v[i], t->v[i]));
         sim->state.x[i] = t->next_x[i];
@@ -164,7 +195,7 @@ static void accept_rows(void *context, uint32_t chunk)
 static void accept_step(tela_sim *sim)
 {
     TIMED(sim, evaluate, team_for(sim->threads, sim->system.chunks, accept_rows, sim));
-    contact_accept(&sim->contact);
+    TIMED(sim, contact, contact_accept(&sim->contact, &sim->trial));
     sim->stats.steps++;
 }
 
@@ -191,7 +222,7 @@ tela_status sim_simulate_frame(tela_sim *sim)
     for (double progress = 0; progress < 1;) {
         *step_size = lesser(*step_size, longest_step(&sim->scene.settings));
         plan_step(sim, progress);
-        double excess;
+        double excess = 0;
         TRY(try_step(sim, &excess));
         if (excess <= 1) {
             accept_step(sim);
@@ -207,5 +238,5 @@ tela_status sim_simulate_frame(tela_sim *sim)
                             sim->trial.from.time, sim->trial.h);
         }
     }
-    return TELA_OK;
+    return sim->contact.out_of_memory ? sim_out_of_memory(sim) : TELA_OK;
 }

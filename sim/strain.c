@@ -27,7 +27,7 @@ static void measure_chunk(void *context, uint32_t chunk)
 {
     const job *j = context;
     const model *m = j->t->model;
-    const span edges = chunk_span(chunk, m->edges.edge_count);
+    const span edges = span_of(chunk, CHUNK, m->edges.edge_count);
     strain_change sum = {0};
     for (uint32_t e = edges.first; e < edges.end; e++) {
         const double before = greater(edge_strain(j->g, m, j->t->x, e), 0);

@@ -22,7 +22,8 @@ void strain_gauge_free(strain_gauge *g);
 strain_change strain_measure(strain_gauge *g, const trial *t);
 
 // length / rest length - 1
-static inline double edge_strain(const strain_gauge *g, const model *m, const vec3 *x, uint32_t edge)
+static inline double edge_strain(const strain_gauge *g, const model *m, const vec3 *x,
+                                 uint32_t edge)
 {
     const uint32_t *ends = m->edges.edges[edge].ends;
     return vec3_distance(x[ends[0]], x[ends[1]]) * g->inverse_lengths[edge] - 1;

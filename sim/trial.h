@@ -22,10 +22,11 @@ typedef struct span {
     uint32_t first, end;
 } span;
 
-static inline span chunk_span(uint32_t chunk, uint32_t count)
+// The items of one group, where `count` items are taken `size` at a time.
+static inline span span_of(uint32_t group, uint32_t size, uint32_t count)
 {
-    const uint32_t first = chunk * CHUNK;
-    return (span){first, count - first < CHUNK ? count : first + CHUNK};
+    const uint32_t first = group * size;
+    return (span){first, count - first < size ? count : first + size};
 }
 
 // ---- One row of the system, whose unknown is a correction to next_v ----------------------------
@@ -73,14 +74,26 @@ static inline symmetric symmetric_with_outer(symmetric b, double s, vec3 a)
                         b.m[3] + s * a.x * a.y, b.m[4] + s * a.x * a.z, b.m[5] + s * a.y * a.z}};
 }
 
-// Adds a force from outside the cloth, and the stiffness with which it resists a move of the row.
-static inline void row_add_spring(const trial *t, uint32_t row, vec3 force, symmetric stiffness)
+static inline vec3 symmetric_apply(symmetric b, vec3 a)
 {
-    const linear_system *s = t->system;
-    row_set(s->rhs, row, vec3_mad(row_get(s->rhs, row), t->h, force));
+    return (vec3){b.m[0] * a.x + b.m[3] * a.y + b.m[4] * a.z,
+                  b.m[3] * a.x + b.m[1] * a.y + b.m[5] * a.z,
+                  b.m[4] * a.x + b.m[5] * a.y + b.m[2] * a.z};
+}
+
+static inline void row_add_force(const trial *t, uint32_t row, vec3 force)
+{
+    row_set(t->system->rhs, row, vec3_mad(row_get(t->system->rhs, row), t->h, force));
+}
+
+// For something outside the cloth that resists a move of the row with scale * stiffness, N/m.
+static inline void row_add_stiffness(const trial *t, uint32_t row, double scale,
+                                     const symmetric *stiffness)
+{
+    const reals mass = t->system->mass;
     for (size_t k = 0; k < SYMMETRIC_FIELDS; k++) {
         const size_t at = sliced(row, SYMMETRIC_FIELDS) + k * SLICE;
-        real_set(s->mass, at, real_get(s->mass, at) + t->h * t->h * stiffness.m[k]);
+        real_set(mass, at, real_get(mass, at) + t->h * t->h * scale * stiffness->m[k]);
     }
 }
 

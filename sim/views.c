@@ -29,8 +29,9 @@ tela_status tela_read_cloth(tela_sim *sim, tela_id id, tela_cloth_view *view)
             c->view_positions[k] = c->vertex_start[k];
         } else {
             c->view_positions[k] = sim_position(sim, id, particle);
-            c->view_velocities[k] =
-                sim->started ? sim->state.v[sim->model.cloths[id].particle_of[particle]] : c->velocity;
+            c->view_velocities[k] = sim->started
+                                        ? sim->state.v[sim->model.cloths[id].particle_of[particle]]
+                                        : c->velocity;
         }
     }
     const tela_cloth_view ours = {.size = sizeof ours,
@@ -146,7 +147,8 @@ bool sim_capture(tela_sim *sim)
 tela_status tela_read_system(tela_sim *sim, tela_system_view *view)
 {
     const captured_system *c = &sim->captured;
-    REQUIRE(sim, c->rhs.count > 0, "no system was captured; call tela_capture_system, then advance");
+    REQUIRE(sim, c->rhs.count > 0,
+            "no system was captured; call tela_capture_system, then advance");
     const tela_system_view ours = {.size = sizeof ours,
                                    .rows = 3 * (uint32_t)c->rhs.count,
                                    .matrix = (const tela_entry *)c->matrix.items,

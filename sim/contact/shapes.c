@@ -3,7 +3,8 @@
 static clearance rounded(vec3 offset, double radius)
 {
     const double length = vec3_length(offset);
-    return (clearance){length - radius, length > 0 ? vec3_scale(1 / length, offset) : (vec3){0, 1, 0}};
+    return (clearance){length - radius,
+                       length > 0 ? vec3_scale(1 / length, offset) : (vec3){0, 1, 0}};
 }
 
 static clearance box_clearance(vec3 low, vec3 high, vec3 p)

@@ -1,9 +1,7 @@
 #include "sim/contact/supports.h"
 
 #include "sim/contact/shapes.h"
-
-// A free particle may sink this share of its gap before it is caught, or it would chatter.
-#define SLACK 0.05
+#include "sim/knob.h"
 
 // Below this speed, m/s, friction resists a change of direction no harder.
 #define SLOWEST_SLIP 1e-4
@@ -13,6 +11,7 @@ typedef struct approach {
     clearance end;   // in the world's frame
     double gap;      // m wanted
     double distance; // m at the start
+    double least;    // m allowed at the end
 } approach;
 
 static approach approach_to(const trial *t, const sweep *sweeps, uint32_t i, uint32_t index)
@@ -21,10 +20,13 @@ static approach approach_to(const trial *t, const sweep *sweeps, uint32_t i, uin
     const sweep *s = &sweeps[index];
     const vec3 start = pose_undo(&s->from, t->x[i]);
     const clearance end = shape_barrier(c, start, pose_undo(&s->to, t->next_x[i]));
+    const double gap = collider_gap(c, particle_material(t->model, i));
+    const double distance = shape_clearance(c, start).distance;
     return (approach){index,
                       {end.distance, mat3_apply(&s->to.rotation, end.normal)},
-                      collider_gap(c, particle_material(t->model, i)),
-                      shape_clearance(c, start).distance};
+                      gap,
+                      distance,
+                      recovered_gap(distance, gap, t->h)};
 }
 
 // The collider that the particle is heading deepest into, if any.
@@ -44,8 +46,8 @@ static bool find_approach(const trial *t, const sweep *sweeps, uint32_t i, appro
             continue;
         }
         const approach a = approach_to(t, sweeps, i, index);
-        if ((1 - SLACK) * gap - a.end.distance > most) {
-            most = (1 - SLACK) * gap - a.end.distance;
+        if (a.least - a.end.distance > most) {
+            most = a.least - a.end.distance;
             *deepest = a;
         }
     }
@@ -54,12 +56,9 @@ static bool find_approach(const trial *t, const sweep *sweeps, uint32_t i, appro
 
 static void aim(const trial *t, const sweep *sweeps, uint32_t i, const approach *a, support *s)
 {
-    const sweep *moving = &sweeps[a->collider];
-    const vec3 carried = vec3_sub(pose_apply(&moving->to, pose_undo(&moving->from, t->x[i])), t->x[i]);
-    // The deeper it lies the faster it leaves, so that a collider that parts is soon clear of it.
-    const double recovery = t->h * (RECOVERY_SPEED + 20 * greater(-a->distance, 0));
-    const double target = lesser(a->gap, a->distance + recovery);
-    const double speed = vec3_dot(a->end.normal, t->next_v[i]) + (target - a->end.distance) / t->h;
+    const vec3 carried = vec3_sub(sweep_carry(&sweeps[a->collider], t->x[i]), t->x[i]);
+    const double speed =
+        vec3_dot(a->end.normal, t->next_v[i]) + (a->least - a->end.distance) / t->h;
     s->collider = a->collider;
     s->normal = a->end.normal;
     s->velocity = vec3_mad(vec3_reject(vec3_scale(1 / t->h, carried), s->normal), speed, s->normal);
@@ -122,8 +121,10 @@ void support_constrain(const trial *t, uint32_t i, const support *s)
     const vec3 slip = slip_velocity(t, i, s);
     const vec3 across = vec3_cross(s->normal, s->slip);
     const double drag = friction / greater(vec3_length(slip), SLOWEST_SLIP);
-    row_add_spring(t, i, vec3_mad(vec3_scale(-friction, s->slip), -drag * vec3_dot(slip, across), across),
-                   symmetric_with_outer(symmetric_identity(0), drag / t->h, across));
+    const symmetric sideways = symmetric_with_outer(symmetric_identity(0), 1, across);
+    row_add_force(t, i,
+                  vec3_mad(vec3_scale(-friction, s->slip), -drag * vec3_dot(slip, across), across));
+    row_add_stiffness(t, i, drag / t->h, &sideways);
 }
 
 static void review_friction(const trial *t, uint32_t i, support *s, misfit *m)
@@ -131,12 +132,12 @@ static void review_friction(const trial *t, uint32_t i, support *s, misfit *m)
     const vec3 impulse = vec3_scale(-1, row_get(t->system->residual, i));
     const double pressed = vec3_dot(impulse, s->normal);
     const double friction = friction_of(t, s);
-    if (pressed < 0) {
+    if (pressed < -KNOB(ADH, 0) * t->h * 9.81 * t->model->mass[i]) {
         m->impulse += s->mode == SUPPORT_STICKS ? vec3_length(impulse) : -pressed;
         s->mode = SUPPORT_NONE;
     } else if (s->mode == SUPPORT_STICKS) {
         const vec3 sideways = vec3_reject(impulse, s->normal);
-        if (vec3_length(sideways) > friction * pressed) {
+        if (vec3_length(sideways) > friction * greater(pressed, 0)) {
             m->impulse += vec3_length(sideways) - friction * pressed;
             s->mode = SUPPORT_SLIDES;
             s->slip = vec3_unit(vec3_scale(-1, sideways));
@@ -150,7 +151,7 @@ static void review_friction(const trial *t, uint32_t i, support *s, misfit *m)
         }
         s->slip = vec3_unit(slip);
     }
-    s->load = pressed / t->h;
+    s->load = greater(pressed, 0) / t->h;
 }
 
 void support_review(const trial *t, const sweep *sweeps, uint32_t i, support *s, misfit *m)
@@ -161,6 +162,6 @@ void support_review(const trial *t, const sweep *sweeps, uint32_t i, support *s,
     } else if (!t->pinned[i] && find_approach(t, sweeps, i, &a)) {
         *s = land(t, sweeps, i, &a);
         m->impulse += t->h * s->load;
-        m->urgent |= a.end.distance < lesser(a.gap, a.distance) / 4;
+        m->urgent |= a.end.distance < a.least - 0.75 * a.gap;
     }
 }

@@ -1,8 +1,8 @@
 // Particles that rest on analytic colliders, held there by the solver's filter.
 //
 // The filter prescribes the normal velocity of a sliding particle and the whole velocity of a stuck
-// one. The solve's final residual is the impulse that this took, and Coulomb's law then says whether
-// the particle sticks, slides or lets go.
+// one. The solve's final residual is the impulse that this took, and Coulomb's law then says
+// whether the particle sticks, slides or lets go.
 #ifndef SIM_CONTACT_SUPPORTS_H
 #define SIM_CONTACT_SUPPORTS_H
 
@@ -30,8 +30,20 @@ typedef struct misfit {
     bool urgent;    // something has come much too close
 } misfit;
 
-// Cloth that starts too close is parted at this speed, m/s, so that it does not leap.
-#define RECOVERY_SPEED 0.1
+// Where the collider takes a point that is fixed to it.
+static inline vec3 sweep_carry(const sweep *s, vec3 p)
+{
+    return pose_apply(&s->to, pose_undo(&s->from, p));
+}
+
+// The distance to aim for in a step that starts at `distance`. Cloth that is too close regains its
+// gap gradually, since it would leap if it did so at once.
+static inline double recovered_gap(double distance, double gap, double h)
+{
+    const double time_constant = 0.05; // s
+    const double top_speed = 0.3;      // m/s
+    return lesser(gap, distance + h * lesser((gap - distance) / (time_constant + h), top_speed));
+}
 
 static inline double collider_gap(const collider *c, const tela_material *material)
 {

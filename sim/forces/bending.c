@@ -1,14 +1,15 @@
 // The constants of bending.
 //
 // The force comes from each face's shape operator S = sum_k theta_k |e_k| t_k t_k' / (2 A), where
-// theta_k is the change of the dihedral angle at side e_k and t_k is that side's normal in the face:
+// theta_k is the change of the dihedral angle at side e_k and t_k is that side's normal in the
+// face:
 //
 //   E = A/2 (B_u S_uu^2 + B_v S_vv^2 + 2 sqrt(B_u B_v) S_uv^2) = 1/2 sum_jk W_jk theta_j theta_k
 //
 // The matrix does not hold that energy's Hessian but a constant bound on it. Gershgorin's theorem
-// bounds W by a diagonal, which makes independent hinges, and a flat hinge's Hessian k c c' (x) n n'
-// is at most k c c' (x) I: one scalar for each pair of particles. The right-hand side is exact, so
-// the excess leaves statics and steady motion alone and only slows the finest ripples.
+// bounds W by a diagonal, which makes independent hinges, and a flat hinge's Hessian k c c' (x) n
+// n' is at most k c c' (x) I: one scalar for each pair of particles. The right-hand side is exact,
+// so the excess leaves statics and steady motion alone and only slows the finest ripples.
 #include "sim/forces/build.h"
 
 typedef struct hinge {
@@ -77,7 +78,8 @@ static void shape_hinge(const bending_builder *b, uint32_t index)
     set_hinge_field(b->f, index, HINGE_REST_COS, cos(angle));
     set_hinge_field(b->f, index, HINGE_REST_SIN, sin(angle));
     set_hinge_field(b->f, index, HINGE_DAMPING, particle_material(b->m, particles[0])->damping);
-    set_hinge_field(b->f, index, HINGE_LEAST_AREA, 0.01 * lesser(vec3_dot(n0, n0), vec3_dot(n1, n1)));
+    set_hinge_field(b->f, index, HINGE_LEAST_AREA,
+                    0.01 * lesser(vec3_dot(n0, n0), vec3_dot(n1, n1)));
 
     const bool agrees = corner[side_after(sides[1], 1)] == particles[1];
     *side_hinge(b->f, sides[0]) = *side_hinge(b->f, sides[1]) = index;
@@ -117,7 +119,8 @@ static void stiffen_hinge(const bending_builder *b, uint32_t index)
             *element_index(&b->f->hinges, index, HINGE_INDICES, HINGE_BESIDE + k) =
                 *side_hinge(b->f, other);
             set_hinge_field(b->f, index, HINGE_STIFFNESS + 1 + k, w);
-            h->bound += fabs(w) * gradient_length(&chart, side % 3) / gradient_length(&chart, other % 3);
+            h->bound +=
+                fabs(w) * gradient_length(&chart, side % 3) / gradient_length(&chart, other % 3);
         }
     }
     set_hinge_field(b->f, index, HINGE_STIFFNESS, own);
@@ -187,7 +190,8 @@ static void add_bound(const bending_builder *b, uint32_t index, uint32_t *filled
             const uint32_t column = hinge_particle(b->f, index, k);
             const double value = b->hinges[index].bound * (c[j] * c[k]);
             if (j + k == 5) {
-                const size_t at = ((size_t)part->start[row / SLICE] + filled[row]++) * SLICE + row % SLICE;
+                const size_t at =
+                    ((size_t)part->start[row / SLICE] + filled[row]++) * SLICE + row % SLICE;
                 part->column[at] = column;
                 real_set(part->value, at, value);
             } else if (j != k) {

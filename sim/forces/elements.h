@@ -55,8 +55,8 @@ INLINE wide hinge_angle(hinge_vectors x, hinge_vectors v, wide rest_cos, wide re
            lead * length * rate;
 }
 
-// With side[k] opposite corner k, d theta_k / d x_i = (side_i . side_k / |side_k|) N / |N|^2, so the
-// three moments push corner i with (side_i . lever) N / |N|^2. This is the lever.
+// With side[k] opposite corner k, d theta_k / d x_i = (side_i . side_k / |side_k|) N / |N|^2, so
+// the three moments push corner i with (side_i . lever) N / |N|^2. This is the lever.
 INLINE wide3 bending_lever(const wide3 side[3], const wide moment[3])
 {
     wide3 lever = {0};
@@ -72,9 +72,9 @@ INLINE wide3 bending_lever(const wide3 side[3], const wide moment[3])
 //
 //   E = k_u/2 (|w_u| - 1)^2 + k_v/2 (|w_v| - 1)^2 + G/2 (w_u . w_v)^2
 //
-// Its Hessian is three outer products, and the 2 x 2 stress acting alike on all three axes. Only the
-// stress can be indefinite, under compression, and there it is clamped at zero. Damping resists the
-// rates of the three conditions, which no rigid motion changes.
+// Its Hessian is three outer products, and the 2 x 2 stress acting alike on all three axes. Only
+// the stress can be indefinite, under compression, and there it is clamped at zero. Damping resists
+// the rates of the three conditions, which no rigid motion changes.
 
 typedef struct membrane_material {
     wide warp, weft, shear, damping;
@@ -124,18 +124,22 @@ INLINE membrane membrane_at(membrane_material m, wide3 wu, wide3 wv, wide3 wu_ra
     const wide viscous_u = m.damping * m.warp * inverse_u * inverse_u;
     const wide viscous_v = m.damping * m.weft * inverse_v * inverse_v;
 
-    const stress total = {
-        s.uu + (lead * elastic_u + viscous_u) * dot3(wu, wu_rate),
-        s.vv + (lead * elastic_v + viscous_v) * dot3(wv, wv_rate),
-        s.uv + (lead + m.damping) * m.shear * (dot3(wu, wv_rate) + dot3(wv, wu_rate))};
+    const wide3 middle_u = mad3(wu, (lead - h) / 2 * (1 - lead / h), wu_rate);
+    const wide3 middle_v = mad3(wv, (lead - h) / 2 * (1 - lead / h), wv_rate);
+    const stress total = {s.uu + (lead * elastic_u + viscous_u) * dot3(middle_u, wu_rate),
+                          s.vv + (lead * elastic_v + viscous_v) * dot3(middle_v, wv_rate),
+                          s.uv + (lead + m.damping) * m.shear *
+                                     (dot3(middle_u, wv_rate) + dot3(middle_v, wu_rate))};
     const wide3 turn_u = mad3(scale3(tension.uu, wu_rate), tension.uv, wv_rate);
     const wide3 turn_v = mad3(scale3(tension.vv, wv_rate), tension.uv, wu_rate);
-    return (membrane){
-        .pull_u = mad3(mad3(scale3(lead, turn_u), total.uu, wu), total.uv, wv),
-        .pull_v = mad3(mad3(scale3(lead, turn_v), total.vv, wv), total.uv, wu),
-        .hessian = {wu, wv, h * (h * elastic_u + viscous_u), h * (h * elastic_v + viscous_v),
-                    h * (h + m.damping) * m.shear,
-                    {h * h * tension.uu, h * h * tension.vv, h * h * tension.uv}}};
+    return (membrane){.pull_u = mad3(mad3(scale3(lead, turn_u), total.uu, wu), total.uv, wv),
+                      .pull_v = mad3(mad3(scale3(lead, turn_v), total.vv, wv), total.uv, wu),
+                      .hessian = {wu,
+                                  wv,
+                                  h * (h * elastic_u + viscous_u),
+                                  h * (h * elastic_v + viscous_v),
+                                  h * (h + m.damping) * m.shear,
+                                  {h * h * tension.uu, h * h * tension.vv, h * h * tension.uv}}};
 }
 
 typedef struct block {

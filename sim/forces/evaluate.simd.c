@@ -98,7 +98,8 @@ INLINE void evaluate_faces(const forces *f, size_t item)
     const wide3 lever = bending_lever(side, moment);
     const wide rest_area = field(face, FACE_AREA);
     const wide3 normal = cross3(e1, e2);
-    const wide inverse = 1 / wide_max(dot3(normal, normal), (real)0.04 * rest_area * rest_area + TINY);
+    const wide inverse =
+        1 / wide_max(dot3(normal, normal), (real)0.04 * rest_area * rest_area + TINY);
 
     // Air pushes with density drag area v_n^2 / 2, and each corner takes a third. `drag` is the
     // derivative of that in v_n, over |normal|^2.
@@ -166,7 +167,8 @@ INLINE void assemble_rows(const forces *f, size_t row)
         const real *fan = fields_of(&f->fans, at, FAN_FIELDS);
         const membrane_hessian m =
             gather_hessian(f->results.data, indices_of(&f->fans, at, FAN_INDICES, FAN_RESULT));
-        const wide4 push = gather(f->results.data, indices_of(&f->fans, at, FAN_INDICES, FAN_FORCE));
+        const wide4 push =
+            gather(f->results.data, indices_of(&f->fans, at, FAN_INDICES, FAN_FORCE));
         force = add3(force, push.xyz);
         mass = symmetric_add_outer(mass, push.w, cross3(m.wu, m.wv));
 
@@ -178,7 +180,8 @@ INLINE void assemble_rows(const forces *f, size_t row)
         carried.row[2].z += bend;
         store_block((real *)ring.value.data + sliced(at, BLOCK_FIELDS),
                     membrane_block(carried, &m, du, dv, field(fan, FAN_DU), field(fan, FAN_DV)));
-        carried = membrane_block((block){0}, &m, du, dv, field(fan, FAN_NEXT_DU), field(fan, FAN_NEXT_DV));
+        carried = membrane_block((block){0}, &m, du, dv, field(fan, FAN_NEXT_DU),
+                                 field(fan, FAN_NEXT_DV));
     }
     for (size_t k = 0; first < end && k < 3; k++) {
         real *value = (real *)ring.value.data + sliced(first, BLOCK_FIELDS) + 3 * k * SLICE;

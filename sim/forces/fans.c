@@ -72,7 +72,8 @@ static bool trace_fan(fan_builder *b, uint32_t particle)
         for (uint32_t k = b->first[particle]; k < b->first[particle + 1]; k++) {
             const uint32_t corner = b->corners[k];
             const uint32_t neighbour = b->m->faces[corner_after(corner, 1)];
-            if (!b->used[corner] && (anywhere || edge_towards(b->m, corner, neighbour)->count == 1) &&
+            if (!b->used[corner] &&
+                (anywhere || edge_towards(b->m, corner, neighbour)->count == 1) &&
                 !walk(b, corner, neighbour)) {
                 return false;
             }

@@ -1,6 +1,7 @@
 #include "sim/forces/wind.h"
 
-// Three sines with no common period, of about one, a half and a fifth of a second, between -1 and 1.
+// Three sines with no common period, of about one, a half and a fifth of a second, between -1
+// and 1.
 static double gust(double time, double seed)
 {
     return 0.5 * sin((4.7 + 0.31 * seed) * time + seed) +

@@ -103,8 +103,10 @@ bool edge_table_build(const uint32_t *faces, uint32_t face_count, uint32_t verte
     return true;
 }
 
-bool edge_table_joins(const edge_table *table, uint32_t a, uint32_t b)
+uint32_t edge_table_find(const edge_table *table, uint32_t a, uint32_t b)
 {
     const mesh_edge key = {.ends = {a < b ? a : b, a < b ? b : a}};
-    return bsearch(&key, table->edges, table->edge_count, sizeof key, compare_edges) != NULL;
+    const mesh_edge *edge =
+        bsearch(&key, table->edges, table->edge_count, sizeof key, compare_edges);
+    return edge ? (uint32_t)(edge - table->edges) : NO_EDGE;
 }

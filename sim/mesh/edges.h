@@ -21,13 +21,14 @@ typedef struct edge_table {
 } edge_table;
 
 #define NO_SIDE UINT32_MAX
+#define NO_EDGE UINT32_MAX
 
 // Takes linear time. The table lives in `memory`. False if memory runs out.
 bool edge_table_build(const uint32_t *faces, uint32_t face_count, uint32_t vertex_count,
                       pool *memory, edge_table *table);
 
-// Whether an edge joins the two vertices, given in either order.
-bool edge_table_joins(const edge_table *table, uint32_t a, uint32_t b);
+// The edge between two vertices, given in either order, or NO_EDGE.
+uint32_t edge_table_find(const edge_table *table, uint32_t a, uint32_t b);
 
 // The corner at which a side starts, as an index into the faces.
 static inline uint32_t side_start(uint32_t side)

@@ -121,7 +121,7 @@ static void veto_collapses(draft *d, sweep *s)
 static bool flip_helps(const draft *d, uint32_t side, uint32_t twin)
 {
     const uint32_t apex = d->particles[side];
-    if (edge_table_joins(&d->edges, apex, d->particles[twin])) {
+    if (edge_table_find(&d->edges, apex, d->particles[twin]) != NO_EDGE) {
         return false;
     }
     const shape cap = face_shape(d, side / 3), neighbour = face_shape(d, twin / 3);

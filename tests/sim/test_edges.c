@@ -17,8 +17,8 @@ TEST(two_triangles_share_their_diagonal)
     assert_memory_equal(table.sides, sides, sizeof sides);
     assert_int_equal(side_twin(&table, 1), 4);
     assert_int_equal(side_twin(&table, 0), NO_SIDE);
-    assert_true(edge_table_joins(&table, 3, 0));
-    assert_false(edge_table_joins(&table, 1, 2));
+    assert_int_not_equal(edge_table_find(&table, 3, 0), NO_EDGE);
+    assert_int_equal(edge_table_find(&table, 1, 2), NO_EDGE);
     pool_free(&memory);
 }
 

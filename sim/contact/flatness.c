@@ -1,0 +1,45 @@
+#include "sim/contact/flatness.h"
+
+#include "sim/knob.h"
+// Every normal is to be within 70 degrees of the patch's axis.
+#define LEAST_COSINE KNOB(FLAT, 0.34)
+
+// A moving face's normal is a quadratic in time, and lies in the cone of its three Bezier points.
+void flatness_measure(const patch *p, const uint32_t *vertices, const query *q, patch_state *state)
+{
+    vec3 normals[3 * PATCH_FACES];
+    vec3 sum = {0, 0, 0};
+    for (size_t f = 0; f < p->face_count; f++) {
+        const uint32_t i = vertices[p->faces[f][0]];
+        const uint32_t j = vertices[p->faces[f][1]];
+        const uint32_t k = vertices[p->faces[f][2]];
+        const vec3 a[2] = {vec3_sub(q->from[j], q->from[i]), vec3_sub(q->to[j], q->to[i])};
+        const vec3 b[2] = {vec3_sub(q->from[k], q->from[i]), vec3_sub(q->to[k], q->to[i])};
+        normals[3 * f] = vec3_cross(a[0], b[0]);
+        normals[3 * f + 1] = vec3_add(vec3_cross(a[0], b[1]), vec3_cross(a[1], b[0]));
+        normals[3 * f + 2] = vec3_cross(a[1], b[1]);
+        sum = vec3_add(sum, normals[3 * f + 1]);
+    }
+    state->axis = vec3_unit(sum);
+    double least = 1; // cosine, times its own size
+    for (size_t k = 0; k < (size_t)3 * p->face_count; k++) {
+        const double along = vec3_dot(normals[k], state->axis);
+        least = lesser(least, along * fabs(along) / (vec3_dot(normals[k], normals[k]) + 1e-300));
+    }
+    state->cosine = sqrt(greater(least, 0));
+    state->sine = sqrt(1 - greater(least, 0));
+}
+
+bool flatness_holds(const patchwork *s, const patch_state *states, uint32_t index)
+{
+    const patch *p = &s->patches[index];
+    for (uint32_t k = 0; k < p->neighbour_count; k++) {
+        const patch_state *other = &states[s->neighbours[p->first_neighbour + k]];
+        const double cosine = vec3_dot(states[index].axis, other->axis);
+        const double sine = sqrt(greater(1 - cosine * cosine, 0));
+        if (!(cosine * other->cosine - sine * other->sine > LEAST_COSINE)) {
+            return false;
+        }
+    }
+    return true;
+}

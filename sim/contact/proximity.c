@@ -1,0 +1,165 @@
+#include "sim/contact/proximity.h"
+
+// Where along `edge` the point at `offset` from its start is nearest.
+static double along_edge(vec3 offset, vec3 edge)
+{
+    const double along = vec3_dot(offset, edge);
+    const double whole = vec3_dot(edge, edge);
+    return along <= 0 ? 0 : along >= whole ? 1 : along / whole;
+}
+
+static void vertex_face_weights(const vec3 x[4], double weight[4])
+{
+    const vec3 a = vec3_sub(x[2], x[1]);
+    const vec3 b = vec3_sub(x[3], x[1]);
+    const vec3 p = vec3_sub(x[0], x[1]);
+    const vec3 normal = vec3_cross(a, b);
+    const double whole = vec3_dot(normal, normal);
+    double share[3] = {0, vec3_dot(vec3_cross(p, b), normal), vec3_dot(vec3_cross(a, p), normal)};
+    share[0] = whole - share[1] - share[2];
+    weight[0] = 1;
+    if (share[0] > 0 && share[1] > 0 && share[2] > 0) {
+        weight[2] = -share[1] / whole;
+        weight[3] = -share[2] / whole;
+        weight[1] = -1 - weight[2] - weight[3];
+        return;
+    }
+    // Otherwise it is on one of the sides that the vertex lies beyond.
+    double least = INFINITY;
+    for (int k = 0; k < 3; k++) {
+        if (share[k] > 0) {
+            continue;
+        }
+        const int start = 1 + (k + 1) % 3;
+        const int end = 1 + (k + 2) % 3;
+        const vec3 side = vec3_sub(x[end], x[start]);
+        const vec3 offset = vec3_sub(x[0], x[start]);
+        const double t = along_edge(offset, side);
+        const vec3 apart = vec3_mad(offset, -t, side);
+        if (!(vec3_dot(apart, apart) >= least)) {
+            least = vec3_dot(apart, apart);
+            weight[1 + k] = 0;
+            weight[start] = t - 1;
+            weight[end] = -t;
+        }
+    }
+}
+
+// The lines' nearest point on the first edge, then each edge's nearest to the other's in turn.
+static void edge_edge_weights(const vec3 x[4], double weight[4])
+{
+    const vec3 a = vec3_sub(x[1], x[0]);
+    const vec3 b = vec3_sub(x[3], x[2]);
+    const vec3 p = vec3_sub(x[2], x[0]);
+    const vec3 normal = vec3_cross(a, b);
+    const double whole = vec3_dot(normal, normal);
+    double s = whole > 0 ? clamp(vec3_dot(vec3_cross(p, b), normal) / whole, 0, 1) : 0.5;
+    const double t = along_edge(vec3_sub(vec3_scale(s, a), p), b);
+    if (t == 0 || t == 1) {
+        s = along_edge(vec3_mad(p, t, b), a);
+    }
+    weight[0] = 1 - s;
+    weight[1] = s;
+    weight[2] = t - 1;
+    weight[3] = -t;
+}
+
+closest closest_points(pair_kind kind, const vec3 x[4])
+{
+    closest c;
+    if (kind == VERTEX_FACE) {
+        vertex_face_weights(x, c.weight);
+    } else {
+        edge_edge_weights(x, c.weight);
+    }
+    const vec3 apart = weighted_sum(c.weight, x);
+    c.distance = vec3_length(apart);
+    c.normal = c.distance > 0 ? vec3_scale(1 / c.distance, apart) : apart;
+    return c;
+}
+
+static void heights_along(const vec3 x[4], vec3 direction, double height[4])
+{
+    height[0] = 0;
+    for (int k = 1; k < 4; k++) {
+        height[k] = vec3_dot(direction, vec3_sub(x[k], x[0]));
+    }
+}
+
+double separation_along(pair_kind kind, const vec3 x[4], vec3 direction)
+{
+    double h[4];
+    heights_along(x, direction, h);
+    return kind == VERTEX_FACE ? -greater(h[1], greater(h[2], h[3]))
+                               : lesser(h[0], h[1]) - greater(h[2], h[3]);
+}
+
+// The share of the way from `x` to `to` for which the separation along `direction` stays above
+// `least`. Every point's height is linear in time, so this is exact.
+static double share_separated(pair_kind kind, const vec3 x[4], const vec3 to[4], vec3 direction,
+                              double least)
+{
+    double now[4];
+    double end[4];
+    heights_along(x, direction, now);
+    heights_along(to, direction, end);
+    double share = 1;
+    for (int i = 0; i < (int)kind; i++) {
+        for (int j = (int)kind; j < 4; j++) {
+            const double above = now[i] - now[j] - least;
+            const double below = least - (end[i] - end[j]);
+            if (below > 0) {
+                share = lesser(share, above / (above + below));
+            }
+        }
+    }
+    return share;
+}
+
+// Conservative advancement by separating planes. Rounding in the nearest points can only make a
+// plane less useful, never wrong, so coplanar and parallel pairs need no cases of their own; and
+// sliding, which leaves the plane in place, is settled in one move.
+passage pair_passage(pair_kind kind, const vec3 from[4], const vec3 to[4], double radius,
+                     double clearance, closest *meeting)
+{
+    enum { MOST_MOVES = 64 };
+    vec3 x[4] = {from[0], from[1], from[2], from[3]};
+    for (int move = 0; move < MOST_MOVES; move++) {
+        *meeting = closest_points(kind, x);
+        const double separation = separation_along(kind, x, meeting->normal) - radius;
+        if (move == 0) {
+            if (!(separation > TOUCHING)) {
+                return STARTS_TOUCHING;
+            }
+            clearance = lesser(clearance, separation / 2);
+        } else if (separation < 1.5 * clearance) {
+            break;
+        }
+        const double share = share_separated(kind, x, to, meeting->normal, radius + clearance);
+        if (share >= 1) {
+            return PASSES_CLEAR;
+        }
+        for (int k = 0; k < 4; k++) {
+            x[k] = vec3_lerp(x[k], to[k], share);
+        }
+    }
+    return PASSES_THROUGH;
+}
+
+bool edge_pierces_face(const vec3 x[5], double weight[3])
+{
+    const vec3 normal = vec3_cross(vec3_sub(x[3], x[2]), vec3_sub(x[4], x[2]));
+    const double slack = TOUCHING * vec3_length(normal);
+    const double start = vec3_dot(normal, vec3_sub(x[0], x[2]));
+    const double end = vec3_dot(normal, vec3_sub(x[1], x[2]));
+    if (!(lesser(start, end) < -slack && greater(start, end) > slack)) {
+        return false;
+    }
+    const vec3 edge = vec3_sub(x[1], x[0]);
+    for (int k = 0; k < 3; k++) {
+        const vec3 a = vec3_sub(x[2 + (k + 1) % 3], x[0]);
+        const vec3 b = vec3_sub(x[2 + (k + 2) % 3], x[0]);
+        weight[k] = vec3_dot(vec3_cross(a, b), edge) / (end - start);
+    }
+    return weight[0] >= 0 && weight[1] >= 0 && weight[2] >= 0;
+}

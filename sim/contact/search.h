@@ -1,0 +1,58 @@
+// Finds every pair that may come within its gap during a step.
+//
+// Each patch of cloth searches for itself, in parallel, and meets its pairs in the order of their
+// keys. A collider is searched in its own frame, where it stands still: its tree is never refitted,
+// and its size costs nothing where no cloth is near.
+#ifndef SIM_CONTACT_SEARCH_H
+#define SIM_CONTACT_SEARCH_H
+
+#include "sim/contact/candidates.h"
+#include "sim/contact/supports.h"
+
+#define NO_COLLIDER UINT32_MAX
+
+// A vertex and a face, or two edges, or in a search for piercings an edge and a face.
+typedef struct candidate {
+    uint64_t key;
+    uint32_t first_side; // how many points are in it: a pair_kind
+    uint32_t point_count;
+    uint32_t particles[5]; // NO_PARTICLE for a collider's points
+    vec3 from[5], to[5];   // in the collider's frame, if there is one
+    uint32_t collider;
+    double radius; // of a sphere or capsule, m
+    double gap;    // m wanted beyond that
+} candidate;
+
+typedef void candidate_visitor(void *context, uint32_t owner, const candidate *c);
+
+typedef struct query {
+    const vec3 *from, *to; // (particles)
+    const sweep *sweeps;   // (colliders)
+    bool piercings;
+    const bool *moved; // (particles) only pairs of patches with one of these; NULL for all
+    candidate_visitor *visit;
+    void *context;
+} query;
+
+// How a patch of cloth lies during the step.
+typedef struct patch_state {
+    uint32_t cloth;
+    vec3 axis;           // of a cone around its normals
+    double cosine, sine; // of the cone's half angle
+    bool flat, moved;
+} patch_state;
+
+typedef struct search {
+    patchwork *cloths, *colliders;
+    uint32_t *first_patch; // (cloths + 1)
+    uint32_t patch_count;  // of all cloths
+    patch_state *states;
+    pool memory;
+} search;
+
+// False if there is no memory.
+bool search_build(search *s, const trial *t);
+void search_free(search *s);
+void search_run(search *s, const trial *t, const query *q);
+
+#endif

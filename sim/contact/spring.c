@@ -1,0 +1,128 @@
+#include "sim/contact/spring.h"
+
+#include "sim/knob.h"
+#include <string.h>
+
+// The softest spring is pressed by its whole gap at this acceleration, m/s^2.
+#define SOFTEST KNOB(SOFT, 100)
+// The stiffest is this many times as stiff.
+#define STIFFEST 1e4
+// A spring that must stiffen aims to be pressed by this share of its gap.
+#define PRESSED 0.25
+// s, times the stiffness. It limits how fast a spring can throw its pair apart.
+#define DAMPING KNOB(CDAMP, 0.002)
+
+// Between the two thresholds the stiffness stays as it is, so that cloth can come to rest.
+static double choose_stiffness(const trial *t, const touch *c, spring_history history, double mass)
+{
+    const double softest = SOFTEST * mass / c->gap;
+    const double inertia = mass / (t->h * t->h);
+    const double pressed = c->passage == STARTS_TOUCHING ? PRESSED : 1 - c->end / c->gap;
+    double stiffness;
+    if (!history.previous) {
+        stiffness =
+            greater(history.nearby_load / (PRESSED * c->gap), inertia * (pressed / PRESSED - 1));
+    } else if (pressed > 2 * PRESSED) {
+        const double factor = pressed / PRESSED;
+        stiffness = history.new_step ? greater(history.previous->stiffness * lesser(factor, 2),
+                                               inertia * (factor - 1))
+                                     : history.previous->stiffness * factor;
+    } else if (history.new_step &&
+               history.previous->load < history.previous->stiffness * c->gap * PRESSED / 4) {
+        stiffness = history.previous->stiffness / 2;
+    } else {
+        stiffness = history.previous->stiffness;
+    }
+    return clamp(stiffness, softest, greater(STIFFEST * softest, 100 * inertia));
+}
+
+static void add_repulsion(const trial *t, const touch *c, spring *s)
+{
+    const double start = c->end - vec3_dot(c->normal, c->motion);
+    const double wanted =
+        c->passage == STARTS_TOUCHING ? recovered_gap(start, c->gap, t->h) : c->gap;
+    const double overlap = wanted - c->end;
+    const double growth = overlap - clamp(wanted - start, 0, c->gap);
+    const double damping = DAMPING / t->h;
+    s->force = vec3_scale(s->stiffness * (overlap + damping * growth), c->normal);
+    s->resistance =
+        symmetric_with_outer(symmetric_identity(0), s->stiffness * (1 + damping), c->normal);
+}
+
+// Sliding friction has a fixed size, so it is stiff only against a change of direction, and in the
+// direction of sliding only close to the limit. A slide that has turned back is tried as stuck.
+static void add_friction(const touch *c, const spring *previous, spring *s)
+{
+    const double stiffness = s->stiffness * KNOB(KT, 1);
+    const vec3 pull = vec3_reject(vec3_mad(s->anchor, -stiffness, c->motion), c->normal);
+    const double size = vec3_length(pull);
+    const double limit = c->friction * s->load;
+    const double kept = size > limit ? limit / size : 1;
+    const bool turned = previous && previous->slides && vec3_dot(previous->grip, pull) < 0;
+    s->grip = vec3_scale(kept, pull);
+    s->slides = kept < 1 && !turned;
+
+    const double across = s->slides ? kept * stiffness : stiffness;
+    symmetric b = symmetric_with_outer(s->resistance, -across, c->normal);
+    for (int k = 0; k < 3; k++) {
+        b.m[k] += across;
+    }
+    s->resistance =
+        s->slides ? symmetric_with_outer(b, (kept - 1) * across / (size * size), pull) : b;
+    s->force = vec3_add(s->force, s->slides ? s->grip : pull);
+}
+
+bool spring_make(const trial *t, const touch *c, spring_history history, spring *s)
+{
+    const double mobility = touch_mobility(t, c);
+    if (mobility == 0 || c->end >= c->gap || c->gap <= TOUCHING) {
+        return false;
+    }
+    // Where the push falls almost wholly on pins, the mass that it meets has no bound.
+    double heaviest = 0;
+    for (int k = 0; k < 4; k++) {
+        heaviest = c->particles[k] == NO_PARTICLE
+                       ? heaviest
+                       : greater(heaviest, t->model->mass[c->particles[k]]);
+    }
+    const double mass = lesser(1 / mobility, 3 * heaviest);
+
+    memcpy(s->particles, c->particles, sizeof s->particles);
+    memcpy(s->weight, c->weight, sizeof s->weight);
+    s->normal = c->normal;
+    s->friction = c->friction;
+    s->on_collider = c->collider != NO_COLLIDER;
+    s->stiffness = choose_stiffness(t, c, history, mass);
+    add_repulsion(t, c, s);
+    if (history.previous) {
+        s->load = history.previous->load;
+        s->anchor = history.new_step ? history.previous->grip : history.previous->anchor;
+    } else {
+        // What it would bear if its particles were alone.
+        const double yield = 1 + s->stiffness * t->h * (t->h + DAMPING) / mass;
+        s->load = greater(vec3_dot(s->force, c->normal), 0) / yield;
+        s->anchor = (vec3){0, 0, 0};
+    }
+    s->grip = (vec3){0, 0, 0};
+    s->slides = false;
+    if (c->friction > 0) {
+        add_friction(c, history.previous, s);
+    }
+    return true;
+}
+
+double spring_review(const trial *t, spring *s)
+{
+    vec3 moved = {0, 0, 0};
+    for (int k = 0; k < 4; k++) {
+        if (s->particles[k] != NO_PARTICLE) {
+            moved =
+                vec3_mad(moved, t->h * s->weight[k], row_get(t->system->solution, s->particles[k]));
+        }
+    }
+    const vec3 applied = vec3_sub(s->force, symmetric_apply(s->resistance, moved));
+    const double load = vec3_dot(applied, s->normal);
+    s->load = greater(load, 0);
+    const double unspent = s->friction * s->load - vec3_length(vec3_reject(applied, s->normal));
+    return t->h * (s->load - load + (s->slides ? fabs(unspent) : greater(-unspent, 0)));
+}

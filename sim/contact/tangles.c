@@ -1,0 +1,226 @@
+#include "sim/contact/tangles.h"
+
+#include "sim/contact/shapes.h"
+
+#include <string.h>
+
+// An edge through a face; or a pair within a sphere's or capsule's radius, which has four points.
+typedef struct piercing {
+    candidate pair;
+    double weight[3]; // of the place, in the face
+} piercing;
+
+typedef struct piercing_list {
+    LIST(piercing) list;
+    bool failed;
+} piercing_list;
+
+bool tangles_build(tangles *g, const model *m, const search *s)
+{
+    *g = (tangles){0};
+    g->marks = POOL_NEW(&g->memory, uint64_t, m->particle_count);
+    g->strays = POOL_NEW(&g->memory, uint64_t, m->particle_count);
+    g->piece = POOL_NEW(&g->memory, uint32_t, m->particle_count);
+    g->piece_size = POOL_NEW(&g->memory, uint32_t, m->particle_count);
+    g->cut = POOL_NEW(&g->memory, bool, m->edges.edge_count);
+    g->found = POOL_NEW(&g->memory, piercing_list, s->patch_count);
+    g->patch_count = g->found ? s->patch_count : 0;
+    return !g->memory.failed;
+}
+
+void tangles_free(tangles *g)
+{
+    for (uint32_t k = 0; k < g->patch_count; k++) {
+        LIST_FREE(&g->found[k].list);
+    }
+    LIST_FREE(&g->pulls);
+    pool_free(&g->memory);
+}
+
+static uint64_t mark_for(uint32_t index)
+{
+    return index == NO_COLLIDER ? 1 : (uint64_t)2 << index % 63;
+}
+
+bool tangles_excuse(const tangles *g, const candidate *c)
+{
+    uint64_t sides[2] = {0, 0};
+    for (uint32_t k = 0; g->count > 0 && k < 4; k++) {
+        sides[k >= c->first_side] |=
+            c->particles[k] == NO_PARTICLE ? UINT64_MAX : g->marks[c->particles[k]];
+    }
+    return sides[0] & sides[1] & mark_for(c->collider);
+}
+
+// ---- Finding -----------------------------------------------------------------------------------
+
+static void note_piercing(void *context, uint32_t owner, const candidate *c)
+{
+    piercing_list *found = &((tangles *)context)->found[owner];
+    double w[3] = {0};
+    const bool crossed =
+        c->point_count == 5
+            ? edge_pierces_face(c->to, w)
+            : closest_points((pair_kind)c->first_side, c->to).distance < c->radius - TOUCHING;
+    if (crossed && !LIST_PUSH(&found->list, ((piercing){*c, {w[0], w[1], w[2]}}))) {
+        found->failed = true;
+    }
+}
+
+static void count_at(tangles *g, vec3 place)
+{
+    g->place = g->count++ == 0 ? place : g->place;
+}
+
+static void mark_inside_shapes(tangles *g, const trial *t, const sweep *still)
+{
+    for (uint32_t index = 0; index < t->scene->colliders.count; index++) {
+        const collider *c = &t->scene->colliders.items[index];
+        for (uint32_t i = 0; c->shape != TELA_MESH && i < t->model->particle_count; i++) {
+            if (shape_clearance(c, pose_undo(&still[index].to, t->x[i])).distance < -TOUCHING) {
+                g->marks[i] |= mark_for(index);
+                count_at(g, t->x[i]);
+            }
+        }
+    }
+}
+
+// A face that dips into a rounded shape between its vertices is left to its spring.
+static void mark_piercing(tangles *g, const trial *t, const piercing *p)
+{
+    const candidate *c = &p->pair;
+    count_at(g, t->x[c->particles[c->particles[0] == NO_PARTICLE ? 3 : 0]]);
+    if (c->point_count < 5) {
+        return;
+    }
+    for (int k = 0; k < 5; k++) {
+        if (c->particles[k] != NO_PARTICLE) {
+            g->marks[c->particles[k]] |= mark_for(c->collider);
+        }
+    }
+    if (c->particles[0] != NO_PARTICLE) {
+        g->cut[edge_table_find(&t->model->edges, c->particles[0], c->particles[1])] ^= true;
+    }
+}
+
+// ---- The way out -------------------------------------------------------------------------------
+
+static uint32_t piece_of(tangles *g, uint32_t i)
+{
+    while (g->piece[i] != i) {
+        i = g->piece[i] = g->piece[g->piece[i]];
+    }
+    return i;
+}
+
+// The pieces that the cloth falls into without the edges that cross an odd number of times.
+static void find_pieces(tangles *g, const model *m)
+{
+    for (uint32_t i = 0; i < m->particle_count; i++) {
+        g->piece[i] = i;
+        g->piece_size[i] = 0;
+    }
+    for (uint32_t e = 0; e < m->edges.edge_count; e++) {
+        if (!g->cut[e]) {
+            const uint32_t joined = piece_of(g, m->edges.edges[e].ends[0]);
+            g->piece[piece_of(g, m->edges.edges[e].ends[1])] = joined;
+        }
+    }
+    for (uint32_t i = 0; i < m->particle_count; i++) {
+        g->piece_size[piece_of(g, i)]++;
+    }
+}
+
+// Which end of the edge is on the wrong side of the face, or -1 if that cannot be told. A
+// collider's edge is taken to stick out by its shorter end.
+static int stray_end(tangles *g, const candidate *c, vec3 normal)
+{
+    if (c->particles[0] == NO_PARTICLE) {
+        const uint32_t piece = piece_of(g, c->particles[2]);
+        const bool whole =
+            piece == piece_of(g, c->particles[3]) && piece == piece_of(g, c->particles[4]);
+        return whole ? fabs(vec3_dot(normal, vec3_sub(c->to[1], c->to[2]))) <
+                           fabs(vec3_dot(normal, vec3_sub(c->to[0], c->to[2])))
+                     : -1;
+    }
+    const uint32_t first = piece_of(g, c->particles[0]);
+    const uint32_t second = piece_of(g, c->particles[1]);
+    if (g->piece_size[first] != g->piece_size[second]) {
+        return g->piece_size[second] < g->piece_size[first];
+    }
+    return first == second ? -1 : second < first;
+}
+
+static bool pull_back(tangles *g, const trial *t, const sweep *still, const piercing *p)
+{
+    const candidate *c = &p->pair;
+    vec3 normal = vec3_unit(vec3_cross(vec3_sub(c->to[3], c->to[2]), vec3_sub(c->to[4], c->to[2])));
+    const int end = stray_end(g, c, normal);
+    if (end < 0) {
+        return true;
+    }
+    const uint32_t stray = c->particles[end];
+    const double depth = vec3_dot(normal, vec3_sub(c->to[end], c->to[2]));
+    normal = vec3_scale(depth > 0 ? -1 : 1, normal);
+    if (stray != NO_PARTICLE) {
+        g->strays[piece_of(g, stray)] |= mark_for(c->collider);
+    }
+    const bool on_collider = c->collider != NO_COLLIDER;
+    const touch pull = {
+        .particles = {stray, c->particles[2], c->particles[3], c->particles[4]},
+        .weight = {1, -p->weight[0], -p->weight[1], -p->weight[2]},
+        .normal = on_collider ? mat3_apply(&still[c->collider].to.rotation, normal) : normal,
+        .end = -fabs(depth),
+        .gap = particle_material(t->model, c->particles[stray == NO_PARTICLE ? 2 : 0])->thickness,
+        .collider = c->collider,
+        .passage = STARTS_TOUCHING};
+    return LIST_PUSH(&g->pulls, pull);
+}
+
+// All of a stray piece is on the wrong side, and must be free to come back.
+static bool plan_pulls(tangles *g, const trial *t, const sweep *still)
+{
+    const model *m = t->model;
+    find_pieces(g, m);
+    memset(g->strays, 0, m->particle_count * sizeof *g->strays);
+    for (uint32_t owner = 0; owner < g->patch_count; owner++) {
+        for (size_t n = 0; n < g->found[owner].list.count; n++) {
+            const piercing *p = &g->found[owner].list.items[n];
+            if (p->pair.point_count == 5 && !pull_back(g, t, still, p)) {
+                return false;
+            }
+        }
+    }
+    for (uint32_t i = 0; i < m->particle_count; i++) {
+        g->marks[i] |= g->strays[piece_of(g, i)];
+    }
+    return true;
+}
+
+bool tangles_find(tangles *g, search *s, const trial *t, const sweep *still)
+{
+    g->count = 0;
+    g->pulls.count = 0;
+    memset(g->marks, 0, t->model->particle_count * sizeof *g->marks);
+    memset(g->cut, 0, t->model->edges.edge_count * sizeof *g->cut);
+    for (uint32_t owner = 0; owner < g->patch_count; owner++) {
+        g->found[owner].list.count = 0;
+    }
+    search_run(s, t,
+               &(query){.from = t->x,
+                        .to = t->x,
+                        .sweeps = still,
+                        .piercings = true,
+                        .visit = note_piercing,
+                        .context = g});
+    for (uint32_t owner = 0; owner < g->patch_count; owner++) {
+        if (g->found[owner].failed) {
+            return false;
+        }
+        for (size_t n = 0; n < g->found[owner].list.count; n++) {
+            mark_piercing(g, t, &g->found[owner].list.items[n]);
+        }
+    }
+    mark_inside_shapes(g, t, still);
+    return g->count == 0 || plan_pulls(g, t, still);
+}

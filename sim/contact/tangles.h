@@ -1,0 +1,34 @@
+// Cloth that has crossed something already: at a bad start, or in a pinch.
+//
+// Contact would hold a crossing in place as firmly as it keeps others from forming. So the pairs
+// around a crossing are excused from it, and the smaller piece of cloth that the crossing cuts off
+// is drawn gently back to the side where the rest is.
+#ifndef SIM_CONTACT_TANGLES_H
+#define SIM_CONTACT_TANGLES_H
+
+#include "sim/contact/failsafe.h"
+
+typedef struct tangles {
+    uint32_t count; // edges through faces, and particles or faces inside analytic colliders
+    vec3 place;     // of one of them
+
+    uint64_t *marks;             // (particles) a bit for what each is tangled with
+    uint64_t *strays;            // (particles) likewise, by piece
+    touch_list pulls;            // the way out
+    struct piercing_list *found; // (patches)
+    uint32_t patch_count;
+    uint32_t *piece, *piece_size; // (particles)
+    bool *cut;                    // (edges)
+    pool memory;
+} tangles;
+
+// These are false if there is no memory.
+bool tangles_build(tangles *g, const model *m, const search *s);
+void tangles_free(tangles *g);
+
+// Looks at the positions t->x, with the colliders where `still` has them at both ends.
+bool tangles_find(tangles *g, search *s, const trial *t, const sweep *still);
+
+bool tangles_excuse(const tangles *g, const candidate *c);
+
+#endif

@@ -1,0 +1,35 @@
+// What a candidate pair does during the step: stays apart, comes within its gap, or would cross.
+#ifndef SIM_CONTACT_TOUCH_H
+#define SIM_CONTACT_TOUCH_H
+
+#include "sim/contact/search.h"
+
+// A pair at its nearest points, in the world's frame.
+typedef struct touch {
+    uint32_t particles[4]; // NO_PARTICLE for a collider's points
+    double weight[4];      // as in `closest`
+    vec3 normal;
+    vec3 motion; // m of the first side past the second, over the step
+    double end;  // m between them along the normal, at next_x
+    double gap;  // m wanted
+    double friction;
+    uint32_t collider; // or NO_COLLIDER
+    passage passage;
+} touch;
+
+// False if the pair stays clear and ends outside its gap.
+bool touch_examine(const trial *t, const sweep *sweeps, const candidate *c, touch *found);
+
+// The inverse of the mass that a push between the two sides meets; 0 if nothing can yield.
+static inline double touch_mobility(const trial *t, const touch *c)
+{
+    double mobility = 0;
+    for (int k = 0; k < 4; k++) {
+        if (c->particles[k] != NO_PARTICLE && !t->pinned[c->particles[k]]) {
+            mobility += c->weight[k] * c->weight[k] / t->model->mass[c->particles[k]];
+        }
+    }
+    return mobility;
+}
+
+#endif
