@@ -1,0 +1,168 @@
+// Whole scenes, free of crossings in every frame. Freezing or stretching is no way to pass, so each
+// must also end where cloth would, with little strain.
+#include "tests/support/judge.h"
+
+static const double MEAN_STRAIN = 0.01;
+
+static stage over_the_sphere(uint32_t side)
+{
+    stage s = stage_open(in_air());
+    add_collider(&s, sphere_at(xyz(0, 0.4, 0), 0.25));
+    add_collider(&s, ground());
+    add_cloth(&s, grid_mesh(1, 1, side, side), cotton_at(xyz(0, 0.75, 0)));
+    return s;
+}
+
+static void drape(stage *s, uint32_t frames)
+{
+    for (uint32_t frame = 0; frame < frames; frame++) {
+        advance(s, 1);
+        assert_clear(s);
+        assert_below(edge_strain(s).mean, MEAN_STRAIN);
+    }
+}
+
+static void assert_sphere_is_draped(uint32_t side, uint32_t frames)
+{
+    stage s = over_the_sphere(side);
+    drape(&s, frames);
+    const bounds box = cloth_bounds(&s, 0);
+    assert_between(box.high.y, 0.65, 0.68);
+    assert_below(box.low.y, 0.3);
+    stage_close(&s);
+}
+
+TEST(a_coarse_sheet_drapes_a_sphere)
+{
+    assert_sphere_is_draped(16, 2 * FPS);
+}
+
+TEST(a_fine_sheet_drapes_a_sphere)
+{
+    skip_if_quick();
+    assert_sphere_is_draped(64, 2 * FPS);
+}
+
+TEST(a_sheet_held_by_opposite_corners_drapes_a_sphere)
+{
+    skip_if_quick();
+    const vec3 corners[] = {{-0.5, 0.75, -0.5}, {0.5, 0.75, 0.5}};
+    stage s = over_the_sphere(32);
+    add_pin(&s, pin_box(&s, 0, corners[0], corners[0]));
+    add_pin(&s, pin_box(&s, 0, corners[1], corners[1]));
+    drape(&s, 2 * FPS);
+    assert_below(cloth_bounds(&s, 0).low.y, 0.4);
+    stage_close(&s);
+}
+
+TEST(a_tilted_sheet_falls_to_the_floor)
+{
+    skip_if_quick();
+    stage s = stage_open(in_air());
+    add_collider(&s, ground());
+    tela_cloth_def def = cotton_at(xyz(0, 0.8, 0));
+    vec3_store(def.placement.rotate, xyz(60, 0, 20));
+    add_cloth(&s, grid_mesh(1, 1, 32, 32), def);
+    drape(&s, 2 * FPS);
+    assert_below(centre_of_mass(&s, 0).y, 0.05);
+    stage_close(&s);
+}
+
+TEST(layers_slide_off_a_turning_sphere)
+{
+    skip_if_quick();
+    static const tela_key turn[] = {{.time = 1}, {.time = 3, .rotate = {0, 0, -270}}};
+    stage s = stage_open(in_air());
+    tela_collider_def sphere = sphere_at(xyz(0, 0.4, 0), 0.25);
+    sphere.animation = KEYS(turn);
+    add_collider(&s, sphere);
+    add_collider(&s, ground());
+    for (int layer = 0; layer < 3; layer++) {
+        tela_cloth_def def = cotton_at(xyz(0.04 * layer, 0.7 + 0.04 * layer, 0));
+        def.placement.rotate[1] = 18 * layer;
+        add_cloth(&s, grid_mesh(1, 1, 24, 24), def);
+    }
+    drape(&s, 4 * FPS);
+    for (tela_id layer = 0; layer < 3; layer++) {
+        assert_below(centre_of_mass(&s, layer).y, 0.2);
+    }
+    stage_close(&s);
+}
+
+// Seen from above: 0 if the segments miss each other, and otherwise the handedness of the overpass.
+static int overpass(vec3 a0, vec3 a1, vec3 b0, vec3 b1)
+{
+    const vec3 a = vec3_sub(a1, a0), b = vec3_sub(b1, b0), gap = vec3_sub(b0, a0);
+    const double turn = vec3_cross(a, b).y;
+    const double s = vec3_cross(gap, b).y / turn, t = vec3_cross(gap, a).y / turn;
+    if (!(s >= 0 && s < 1 && t >= 0 && t < 1)) {
+        return 0;
+    }
+    return (a0.y + s * a.y > b0.y + t * b.y) == (turn > 0) ? 1 : -1;
+}
+
+// The linking number of a strip's two long borders: half their overpasses, counted with signs.
+// With the ends held, it changes only if the cloth passes through itself.
+static double turns_in_strip(const tela_mesh *strip, uint32_t columns)
+{
+    int sum = 0;
+    for (uint32_t i = 0; i + 1 < columns; i++) {
+        for (uint32_t j = strip->vertex_count - columns; j + 1 < strip->vertex_count; j++) {
+            sum += overpass(mesh_vertex(strip, i), mesh_vertex(strip, i + 1), mesh_vertex(strip, j),
+                            mesh_vertex(strip, j + 1));
+        }
+    }
+    return fabs(sum / 2.0);
+}
+
+TEST(a_wrung_strip_keeps_its_two_turns)
+{
+    skip_if_quick();
+    enum { COLUMNS = 61 };
+    stage s = stage_open(in_air());
+    const tela_id strip = add_cloth(&s, grid_mesh(1, 0.4, COLUMNS, 25), cotton_at(xyz(0, 1, 0)));
+    for (int end = -1; end <= 1; end += 2) {
+        const tela_key wring[] = {
+            {.time = 0}, {.time = 4, .translate = {-0.15 * end}, .rotate = {-360.0 * end}}};
+        tela_pin_def grip = pin_at_x(&s, strip, 0.5 * end);
+        grip.animation = KEYS(wring);
+        add_pin(&s, grip);
+    }
+    advance_clear(&s, 4 * FPS);
+    const tela_mesh wrung = read_cloth(&s, strip).mesh;
+    assert_near(turns_in_strip(&wrung, COLUMNS), 2, 0);
+    stage_close(&s);
+}
+
+TEST(a_crumpled_pile_comes_to_rest_and_lies_low)
+{
+    skip_if_quick();
+    stage s = stage_open(in_air());
+    add_collider(&s, ground());
+    tela_cloth_def def = cotton_at(xyz(0, 0.5, 0));
+    vec3_store(def.placement.rotate, xyz(88, 0, 25));
+    const tela_id sheet = add_cloth(&s, grid_mesh(0.4, 0.8, 24, 48), def);
+    advance_clear(&s, 6 * FPS);
+    for (int frame = 0; frame < FPS / 2; frame++) {
+        advance_clear(&s, 1);
+        assert_below(top_speed(&s), 1e-3);
+    }
+    assert_below(cloth_bounds(&s, sheet).high.y, 0.1);
+    assert_below(centre_of_mass(&s, sheet).y, 0.03);
+    assert_below(edge_strain(&s).mean, MEAN_STRAIN);
+    stage_close(&s);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_coarse_sheet_drapes_a_sphere),
+        cmocka_unit_test(a_fine_sheet_drapes_a_sphere),
+        cmocka_unit_test(a_sheet_held_by_opposite_corners_drapes_a_sphere),
+        cmocka_unit_test(a_tilted_sheet_falls_to_the_floor),
+        cmocka_unit_test(layers_slide_off_a_turning_sphere),
+        cmocka_unit_test(a_wrung_strip_keeps_its_two_turns),
+        cmocka_unit_test(a_crumpled_pile_comes_to_rest_and_lies_low),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,122 @@
+// Coulomb friction between cloths, and around a cylinder.
+#include "tests/support/judge.h"
+
+enum { BED, PATCH };
+
+// The mean of the two frictions is 0.5, so the patch slides beyond 26.57 degrees. Gravity is what
+// tilts, towards +X.
+static stage patch_on_cloth(double degrees)
+{
+    tela_settings settings = in_vacuum();
+    vec3_store(settings.gravity,
+               vec3_scale(GRAVITY, xyz(sin(radians(degrees)), -cos(radians(degrees)), 0)));
+    stage s = stage_open(settings);
+    tela_cloth_def bed = cotton_at(xyz(0.3, 0, 0));
+    bed.material.friction = 0.3;
+    bed.material.thickness = 0.001;
+    add_cloth(&s, grid_mesh(1, 0.3, 21, 7), bed);
+    add_pin(&s, pin_all(&s, BED));
+    tela_cloth_def patch = cotton_at(xyz(0, 0.002, 0));
+    patch.placement.rotate[1] = 20;
+    patch.material.friction = 0.7;
+    patch.material.thickness = 0.003;
+    add_cloth(&s, grid_mesh(0.15, 0.15, 6, 6), patch);
+    return s;
+}
+
+TEST(cloth_sticks_on_cloth_below_the_angle_of_friction)
+{
+    stage s = patch_on_cloth(24);
+    advance_clear(&s, FPS / 2);
+    const vec3 settled = centre_of_mass(&s, PATCH);
+    assert_near(settled.x, 0, 0.005);
+    assert_relative(settled.y, 0.002, 0.25); // the mean of the thicknesses
+    advance_clear(&s, 2 * FPS);
+    assert_vec3_near(centre_of_mass(&s, PATCH), settled, 1e-4);
+    stage_close(&s);
+}
+
+TEST(cloth_slides_on_cloth_above_the_angle_of_friction)
+{
+    const double angle = radians(30);
+    stage s = patch_on_cloth(30);
+    advance_clear(&s, FPS / 2);
+    const double before = mean_velocity(&s, PATCH).x;
+    advance_clear(&s, FPS / 2);
+    const double acceleration = (mean_velocity(&s, PATCH).x - before) / 0.5;
+    assert_relative(acceleration, GRAVITY * (sin(angle) - 0.5 * cos(angle)), 0.1);
+    stage_close(&s);
+}
+
+static const double RADIUS = 0.05, SHORT_END = 0.2, FRICTION = 0.3;
+
+// Hangs over a cylinder along Z, from the short end to the long.
+static test_mesh wrapped_strip(double long_end)
+{
+    const double wrap = PI * RADIUS, length = SHORT_END + wrap + long_end;
+    test_mesh strip = grid_mesh(length, 0.04, (uint32_t)(length / 0.01), 3);
+    for (size_t v = 0; v < strip.positions.count; v++) {
+        vec3 *p = &strip.positions.items[v];
+        const double along = p->x + length / 2 - SHORT_END, wrapped = clamp(along, 0, wrap);
+        p->x = -RADIUS * cos(wrapped / RADIUS);
+        p->y = RADIUS * sin(wrapped / RADIUS) - fabs(along - wrapped);
+    }
+    return strip;
+}
+
+// How far the short end rises in a second.
+static double capstan_slip(tela_shape shape, double long_end)
+{
+    stage s = stage_open(in_vacuum());
+    tela_cloth_def def = cotton_at(xyz(0, 0, 0));
+    def.material.bend[0] = def.material.bend[1] = 1e-7; // the formula is for a limp strip
+    const tela_id strip = add_cloth(&s, wrapped_strip(long_end), def);
+
+    const double core = RADIUS - def.material.thickness / 2;
+    tela_collider_def drum = capsule_between(xyz(0, 0, -0.2), xyz(0, 0, 0.2), core);
+    if (shape == TELA_MESH) {
+        drum = mesh_at(&s, cylinder_mesh(core, 0.4, 96), xyz(0, 0, 0));
+        drum.placement.rotate[0] = 90;
+    }
+    drum.friction = FRICTION;
+    add_collider(&s, drum);
+    advance_clear(&s, FPS);
+    const double slip = vec3_length(displacement(&s, strip, 0));
+    stage_close(&s);
+    return slip;
+}
+
+// With the weight of the wrapped part, the strip slips when
+//   long > short e^(mu pi) + 2 mu R (1 + e^(mu pi)) / (1 + mu^2),
+// which is 0.611 m here.
+static void assert_capstan(tela_shape shape)
+{
+    const double gain = exp(FRICTION * PI);
+    const double critical =
+        SHORT_END * gain + 2 * FRICTION * RADIUS * (1 + gain) / (1 + FRICTION * FRICTION);
+    assert_below(capstan_slip(shape, 0.9 * critical), 0.005);
+    assert_above(capstan_slip(shape, 1.1 * critical), 0.03);
+}
+
+TEST(a_strip_over_a_capsule_obeys_the_capstan_equation)
+{
+    skip_if_quick();
+    assert_capstan(TELA_CAPSULE);
+}
+
+TEST(a_strip_over_a_mesh_obeys_the_capstan_equation)
+{
+    skip_if_quick();
+    assert_capstan(TELA_MESH);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(cloth_sticks_on_cloth_below_the_angle_of_friction),
+        cmocka_unit_test(cloth_slides_on_cloth_above_the_angle_of_friction),
+        cmocka_unit_test(a_strip_over_a_capsule_obeys_the_capstan_equation),
+        cmocka_unit_test(a_strip_over_a_mesh_obeys_the_capstan_equation),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,78 @@
+// The choice of step, and what happens when no step will do.
+#include "tests/support/measures.h"
+
+static uint32_t most_steps_a_frame(stage *s, uint32_t frames)
+{
+    uint32_t most = 0;
+    for (uint32_t frame = 0; frame < frames; frame++) {
+        advance(s, 1);
+        const uint32_t steps = frame_stats(s).steps;
+        most = steps > most ? steps : most;
+    }
+    return most;
+}
+
+// The sheet reaches the sphere in its tenth frame, at 8 m/s.
+TEST(steps_shorten_on_impact_and_grow_again)
+{
+    skip_if_quick();
+    stage s = stage_open(in_vacuum());
+    add_collider(&s, sphere_at(xyz(0, 0, 0), 0.2));
+    add_collider(&s, ground());
+    tela_cloth_def def = cotton_at(xyz(0.01, 2.3, 0.02));
+    def.velocity[1] = -5;
+    add_cloth(&s, grid_mesh(0.8, 0.8, 20, 20), def);
+    advance(&s, 4);
+    const uint32_t in_flight = most_steps_a_frame(&s, 3);
+    const uint32_t on_impact = most_steps_a_frame(&s, 8);
+    advance(&s, 3 * FPS);
+    const uint32_t at_rest = most_steps_a_frame(&s, 3);
+    assert_above(on_impact, in_flight + 1);
+    assert_below(at_rest, in_flight);
+    stage_close(&s);
+}
+
+TEST(frames_keep_time_and_take_at_least_the_steps_asked_for)
+{
+    tela_settings settings = in_air();
+    settings.fps = 24;
+    settings.substeps = 13;
+    stage s = stage_open(settings);
+    add_cloth(&s, grid_mesh(1, 1, 4, 4), cotton_at(xyz(0, 0, 0)));
+    for (uint32_t frame = 1; frame <= 6; frame++) {
+        advance(&s, 1);
+        const tela_frame_stats stats = frame_stats(&s);
+        assert_int_equal(stats.frame, frame);
+        assert_near(stats.time, frame / 24.0, 1e-12);
+        assert_above(stats.steps, 13);
+        assert_int_equal(stats.particles, 16);
+        assert_int_equal(stats.triangles, 18);
+    }
+    stage_close(&s);
+}
+
+TEST(a_hopeless_scene_diverges_and_keeps_its_last_good_step)
+{
+    tela_settings settings = in_air();
+    settings.gravity[1] = -1e14;
+    stage s = stage_open(settings);
+    const tela_id sheet = add_cloth(&s, grid_mesh(1, 1, 4, 4), cotton_at(xyz(0, 0, 0)));
+    add_pin(&s, pin_at_x(&s, sheet, -0.5));
+    advance(&s, 0);
+    assert_int_equal(tela_advance(s.sim), TELA_DIVERGED);
+    assert_string_not_equal(tela_message(s.sim), "");
+    const bounds kept = cloth_bounds(&s, sheet);
+    assert_vec3_near(kept.low, xyz(-0.5, 0, -0.5), 0);
+    assert_vec3_near(kept.high, xyz(0.5, 0, 0.5), 0);
+    stage_close(&s);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(steps_shorten_on_impact_and_grow_again),
+        cmocka_unit_test(frames_keep_time_and_take_at_least_the_steps_asked_for),
+        cmocka_unit_test(a_hopeless_scene_diverges_and_keeps_its_last_good_step),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
