@@ -1,5 +1,5 @@
 // The conjugate gradient's kernels, fused so that an iteration passes over its vectors three times.
-#include "accel/kernels/buffers.h"
+#include "accel/kernels/product.h"
 
 // ---- Vectors -----------------------------------------------------------------------------------
 
@@ -31,18 +31,6 @@ static void guess(void *args, uint32_t chunk)
     *partial(a, chunk, 1) = wide_sum(sum);
 }
 
-INLINE wide3 add_blocks(wide3 q, ell m, size_t row, const quad *p, wide3 own)
-{
-    FOR_SLOTS (at, m, row) {
-        const wide3 d = sub3(gather(p, m.column + at).xyz, own);
-        const real *b = m.value + (at - row % SLICE) * BLOCK_FIELDS + row % SLICE;
-        q.x += field(b, 0) * d.x + field(b, 1) * d.y + field(b, 2) * d.z;
-        q.y += field(b, 3) * d.x + field(b, 4) * d.y + field(b, 5) * d.z;
-        q.z += field(b, 6) * d.x + field(b, 7) * d.y + field(b, 8) * d.z;
-    }
-    return q;
-}
-
 static void product(void *args, uint32_t chunk)
 {
     const kernel_args a = *(const kernel_args *)args;
@@ -52,16 +40,10 @@ static void product(void *args, uint32_t chunk)
     wide sum = {0};
     FOR_ROWS (row, chunk) {
         const wide3 own = load_quads(p + row).xyz;
-        wide3 q = {0};
-        FOR_SLOTS (at, bend, row) {
-            q = mad3(q, field(bend.value + at, 0), sub3(gather(p, bend.column + at).xyz, own));
-        }
+        wide3 q = add_scalars((wide3){0}, bend, row, p, own);
         q = add_blocks(scale3(bend_scale, q), ELL(&a, RING), row, p, own);
         q = add_blocks(q, ELL(&a, LINK), row, p, own);
-        const real *mass = record(&a, BUFFER_MASS, row, SYMMETRIC_FIELDS);
-        q = add3(q, symmetric_apply(load_symmetric(mass), own));
-        store3(vector(&a, BUFFER_WORK, row), q);
-        sum += dot3(own, q);
+        sum += finish_product(&a, row, q, own);
     }
     *partial(&a, chunk, 0) = wide_sum(sum);
 }
@@ -170,8 +152,8 @@ static void correct_top(void *args, uint32_t unused)
 INLINE void turn(const kernel_args *a, uint32_t chunk, bool prolong)
 {
     const wide beta = splat((real)slots(a)[SLOT_BETA]);
-    const quad *of_slices = level_of(a, 0).vector;
-    const quad of_chunk = level_of(a, CHUNK_LEVEL).vector[chunk];
+    const quad *of_slices = prolong ? level_of(a, 0).vector : NULL;
+    const quad of_chunk = prolong ? level_of(a, CHUNK_LEVEL).vector[chunk] : (quad){0};
     quad *p = a->buffers[BUFFER_DIRECTION];
     FOR_ROWS (row, chunk) {
         wide3 z = load3(vector(a, BUFFER_WORK, row));
