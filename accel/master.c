@@ -12,13 +12,14 @@ typedef struct buffer {
 
 struct master {
     worker *worker;
+    device_list devices;
     buffer buffers[BUFFER_COUNT];
 };
 
-master *master_open(const worker_config *config)
+master *master_open(const worker_config *config, reason *why)
 {
     master *m = calloc(1, sizeof *m);
-    if (!m || !(m->worker = openmp_worker_open(config))) {
+    if (!m || !(m->worker = backend_open(config, &m->devices, why))) {
         free(m);
         return NULL;
     }
@@ -45,6 +46,28 @@ const char *master_device(const master *m)
 uint32_t master_run_ahead(const master *m)
 {
     return m->worker->run_ahead;
+}
+
+const device_list *master_devices(const master *m)
+{
+    return &m->devices;
+}
+
+uint32_t master_units(const master *m)
+{
+    return m->worker->units;
+}
+
+worker_traffic master_traffic(const master *m)
+{
+    return m->worker->traffic;
+}
+
+void master_deal(master *m, uint32_t chunks)
+{
+    if (m->worker->deal) {
+        m->worker->deal(m->worker, chunks);
+    }
 }
 
 void *master_size(master *m, buffer_id id, size_t bytes)

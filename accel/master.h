@@ -2,16 +2,22 @@
 #ifndef ACCEL_MASTER_H
 #define ACCEL_MASTER_H
 
-#include "accel/worker.h"
+#include "accel/backend.h"
 
 typedef struct master master;
 
-// NULL if there is no memory.
-master *master_open(const worker_config *config);
+// NULL with a reason, or with none if there is no memory.
+master *master_open(const worker_config *config, reason *why);
 void master_close(master *m);
 
-const char *master_device(const master *m);
+const char *master_device(const master *m); // one name for all of them
+const device_list *master_devices(const master *m);
+uint32_t master_units(const master *m);
 uint32_t master_run_ahead(const master *m);
+worker_traffic master_traffic(const master *m);
+
+// Sets the number of chunks, after which every buffer is to be sent again.
+void master_deal(master *m, uint32_t chunks);
 
 // Sets a buffer's size and returns the host's copy, or NULL if there is no memory. A buffer that
 // outgrows its memory is moved, and is then all zero.

@@ -53,6 +53,15 @@ tela_status tela_configure(tela_sim *sim, const tela_settings *settings)
                 s.preconditioner <= TELA_PRECONDITIONER_MULTILEVEL && s.warm_start <= TELA_OFF &&
                 s.simd <= TELA_SIMD_AVX512,
             "a setting is not one of its enum's values");
+    REQUIRE(sim, !s.devices || s.backend != TELA_BACKEND_AUTO,
+            "devices are numbered within a back end, so name the back end too");
+    if (s.cache_folder) {
+        s.cache_folder =
+            pool_copy(&sim->scene.memory, s.cache_folder, strlen(s.cache_folder) + 1, 1);
+        if (!s.cache_folder) {
+            return sim_out_of_memory(sim);
+        }
+    }
     sim->scene.settings = s;
     return TELA_OK;
 }

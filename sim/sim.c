@@ -69,37 +69,13 @@ tela_status sim_copy_sized(tela_sim *sim, void *target, const void *source)
 
 // ---- Starting ----------------------------------------------------------------------------------
 
-static tela_status choose_workers(tela_sim *sim, worker_config *config)
-{
-    const tela_settings *settings = &sim->scene.settings;
-    if (settings->backend != TELA_BACKEND_AUTO && settings->backend != TELA_BACKEND_OPENMP) {
-        return sim_fail(sim, TELA_DEVICE_FAILED, "this version has only the openmp back end");
-    }
-    config->is_double = settings->precision == TELA_DOUBLE;
-    config->simd = settings->simd == TELA_SIMD_AUTO
-                       ? simd_best()
-                       : (simd_level)(settings->simd - TELA_SIMD_PORTABLE);
-    if (config->simd > simd_best()) {
-        return sim_fail(sim, TELA_DEVICE_FAILED, "this processor has no %s; its widest is %s",
-                        simd_name(config->simd), simd_name(simd_best()));
-    }
-    sim->threads = team_create(settings->threads > 0 ? settings->threads : team_default_size());
-    config->threads = sim->threads;
-    return sim->threads ? TELA_OK : sim_out_of_memory(sim);
-}
-
 static void choose_solver(tela_sim *sim)
 {
     const tela_settings *settings = &sim->scene.settings;
-    sim->run = (tela_run_info){
-        .size = sizeof sim->run,
-        .backend = TELA_BACKEND_OPENMP,
-        .device = master_device(sim->system.workers),
-        .threads = team_size(sim->threads),
-        .preconditioner = settings->preconditioner == TELA_PRECONDITIONER_JACOBI
-                              ? TELA_PRECONDITIONER_JACOBI
-                              : TELA_PRECONDITIONER_MULTILEVEL,
-        .tolerance = settings->tolerance > 0 ? settings->tolerance : KNOB(TOL, 0.03)};
+    sim->run.preconditioner = settings->preconditioner == TELA_PRECONDITIONER_JACOBI
+                                  ? TELA_PRECONDITIONER_JACOBI
+                                  : TELA_PRECONDITIONER_MULTILEVEL;
+    sim->run.tolerance = settings->tolerance > 0 ? settings->tolerance : KNOB(TOL, 0.03);
 }
 
 static bool build_state(tela_sim *sim)
@@ -144,8 +120,8 @@ tela_status tela_start(tela_sim *sim)
     REQUIRE(sim, !sim->threads, "tela_start is called once");
     REQUIRE(sim, sim->scene.cloths.count > 0, "there is no cloth to simulate");
     worker_config config;
-    TRY(choose_workers(sim, &config));
-    if (!model_build(&sim->model, &sim->scene) || !system_open(&sim->system, &config) ||
+    TRY(sim_open_workers(sim, &config));
+    if (!model_build(&sim->model, &sim->scene) ||
         !system_resize(&sim->system, sim->model.particle_count) ||
         !forces_build(&sim->forces, &sim->model, &sim->system, &config) || !build_state(sim) ||
         !strain_gauge_build(&sim->gauge, &sim->model)) {
@@ -155,6 +131,7 @@ tela_status tela_start(tela_sim *sim)
     if (sim->contact.out_of_memory) {
         return sim_out_of_memory(sim);
     }
+    TRY(sim_check_workers(sim, master_wait(sim->system.workers)));
     choose_solver(sim);
     finish_stats(sim);
     sim->started = true;

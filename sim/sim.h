@@ -38,6 +38,8 @@ struct tela_sim {
 
     tela_frame_stats stats;
     tela_run_info run;
+    const char *device_names[MOST_DEVICES]; // of `run`
+    device_list found;                      // by the last tela_find_devices
     captured_system captured;
     char message[256];
 };
@@ -57,6 +59,12 @@ tela_status sim_copy_sized(tela_sim *sim, void *target, const void *source);
 
 // Where a particle of a cloth's own mesh is now, before or after the start.
 vec3 sim_position(const tela_sim *sim, uint32_t cloth_index, uint32_t particle);
+
+// Makes the team, chooses the back end and opens the system on it. Fills in their part of `run`.
+tela_status sim_open_workers(tela_sim *sim, worker_config *config);
+
+// Turns what master_wait returned into a status.
+tela_status sim_check_workers(tela_sim *sim, const char *failure);
 
 // Takes the steps of one frame. To be called inside team_run.
 tela_status sim_simulate_frame(tela_sim *sim);

@@ -91,6 +91,8 @@ typedef struct tela_settings {
     tela_switch warm_start;
     uint32_t threads; // 0 chooses; never changes a result
     tela_simd simd;
+    uint32_t devices;         // bit k asks for device k of a named back end; 0 takes its best one
+    const char *cache_folder; // keeps programs built for a device between runs; NULL keeps none
 } tela_settings;
 
 static inline tela_settings tela_default_settings(void)
@@ -105,6 +107,33 @@ static inline tela_settings tela_default_settings(void)
 
 // Before tela_start. Without it the defaults hold.
 tela_status tela_configure(tela_sim *sim, const tela_settings *settings);
+
+// ---- Devices -----------------------------------------------------------------------------------
+
+typedef enum tela_device_kind {
+    TELA_DEVICE_CPU,
+    TELA_DEVICE_GPU,
+    TELA_DEVICE_INTEGRATED_GPU,
+    TELA_DEVICE_ACCELERATOR,
+    TELA_DEVICE_MODEL, // software that stands in for hardware
+} tela_device_kind;
+
+// The strings last until the next tela_find_devices.
+typedef struct tela_device_info {
+    size_t size;
+    const char *name;
+    tela_device_kind kind;
+    uint64_t memory; // bytes; 0 where it is the host's
+    bool has_double;
+    const char *unusable; // why, or NULL if it can be used
+} tela_device_info;
+
+// At any time. Loads the back end's driver and counts its devices. Where there are none it returns
+// TELA_DEVICE_FAILED, and tela_message says why.
+tela_status tela_find_devices(tela_sim *sim, tela_backend named, uint32_t *count);
+
+// One of those last found.
+tela_status tela_get_device(tela_sim *sim, uint32_t index, tela_device_info *info);
 
 // ---- Placement and animation -------------------------------------------------------------------
 
@@ -318,9 +347,22 @@ typedef struct tela_run_info {
     uint32_t threads;
     tela_preconditioner preconditioner;
     double tolerance;
+    uint32_t device_count;
+    const char *const *device_names; // (device_count)
+    double setup_ms;                 // loading the driver and building its programs
 } tela_run_info;
 
 tela_status tela_get_run_info(tela_sim *sim, tela_run_info *info);
+
+// What has moved so far between the host's memory and the devices' own, after tela_start.
+typedef struct tela_traffic {
+    size_t size;
+    uint64_t bytes;
+    uint64_t commands;
+    uint64_t overlapped; // commands that were prepared while an earlier one was still under way
+} tela_traffic;
+
+tela_status tela_get_traffic(tela_sim *sim, tela_traffic *traffic);
 
 // ---- The linear system, for study elsewhere ----------------------------------------------------
 

@@ -72,14 +72,14 @@ mpcg_result mpcg_solve(linear_system *s, const mpcg_options *options)
     start(s, options);
 
     const char *failure = NULL;
+    uint32_t left = options->max_iterations;
     do {
-        for (uint32_t k = 0; k < master_run_ahead(s->workers); k++) {
+        for (uint32_t k = 0; k < master_run_ahead(s->workers) && left > 0; k++, left--) {
             iterate(s, options->multilevel);
         }
         master_fetch(s->workers, BUFFER_SLOTS);
         failure = master_wait(s->workers);
-    } while (!failure && s->slots[SLOT_DONE] == 0 &&
-             s->slots[SLOT_ITERATIONS] < options->max_iterations);
+    } while (!failure && s->slots[SLOT_DONE] == 0 && left > 0);
 
     if (!failure) {
         master_fetch(s->workers, BUFFER_SOLUTION);

@@ -12,7 +12,8 @@ static const struct {
 
 bool system_open(linear_system *s, const worker_config *config)
 {
-    *s = (linear_system){.workers = master_open(config), .is_double = config->is_double};
+    *s = (linear_system){.is_double = config->is_double};
+    s->workers = master_open(config, &s->unusable);
     return s->workers != NULL;
 }
 
@@ -39,6 +40,7 @@ bool system_resize(linear_system *s, uint32_t particles)
     s->chunks = groups_of(CHUNK, particles);
     s->slices = s->chunks * CHUNK_SLICES;
     s->rows = s->chunks * CHUNK;
+    master_deal(s->workers, s->chunks);
 
     bool ok = true;
     s->mass = zeroed_rows(s, BUFFER_MASS, SYMMETRIC_FIELDS, &ok);

@@ -19,6 +19,7 @@ typedef enum part_id { PART_RING, PART_BEND, PART_LINK, PART_COUNT } part_id;
 
 typedef struct linear_system {
     master *workers;
+    reason unusable; // why system_open failed, unless for want of memory
     bool is_double;
     uint32_t rows; // particles, padded to whole chunks
     uint32_t slices, chunks;
@@ -31,7 +32,7 @@ typedef struct linear_system {
     double *slots;
 } linear_system;
 
-// These are false if there is no memory.
+// These are false if there is no memory, and the first also if the back end is unusable.
 bool system_open(linear_system *s, const worker_config *config);
 void system_close(linear_system *s);
 

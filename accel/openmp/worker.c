@@ -1,6 +1,6 @@
 // The worker on the host's own threads. It shares the host's memory and does each operation as it
 // is queued, so there is nothing to send, fetch or wait for.
-#include "accel/worker.h"
+#include "accel/backend.h"
 
 #include "accel/kernels/kernels.h"
 
@@ -50,8 +50,22 @@ static void close_worker(worker *w)
     free(w);
 }
 
-worker *openmp_worker_open(const worker_config *config)
+static void describe(simd_level simd, char *name, size_t size)
 {
+    snprintf(name, size, "CPU (%s)", simd_name(simd));
+}
+
+static void list_devices(device_list *found, reason *why)
+{
+    (void)why;
+    device_info *cpu = &found->items[found->count++];
+    *cpu = (device_info){.kind = DEVICE_CPU, .has_double = true, .weight = 1};
+    describe(simd_best(), cpu->name, sizeof cpu->name);
+}
+
+static worker *open_worker(const worker_config *config, const device_list *chosen, reason *why)
+{
+    (void)chosen, (void)why;
     openmp_worker *self = calloc(1, sizeof *self);
     if (!self) {
         return NULL;
@@ -63,8 +77,10 @@ worker *openmp_worker_open(const worker_config *config)
                           .launch = launch,
                           .wait = wait_for_queue,
                           .close = close_worker};
-    snprintf(self->base.name, sizeof self->base.name, "CPU (%s)", simd_name(config->simd));
+    describe(config->simd, self->base.name, sizeof self->base.name);
     self->threads = config->threads;
     self->table = kernels[config->simd][config->is_double];
     return &self->base;
 }
+
+const backend openmp_backend = {list_devices, open_worker};

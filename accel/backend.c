@@ -1,0 +1,110 @@
+#include "accel/backend.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+bool refuse(reason *why, const char *format, ...)
+{
+    if (!why->text[0]) {
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(why->text, sizeof why->text, format, arguments);
+        va_end(arguments);
+    }
+    return false;
+}
+
+static const backend *const backends[BACKEND_COUNT] = {
+    [BACKEND_OPENMP] = &openmp_backend,
+#ifdef TELA_HAVE_OPENCL
+    [BACKEND_OPENCL] = &opencl_backend,
+#endif
+#ifdef TELA_HAVE_CUDA
+    [BACKEND_CUDA] = &cuda_backend,
+#endif
+#ifdef TELA_HAVE_SPE
+    [BACKEND_SPE] = &spe_backend,
+#endif
+};
+
+const char *backend_name(backend_id id)
+{
+    static const char *const names[BACKEND_COUNT] = {"openmp", "opencl", "cuda", "spe"};
+    return names[id];
+}
+
+bool backend_list(backend_id id, device_list *found, reason *why)
+{
+    static const char *const needs[BACKEND_COUNT] = {
+        [BACKEND_OPENCL] = "the OpenCL headers and ICD loader",
+        [BACKEND_CUDA] = "nvcc on PATH",
+        [BACKEND_SPE] = "the SPE worker",
+    };
+    *found = (device_list){0};
+    if (!backends[id]) {
+        return refuse(why, "not in this build; build again with %s", needs[id]);
+    }
+    backends[id]->list(found, why);
+    return found->count > 0 || refuse(why, "the driver has no devices");
+}
+
+static bool is_faster(const device_info *a, const device_info *b)
+{
+    static const int ranks[] = {[DEVICE_GPU] = 4,
+                                [DEVICE_ACCELERATOR] = 3,
+                                [DEVICE_INTEGRATED_GPU] = 2,
+                                [DEVICE_CPU] = 1,
+                                [DEVICE_MODEL] = 0};
+    return a->kind == b->kind ? a->weight > b->weight : ranks[a->kind] > ranks[b->kind];
+}
+
+uint32_t best_device(const device_list *found, bool is_double)
+{
+    uint32_t best = found->count;
+    for (uint32_t k = 0; k < found->count; k++) {
+        const device_info *d = &found->items[k];
+        if (!d->unusable.text[0] && (d->has_double || !is_double) &&
+            (best == found->count || is_faster(d, &found->items[best]))) {
+            best = k;
+        }
+    }
+    return best;
+}
+
+static bool choose(const device_list *found, uint32_t index, bool is_double, device_list *chosen,
+                   reason *why)
+{
+    if (index >= found->count) {
+        return refuse(why, "there is no device %u; the last is %u", index, found->count - 1);
+    }
+    const device_info *d = &found->items[index];
+    if (d->unusable.text[0]) {
+        return refuse(why, "%s: %s", d->name, d->unusable.text);
+    }
+    if (is_double && !d->has_double) {
+        return refuse(why, "%s has no double precision; use single, or another device", d->name);
+    }
+    chosen->items[chosen->count++] = *d;
+    return true;
+}
+
+worker *backend_open(const worker_config *config, device_list *chosen, reason *why)
+{
+    device_list found;
+    if (!backend_list(config->backend, &found, why)) {
+        return NULL;
+    }
+    worker_config settled = *config;
+    if (!settled.devices) {
+        // Where none will do, the first gives the reason.
+        const uint32_t best = best_device(&found, config->is_double);
+        settled.devices = 1u << (best < found.count ? best : 0);
+    }
+    chosen->count = 0;
+    for (uint32_t k = 0; k < 32; k++) {
+        if (settled.devices >> k & 1 && !choose(&found, k, config->is_double, chosen, why)) {
+            return NULL;
+        }
+    }
+    return backends[config->backend]->open(&settled, chosen, why);
+}
