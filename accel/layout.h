@@ -117,6 +117,8 @@ typedef enum kernel_id {
     KERNEL_COARSEN,       // after KERNEL_BEGIN: inverts the blocks of the aggregates inside a chunk
     KERNEL_STEP_RESTRICT, // KERNEL_STEP, and those aggregates' corrections
     KERNEL_PROLONG_DIRECTION, // KERNEL_DIRECTION, with every level's correction
+    KERNEL_AXPY, // x += alpha b; no solve uses this or the next, which are there to be timed
+    KERNEL_DOT,  // sums r' work, where KERNEL_STEP leaves its sum
 
     // Once, on the sums.
     KERNEL_SET_GOAL,    // raises the goal to tolerance * delta, then restarts

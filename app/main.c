@@ -34,9 +34,10 @@ static const command commands[] = {
     {"check", command_check, TAKES_SCENE_OPTIONS, "SCENE",
      "validate a scene, and print its sizes, repairs and crossings"},
     {"scenes", command_scenes, 0, "[NAME]", "list the bundled scenes, or print one to start from"},
+    {"bench", command_bench, TAKES_BENCH_OPTIONS, "", "time the solver's kernels and solves"},
 };
 
-static const char *const unsupported_commands[] = {"bench", "devices", "sweep", NULL};
+static const char *const unsupported_commands[] = {"devices", "sweep", NULL};
 
 // Of one command, or of all if `only` is NULL.
 static void print_help(const command *only)

@@ -6,6 +6,16 @@
 #include <strings.h>
 
 const char *const backend_names[] = {"auto", "openmp", "opencl", "cuda", "spe", NULL};
+const char *const operation_names[] = {"axpy",
+                                       "dot",
+                                       "scalar_product",
+                                       "block_product",
+                                       "hybrid_product",
+                                       "jacobi_iteration",
+                                       "multilevel_iteration",
+                                       "jacobi_solve",
+                                       "multilevel_solve",
+                                       NULL};
 const char *const precision_names[] = {"single", "double", NULL};
 const char *const preconditioner_names[] = {"auto", "jacobi", "multilevel", NULL};
 const char *const shape_names[] = {"sphere", "plane", "box", "capsule", "mesh", NULL};

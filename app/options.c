@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_THREADS = 1024, MAX_PIXELS_A_SIDE = 16384 };
+enum { MAX_THREADS = 1024, MAX_PIXELS_A_SIDE = 16384, MAX_SAMPLES = 100000 };
 
 typedef struct option_spec option_spec;
 
@@ -28,8 +28,11 @@ struct option_spec {
     const char *help;  // NULL leaves it out of the help
     unsigned group;    // a TAKES_ bit; 0 for an option of every command
     char letter;
-    const char *scene_key; // for parse_override
-    size_t flag;           // for parse_flag: an offset in `options`
+    const char *scene_key;    // for parse_override
+    size_t flag;              // for parse_flag: an offset in `options`
+    size_t list;              // for parse_list: likewise,
+    const char *const *names; // and its words, or NULL
+    uint32_t least, most;     // for counts in this range
 };
 
 #define REFUSE(use, format, ...)                                                                   \
@@ -134,6 +137,52 @@ static bool parse_formats(const option_use *use)
     return use->options->formats || REFUSE(use, "%s", "give obj, png, both with a comma, or none");
 }
 
+static bool parse_list_item(const option_use *use, const char *word, uint32_t *item)
+{
+    const option_spec *spec = use->spec;
+    if (!spec->names)
+        return (scan_count(&word, spec->most, item) && !*word && *item >= spec->least) ||
+               REFUSE(use, "give whole numbers from %u to %u, with commas between", spec->least,
+                      spec->most);
+    int index;
+    bool known = choose(use, spec->names, word, &index);
+    *item = (uint32_t)index;
+    return known;
+}
+
+static bool parse_list(const option_use *use)
+{
+    number_list *list = (number_list *)((char *)use->options + use->spec->list);
+    char *words = arena_printf(&use->options->memory, "%s", use->value);
+    if (!words)
+        return OUT_OF_MEMORY(use->problem);
+    list->count = 0;
+    char *rest;
+    for (char *word = strtok_r(words, ", ", &rest); word; word = strtok_r(NULL, ", ", &rest)) {
+        if (list->count == COUNT_OF(list->items))
+            return REFUSE(use, "give at most %u values", COUNT_OF(list->items));
+        if (!parse_list_item(use, word, &list->items[list->count++]))
+            return false;
+    }
+    return list->count || REFUSE(use, "%s", "the list is empty; give at least one value");
+}
+
+static bool parse_samples(const option_use *use)
+{
+    const char *c = use->value;
+    return (scan_count(&c, MAX_SAMPLES, &use->options->bench.samples) && !*c) ||
+           REFUSE(use, "give a whole number from 1 to %d", MAX_SAMPLES);
+}
+
+static bool parse_scaling(const option_use *use)
+{
+    static const char *const names[] = {"strong", "weak", NULL};
+    int index;
+    bool known = choose(use, names, use->value, &index);
+    use->options->bench.weak = index == 1;
+    return known;
+}
+
 static bool parse_unsupported(const option_use *use)
 {
     return BAD_INPUT(use->problem, "--%s: not supported in this version; leave it out",
@@ -152,19 +201,36 @@ static const option_spec specs[] = {
     {"size", parse_size, "WxH", "of the window or PNG frames; 1280x720 by default",
      .group = TAKES_SIZE},
     {"set", parse_override, "KEY=VALUE", "override a scene key: --set cloths.0.material=silk",
-     .group = TAKES_SCENE_OPTIONS},
-    {"frames", parse_override, "N", "short for --set time.frames=N", TAKES_SCENE_OPTIONS,
-     .scene_key = "time.frames"},
+     .group = TAKES_SCENE_OPTIONS | TAKES_BENCH_OPTIONS},
+    {"frames", parse_override, "N", "short for --set time.frames=N",
+     TAKES_SCENE_OPTIONS | TAKES_BENCH_OPTIONS, .scene_key = "time.frames"},
     {"backend", parse_override, "NAME", "auto, openmp, opencl, cuda or spe", TAKES_SCENE_OPTIONS,
      .scene_key = "solver.backend"},
     {"precision", parse_override, "NAME", "single or double", TAKES_SCENE_OPTIONS,
      .scene_key = "solver.precision"},
     {"threads", parse_threads, "N", "how many; never changes a result",
      .group = TAKES_SCENE_OPTIONS},
-    {"simd", parse_simd, "NAME", "auto, portable, avx2 or avx512", .group = TAKES_SCENE_OPTIONS},
+    {"simd", parse_simd, "NAME", "auto, portable, avx2 or avx512",
+     .group = TAKES_SCENE_OPTIONS | TAKES_BENCH_OPTIONS},
     {"devices", parse_unsupported, "LIST", .group = TAKES_SCENE_OPTIONS},
     {"quiet", parse_flag, NULL, "print only warnings and errors", TAKES_SCENE_OPTIONS, 'q',
      .flag = offsetof(options, quiet)},
+    {"operations", parse_list, "LIST", "to time, such as axpy,hybrid_product; all by default",
+     TAKES_BENCH_OPTIONS, .list = offsetof(options, bench.operations), .names = operation_names},
+    {"particles", parse_list, "LIST", "sizes to time; 1024,4096,16384 by default",
+     TAKES_BENCH_OPTIONS, .list = offsetof(options, bench.particles), .least = 64,
+     .most = TELA_MAX_PARTICLES},
+    {"backend", parse_list, "LIST", "back ends to time", TAKES_BENCH_OPTIONS,
+     .list = offsetof(options, bench.backends), .names = backend_names},
+    {"precision", parse_list, "LIST", "precisions to time", TAKES_BENCH_OPTIONS,
+     .list = offsetof(options, bench.precisions), .names = precision_names},
+    {"threads", parse_list, "LIST", "numbers of workers to time", TAKES_BENCH_OPTIONS,
+     .list = offsetof(options, bench.workers), .least = 1, .most = MAX_THREADS},
+    {"scaling", parse_scaling, "NAME", "strong, or weak: the sizes grow with the workers",
+     .group = TAKES_BENCH_OPTIONS},
+    {"samples", parse_samples, "N", "of each timing; 15 by default", .group = TAKES_BENCH_OPTIONS},
+    {"csv", parse_flag, NULL, "print the timings as CSV, with every column", TAKES_BENCH_OPTIONS,
+     .flag = offsetof(options, bench.csv)},
     {"help", parse_flag, NULL, "print this", .letter = 'h', .flag = offsetof(options, help)},
     {"version", parse_flag, NULL, "print the version", .flag = offsetof(options, version)},
 };
@@ -172,6 +238,15 @@ static const option_spec specs[] = {
 static bool is_taken(const option_spec *spec, unsigned takes)
 {
     return !spec->group || (spec->group & takes);
+}
+
+// Commands may each have their own option of one name.
+static bool is_hidden(const option_spec *spec, unsigned takes)
+{
+    for (const option_spec *other = specs; other < specs + COUNT_OF(specs); other++)
+        if (is_taken(other, takes) && strcmp(other->name, spec->name) == 0)
+            return !is_taken(spec, takes);
+    return false;
 }
 
 // What getopt_long returns for an option.
@@ -226,8 +301,10 @@ bool options_parse(options *o, int argc, char **argv, unsigned takes, problem *p
     o->scene.overrides = overrides;
 
     struct option longs[COUNT_OF(specs) + 1] = {0};
-    for (size_t i = 0; i < COUNT_OF(specs); i++)
-        longs[i] = (struct option){specs[i].name, specs[i].value != NULL, NULL, code_of(&specs[i])};
+    struct option *next = longs;
+    for (const option_spec *spec = specs; spec < specs + COUNT_OF(specs); spec++)
+        if (!is_hidden(spec, takes))
+            *next++ = (struct option){spec->name, spec->value != NULL, NULL, code_of(spec)};
 
     opterr = 0;
     optind = 0;

@@ -134,6 +134,7 @@ tela_status tela_start(tela_sim *sim)
     TRY(sim_check_workers(sim, master_wait(sim->system.workers)));
     choose_solver(sim);
     finish_stats(sim);
+    sim->simd = config.simd;
     sim->started = true;
     return TELA_OK;
 }

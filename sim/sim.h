@@ -28,6 +28,7 @@ struct tela_sim {
     bool started;
 
     team *threads;
+    simd_level simd;
     model model;
     state state;
     linear_system system;

@@ -388,4 +388,36 @@ typedef struct tela_system_view {
 tela_status tela_capture_system(tela_sim *sim);
 tela_status tela_read_system(tela_sim *sim, tela_system_view *view);
 
+// ---- Timing the solver -------------------------------------------------------------------------
+
+typedef enum tela_operation {
+    TELA_AXPY,
+    TELA_DOT,
+    TELA_SCALAR_PRODUCT, // in compressed rows, for comparison; always on the host's threads
+    TELA_BLOCK_PRODUCT,  // likewise, in rows of 3 x 3 blocks
+    TELA_HYBRID_PRODUCT, // in the solver's own format
+    TELA_JACOBI_ITERATION,
+    TELA_MULTILEVEL_ITERATION,
+    TELA_JACOBI_SOLVE, // from a cold start to the run's tolerance, with set-up and transfers
+    TELA_MULTILEVEL_SOLVE,
+} tela_operation;
+
+// Of one operation.
+typedef struct tela_timing {
+    size_t size;
+    double median, min, max, deviation; // s, over the samples
+    uint32_t iterations;                // of a solve
+    uint64_t working_set;               // bytes that it touches
+    uint64_t traffic;        // bytes read and written, if each kernel passes over its arrays once
+    double stream_bandwidth; // bytes/s of the same threads reading a working set; 0 off the host
+    // As the back end counts them, or 0 if it does not:
+    uint64_t transfer_bytes; // moved to and from the workers' own memory
+    uint64_t dma_commands;
+} tela_timing;
+
+// After tela_advance. Times an operation on the frame's last linear system, with the simulation's
+// back end, threads and precision. Later frames are not affected.
+tela_status tela_time_operation(tela_sim *sim, tela_operation op, uint32_t samples,
+                                tela_timing *result);
+
 #endif

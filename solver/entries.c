@@ -53,24 +53,31 @@ static bool push_part(const linear_system *s, part_id id, uint32_t i, uint32_t a
     return true;
 }
 
+bool system_append_row(const linear_system *s, uint32_t row, entry_list *list)
+{
+    const uint32_t i = row / 3;
+    const size_t first = list->count;
+    bool ok = true;
+    for (uint32_t b = 0; b < 3; b++) {
+        const size_t at = sliced(i, SYMMETRIC_FIELDS) + symmetric_field(row % 3, b) * SLICE;
+        ok = ok && push(list, row, 3 * i + b, real_get(s->mass, at));
+    }
+    for (part_id id = 0; id < PART_COUNT; id++) {
+        ok = ok && push_part(s, id, i, row % 3, list);
+    }
+    if (ok) {
+        merge_row(list, first);
+    }
+    return ok;
+}
+
 bool system_matrix_entries(const linear_system *s, uint32_t particles, entry_list *list)
 {
     list->count = 0;
     for (uint32_t row = 0; row < 3 * particles; row++) {
-        const uint32_t i = row / 3;
-        const size_t first = list->count;
-        bool ok = true;
-        for (uint32_t b = 0; b < 3; b++) {
-            const size_t at = sliced(i, SYMMETRIC_FIELDS) + symmetric_field(row % 3, b) * SLICE;
-            ok = ok && push(list, row, 3 * i + b, real_get(s->mass, at));
-        }
-        for (part_id id = 0; id < PART_COUNT; id++) {
-            ok = ok && push_part(s, id, i, row % 3, list);
-        }
-        if (!ok) {
+        if (!system_append_row(s, row, list)) {
             return false;
         }
-        merge_row(list, first);
     }
     return true;
 }

@@ -17,4 +17,7 @@ typedef LIST(matrix_entry) entry_list;
 bool system_matrix_entries(const linear_system *s, uint32_t particles, entry_list *list);
 bool system_filter_entries(const linear_system *s, uint32_t particles, entry_list *list);
 
+// Adds the entries of one scalar row of the matrix to the end of `list`.
+bool system_append_row(const linear_system *s, uint32_t row, entry_list *list);
+
 #endif

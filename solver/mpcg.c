@@ -37,8 +37,9 @@ static void step(linear_system *s, bool multilevel)
 // Ascher and Boxerman 2003: the residual of x = z sets the goal, and the search then starts from
 // z + alpha S guess. They take alpha = 1. The best alpha costs one sum more, and with it a bad
 // guess can do no harm.
-static void start(linear_system *s, const mpcg_options *options)
+void mpcg_begin(linear_system *s, const mpcg_options *options)
 {
+    send_system(s, options);
     RUN(s, KERNEL_FACTOR, KERNEL_BEGIN);
     if (options->multilevel) {
         RUN(s, KERNEL_COARSEN, KERNEL_COARSEN_TOP);
@@ -56,7 +57,7 @@ static void start(linear_system *s, const mpcg_options *options)
 }
 
 // The filter is part of the preconditioner, so every direction is filtered already.
-static void iterate(linear_system *s, bool multilevel)
+void mpcg_iterate(linear_system *s, bool multilevel)
 {
     if (multilevel) {
         RUN(s, KERNEL_PROLONG_DIRECTION, KERNEL_PRODUCT, KERNEL_ALPHA, KERNEL_STEP_RESTRICT,
@@ -68,14 +69,13 @@ static void iterate(linear_system *s, bool multilevel)
 
 mpcg_result mpcg_solve(linear_system *s, const mpcg_options *options)
 {
-    send_system(s, options);
-    start(s, options);
+    mpcg_begin(s, options);
 
     const char *failure = NULL;
     uint32_t left = options->max_iterations;
     do {
         for (uint32_t k = 0; k < master_run_ahead(s->workers) && left > 0; k++, left--) {
-            iterate(s, options->multilevel);
+            mpcg_iterate(s, options->multilevel);
         }
         master_fetch(s->workers, BUFFER_SLOTS);
         failure = master_wait(s->workers);

@@ -24,4 +24,8 @@ typedef struct mpcg_result {
 // Finds x with S (b - A x) = 0 and (I - S) x = z, and leaves x and b - A x in the system.
 mpcg_result mpcg_solve(linear_system *s, const mpcg_options *options);
 
+// The parts of mpcg_solve, which only queue their work: all before the first iteration, and one.
+void mpcg_begin(linear_system *s, const mpcg_options *options);
+void mpcg_iterate(linear_system *s, bool multilevel);
+
 #endif

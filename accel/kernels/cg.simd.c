@@ -178,6 +178,26 @@ static void prolong_and_direction(void *args, uint32_t chunk)
     turn(&a, chunk, true);
 }
 
+static void axpy(void *args, uint32_t chunk)
+{
+    const kernel_args a = *(const kernel_args *)args;
+    const wide alpha = splat((real)slots(&a)[SLOT_ALPHA]);
+    FOR_ROWS (row, chunk) {
+        real *x = vector(&a, BUFFER_SOLUTION, row);
+        store3(x, mad3(load3(x), alpha, load3(vector(&a, BUFFER_RHS, row))));
+    }
+}
+
+static void dot(void *args, uint32_t chunk)
+{
+    const kernel_args a = *(const kernel_args *)args;
+    wide sum = {0};
+    FOR_ROWS (row, chunk) {
+        sum += dot3(load3(vector(&a, BUFFER_RESIDUAL, row)), load3(vector(&a, BUFFER_WORK, row)));
+    }
+    *partial(&a, chunk, 0) = wide_sum(sum);
+}
+
 // ---- Scalars -----------------------------------------------------------------------------------
 
 static double total(const kernel_args *a, uint32_t which)
@@ -252,6 +272,8 @@ const kernel_table VARIANT_OF(kernels) = {{
     [KERNEL_PRODUCT] = product,
     [KERNEL_STEP] = step,
     [KERNEL_DIRECTION] = direction,
+    [KERNEL_AXPY] = axpy,
+    [KERNEL_DOT] = dot,
     [KERNEL_SET_GOAL] = set_goal,
     [KERNEL_RESTART] = restart,
     [KERNEL_GUESS_ALPHA] = guess_alpha,
