@@ -1,6 +1,8 @@
 // The public functions that describe a scene: they check what they are given, and copy it.
 #include "sim/sim.h"
 
+#include <string.h>
+
 enum { MOST_THREADS = 1024 };
 
 // Far beyond any scene, and small enough that squares and sums stay finite as floats.
