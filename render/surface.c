@@ -5,8 +5,8 @@
 
 #define NONE UINT32_MAX
 
-// Faces of a solid that turn by more than 45 degrees meet in a crease.
-static const float crease_cosine = 0.7F;
+// Faces of a solid that turn by more than 40 degrees meet in a crease.
+static const float crease_cosine = 0.766F;
 
 // The corners at one position that agree in UV and in facing. Each becomes one output vertex.
 typedef struct wedge {
