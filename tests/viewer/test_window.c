@@ -170,7 +170,7 @@ static void dragging_moves_cloth_and_a_pin_keeps_it(void **state)
     xdotool("key space mousedown 1 mousemove 70 150");
     WAIT_UNTIL(on_screen(GREEN).left < 80);
     xdotool("mouseup 1 mousemove 10 10");
-    WAIT_UNTIL(on_screen(GOLD).left < 75 && on_screen(GREEN).left < 80);
+    WAIT_UNTIL(on_screen(GOLD).left < 70 && on_screen(GREEN).left < 80);
     xdotool("mousemove 70 150 key p");
     WAIT_UNTIL(on_screen(GREEN).left > 130 && on_screen(GOLD).left >= rod.left - 1);
     quit(d);
