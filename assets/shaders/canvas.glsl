@@ -24,7 +24,7 @@ void main()
 {
     vec2 beyond = abs(inner) - shape.xy + shape.z;
     float outside = length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - shape.z;
-    float glyph = sqrt(texture(atlas, inner).r); // light text looks thin unless its edges are lifted
+    float glyph = sqrt(texture(atlas, inner).r); // or light text would look thin
     float cover = shape.x > 0.0 ? clamp(0.5 - outside, 0.0, 1.0) : glyph;
     fragment = vec4(color.rgb, color.a * cover);
 }

@@ -33,7 +33,8 @@ void main()
                     (0.1 + 0.9 * light.g * light.g) * vec3(0.088, 0.097, 0.116);
 
     vec2 pixel = fwidth(cell);
-    vec2 on_line = max(1.0 - abs(fract(cell + 0.5) - 0.5) / pixel, 0.0) * max(1.0 - 6.0 * pixel, 0.0);
+    vec2 resolved = max(1.0 - 6.0 * pixel, 0.0);
+    vec2 on_line = resolved * max(1.0 - abs(fract(cell + 0.5) - 0.5) / pixel, 0.0);
     vec3 shown = sqrt(radiance) * (1.0 + 0.09 * max(on_line.x, on_line.y));
 
     float pool = max(1.0 - dot(from_center, from_center), 0.0);

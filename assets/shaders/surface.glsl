@@ -19,7 +19,7 @@ uniform vec3 touch_colors[2];
 vec3 vertex_paint()
 {
 #if defined(TEXTURE)
-    return vec3(vertex_uv.x, 1.0 - vertex_uv.y, 0.0); // images start at the top, and v at the bottom
+    return vec3(vertex_uv.x, 1.0 - vertex_uv.y, 0.0); // an image's rows run down, and v up
 #elif defined(STRAIN)
     float decades = min(log(max(vertex_strain / least_strain, 1.0)) / log(10.0), 2.999);
     int stop = int(decades);
@@ -88,8 +88,8 @@ float key_openness(vec3 n)
     return open / float(SHADOW_TAPS);
 }
 
-// On a smooth solid the edge of each direction's shadow would show as a band. Scattering the lookups
-// differently at each pixel (Jimenez's interleaved gradient noise) melts them together.
+// On a smooth solid the edge of each direction's shadow would show as a band. Scattering the
+// lookups differently at each pixel (Jimenez's interleaved gradient noise) melts them together.
 vec3 sky_scatter(vec3 n)
 {
 #if defined(SOLID) && SHADOW_TAPS > 4

@@ -156,8 +156,7 @@ static void dragging_moves_cloth_and_a_pin_keeps_it(void **state)
     desktop *d = open_window(state);
     const patch rod = on_screen(GOLD);
     pull_the_hem_to_the_left();
-    assert_near(on_screen(GOLD).right, rod.right,
-                1); // so it was the cloth that moved, and not the camera
+    assert_near(on_screen(GOLD).right, rod.right, 1); // so the camera did not move
 
     xdotool("mouseup 1");
     WAIT_UNTIL(on_screen(GREEN).left > 130 && on_screen(GOLD).left >= rod.left - 1);
