@@ -70,6 +70,13 @@ void master_deal(master *m, uint32_t chunks)
     }
 }
 
+void master_set_reach(master *m, vector_reach reach)
+{
+    if (m->worker->set_reach) {
+        m->worker->set_reach(m->worker, reach);
+    }
+}
+
 void *master_size(master *m, buffer_id id, size_t bytes)
 {
     buffer *b = &m->buffers[id];

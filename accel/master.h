@@ -19,6 +19,9 @@ worker_traffic master_traffic(const master *m);
 // Sets the number of chunks, after which every buffer is to be sent again.
 void master_deal(master *m, uint32_t chunks);
 
+// Does nothing to workers that have no such choice.
+void master_set_reach(master *m, vector_reach reach);
+
 // Sets a buffer's size and returns the host's copy, or NULL if there is no memory. A buffer that
 // outgrows its memory is moved, and is then all zero.
 void *master_size(master *m, buffer_id id, size_t bytes);

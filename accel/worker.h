@@ -3,6 +3,7 @@
 #define ACCEL_WORKER_H
 
 #include "accel/layout.h"
+#include "accel/reach.h"
 #include "accel/simd.h"
 #include "accel/team.h"
 
@@ -55,6 +56,8 @@ struct worker {
     void (*send)(worker *w, buffer_id id, size_t bytes);
     void (*fetch)(worker *w, buffer_id id, size_t bytes);
     void (*launch)(worker *w, kernel_list list, uint32_t chunks);
+    // Optional. Holds for later launches; at first it is REACH_WINDOW. Never changes a result.
+    void (*set_reach)(worker *w, vector_reach reach);
     // NULL, or why something queued since the last wait failed.
     const char *(*wait)(worker *w);
     void (*close)(worker *w);

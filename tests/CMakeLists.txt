@@ -29,6 +29,10 @@ foreach(folder accel solver sim physics contact)
   tela_test_folder(${folder})
 endforeach()
 
+add_library(test_spe_rig STATIC spe/rig.c)
+target_link_libraries(test_spe_rig PUBLIC test_support)
+tela_test_folder(spe test_spe_rig)
+
 add_library(test_sandbox STATIC app/sandbox.c)
 target_link_libraries(test_sandbox PUBLIC tela_app test_support)
 tela_test_folder(app test_sandbox)

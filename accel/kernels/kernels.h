@@ -10,7 +10,8 @@ typedef struct kernel_args {
     uint32_t chunks;
 } kernel_args;
 
-// Each takes a kernel_args and a chunk.
+// Each takes a kernel_args and a chunk. Those on chunks that do not read the matrix also run on an
+// SPE, in a copy of the chunk alone: accel/spe/spu/main.spu.c lists what each reads and writes.
 typedef struct kernel_table {
     team_task *run[KERNEL_COUNT];
 } kernel_table;

@@ -1,0 +1,34 @@
+// All that passes between the PPE and an SPE.
+//
+// An SPE starts with the job's address and its own number. The PPE mails it a kernel_id; it fetches
+// the job, runs the kernel on its share of the chunks, and mails back an spe_reply.
+#ifndef ACCEL_SPE_PROTOCOL_H
+#define ACCEL_SPE_PROTOCOL_H
+
+#include "accel/layout.h"
+#include "accel/reach.h"
+
+#include <stdint.h>
+
+enum { SPE_QUIT = KERNEL_COUNT };
+
+typedef enum spe_reply { SPE_DONE, SPE_NO_ROOM, SPE_NO_SUCH_KERNEL } spe_reply;
+
+// The local store's 256 KiB.
+enum { SPE_CODE_BYTES = 48 << 10, SPE_STACK_BYTES = 16 << 10, SPE_HEAP_BYTES = 192 << 10 };
+
+// An SPE's pointers and longs have 32 bits, so there are none here.
+typedef struct spe_job {
+    _Alignas(16) uint32_t chunks;
+    uint32_t spes;  // that share them; no more than there are chunks
+    uint32_t reach; // a vector_reach
+    uint32_t padding;
+    uint64_t buffer_ea[BUFFER_COUNT];
+    double slots[SLOT_COUNT];
+} spe_job;
+
+_Static_assert(sizeof(spe_job) == (16 + 8 * (BUFFER_COUNT + SLOT_COUNT) + 15) / 16 * 16 &&
+                   _Alignof(spe_job) == 16,
+               "a job has one layout on both processors, and is fit for DMA");
+
+#endif
