@@ -393,9 +393,11 @@ tela_status tela_read_system(tela_sim *sim, tela_system_view *view);
 typedef enum tela_operation {
     TELA_AXPY,
     TELA_DOT,
-    TELA_SCALAR_PRODUCT, // in compressed rows, for comparison; always on the host's threads
-    TELA_BLOCK_PRODUCT,  // likewise, in rows of 3 x 3 blocks
-    TELA_HYBRID_PRODUCT, // in the solver's own format
+    TELA_SCALAR_PRODUCT,     // in compressed rows, for comparison; always on the host's threads
+    TELA_BLOCK_PRODUCT,      // likewise, in rows of 3 x 3 blocks
+    TELA_HYBRID_PRODUCT,     // in the solver's own format
+    TELA_PREFETCHED_PRODUCT, // the same, where SPEs prefetch all of the vector and not a window
+    TELA_ON_DEMAND_PRODUCT,  // and where they prefetch none
     TELA_JACOBI_ITERATION,
     TELA_MULTILEVEL_ITERATION,
     TELA_JACOBI_SOLVE, // from a cold start to the run's tolerance, with set-up and transfers

@@ -67,6 +67,15 @@ static void compare_with_first(series *s, bench_row *row)
     row->efficiency = row->speedup * first->run.threads / row->run.threads;
 }
 
+static bool applies(tela_operation op, tela_backend backend)
+{
+    if (op == TELA_SCALAR_PRODUCT || op == TELA_BLOCK_PRODUCT)
+        return backend == TELA_BACKEND_OPENMP;
+    if (op == TELA_PREFETCHED_PRODUCT || op == TELA_ON_DEMAND_PRODUCT)
+        return backend == TELA_BACKEND_SPE;
+    return true;
+}
+
 static bool time_operations(series *s, tela_sim *sim, problem *p)
 {
     const bench_options *o = &s->options->bench;
@@ -82,8 +91,7 @@ static bool time_operations(series *s, tela_sim *sim, problem *p)
 
     for (uint32_t k = 0; k < (o->operations.count ? o->operations.count : OPERATIONS); k++) {
         row.operation = (tela_operation)(o->operations.count ? o->operations.items[k] : k);
-        bool cpu_only = row.operation == TELA_SCALAR_PRODUCT || row.operation == TELA_BLOCK_PRODUCT;
-        if (cpu_only && row.run.backend != TELA_BACKEND_OPENMP)
+        if (!applies(row.operation, row.run.backend))
             continue;
         if (!library_call(sim, tela_time_operation(sim, row.operation, row.samples, &row.timing),
                           SCENE, p))

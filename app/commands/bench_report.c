@@ -54,8 +54,8 @@ static void print_line(const bench_row *r, bool csv, bool names)
         {"stream_fraction", 0, 2, .number = bandwidth / stream},
         {"speedup", 7, 2, .number = r->speedup},
         {"efficiency", 10, 2, .number = r->efficiency},
-        {"transfer_bytes", .number = (double)t->transfer_bytes},
-        {"dma_commands", .number = (double)t->dma_commands},
+        {"transfer_bytes", 14, .number = (double)t->transfer_bytes},
+        {"dma_commands", 12, .number = (double)t->dma_commands},
     };
     for (const column *c = columns; c < columns + COUNT_OF(columns); c++) {
         if (!csv && !c->width)

@@ -184,6 +184,16 @@ static timing time_kernels(const bench *b, kernel_list kernels, size_t working_s
     return measure(&j);
 }
 
+static timing time_product(const bench *b, vector_reach reach)
+{
+    static const kernel_id product[] = {KERNEL_PRODUCT};
+    const size_t bytes = product_bytes(b->system);
+    master_set_reach(b->system->workers, reach);
+    const timing t = time_kernels(b, (kernel_list){product, 1}, bytes, bytes);
+    master_set_reach(b->system->workers, REACH_WINDOW);
+    return t;
+}
+
 static timing time_iteration(const bench *b, bool multilevel)
 {
     job j = {b, begin_endless_solve, run_iteration, MOST_ITERATIONS_A_SAMPLE,
@@ -259,9 +269,7 @@ timing time_operation(const bench *b, operation op)
 {
     static const kernel_id axpy[] = {KERNEL_AXPY};
     static const kernel_id dot[] = {KERNEL_DOT, KERNEL_RESTART}; // which adds up the chunks' sums
-    static const kernel_id product[] = {KERNEL_PRODUCT};
     const size_t vector = rows_bytes(b->system, VECTOR_FIELDS);
-    const size_t matrix = product_bytes(b->system);
     switch (op) {
     case OPERATION_AXPY:
         return time_kernels(b, (kernel_list){axpy, 1}, 2 * vector, 3 * vector);
@@ -272,7 +280,11 @@ timing time_operation(const bench *b, operation op)
     case OPERATION_BLOCK_PRODUCT:
         return time_row_product(b, BLOCK_ROWS);
     case OPERATION_HYBRID_PRODUCT:
-        return time_kernels(b, (kernel_list){product, 1}, matrix, matrix);
+        return time_product(b, REACH_WINDOW);
+    case OPERATION_PREFETCHED_PRODUCT:
+        return time_product(b, REACH_WHOLE);
+    case OPERATION_ON_DEMAND_PRODUCT:
+        return time_product(b, REACH_ON_DEMAND);
     case OPERATION_JACOBI_ITERATION:
     case OPERATION_MULTILEVEL_ITERATION:
         return time_iteration(b, op == OPERATION_MULTILEVEL_ITERATION);
