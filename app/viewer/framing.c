@@ -49,7 +49,7 @@ static size_t sample_pins(const stage *st, const tela_mesh *mesh, const uint8_t 
     return count;
 }
 
-// A vertex can hang as far below its nearest pin as it now lies from it.
+// A vertex can hang as far below its nearest pin as it now lies from it, if no other holds it up.
 static void include_hanging(forecast *f, vec3s p, const vec3s *pins, size_t pin_count)
 {
     vec3s nearest = pins[0];
@@ -58,7 +58,43 @@ static void include_hanging(forecast *f, vec3s p, const vec3s *pins, size_t pin_
             nearest = pins[i];
         }
     }
-    include_drop(f, nearest, glms_vec3_distance(p, nearest));
+    float depth = INFINITY;
+    for (size_t i = 0; i < pin_count; i++) {
+        const vec3s apart = glms_vec3_sub(nearest, pins[i]);
+        const float above = glms_vec3_dot(apart, f->stage->up);
+        const float across2 = glms_vec3_norm2(apart) - above * above;
+        depth = fminf(depth, above + sqrtf(fmaxf(glms_vec3_distance2(p, pins[i]) - across2, 0)));
+    }
+    include_drop(f, nearest, fmaxf(depth, 0));
+}
+
+// A pin whose keys turn it may come to point any way from its pivot.
+static void include_turning(forecast *f, const tela_mesh *mesh, const scene_pin *pin)
+{
+    const tela_animation *animation = &pin->def.animation;
+    bool turns = false;
+    for (uint32_t k = 0; k < animation->key_count; k++) {
+        turns |= glms_vec3_norm(vec3s_from(animation->keys[k].rotate)) > 0;
+    }
+    if (!turns) {
+        return;
+    }
+    bounds held = bounds_empty();
+    const uint32_t count = pin->has_box ? mesh->vertex_count : pin->def.vertex_count;
+    for (size_t i = 0; i < count; i++) {
+        const double *p = mesh->positions + 3 * (pin->has_box ? i : pin->def.vertices[i]);
+        if (!pin->has_box || scene_box_holds(&pin->box, p)) {
+            held = bounds_with(held, stage_point(f->stage, p));
+        }
+    }
+    const vec3s pivot =
+        animation->has_pivot ? stage_point(f->stage, animation->pivot) : bounds_center(held);
+    const float reach = glms_vec3_distance(pivot, bounds_center(held)) + bounds_radius(held);
+    for (int side = 0; side < 6; side++) {
+        vec3s p = pivot;
+        p.raw[side / 2] += side % 2 ? reach : -reach;
+        outline_add(&f->action, p);
+    }
 }
 
 // A ground far below would leave the cloth a speck; the camera follows it there instead.
@@ -101,6 +137,7 @@ static bool include_cloth(forecast *f, const scene_cloth *cloth, tela_sim *sim, 
     bool falls = pin_count == 0;
     for (uint32_t i = 0; i < cloth->pin_count; i++) {
         sweep(&f->action, &start, &cloth->pins[i].def.animation);
+        include_turning(f, &view.mesh, &cloth->pins[i]);
         falls |= cloth->pins[i].def.release >= 0;
     }
     if (falls) {

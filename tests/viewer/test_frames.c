@@ -153,6 +153,17 @@ TEST(the_default_camera_frames_a_swing_whichever_way_gravity_points)
     }
 }
 
+TEST(the_default_camera_allows_for_pins_that_turn)
+{
+    draw("time: {fps: 2}\n"
+         "cloths:\n"
+         "- {" SHEET ", pins: [{vertices: [0, 8, 72, 80],\n"
+         "   keys: [{time: 0}, {time: 0.5, rotate: [90, 0, 0]}]}]}\n",
+         1);
+    assert_well_framed(in_frame(1, RED));
+    assert_near(in_frame(1, RED).y, HEIGHT / 2.0, HEIGHT / 10.0);
+}
+
 TEST(a_frame_that_cannot_be_saved_fails_the_run)
 {
     save_text("scene.yaml", "cloths: [{" SHEET "}]\n");
@@ -176,6 +187,7 @@ int main(void)
         SANDBOXED(a_print_lies_as_its_uvs_say),
         SANDBOXED(cloth_casts_a_soft_shadow_away_from_the_light),
         SANDBOXED(the_default_camera_frames_a_swing_whichever_way_gravity_points),
+        SANDBOXED(the_default_camera_allows_for_pins_that_turn),
         SANDBOXED(a_frame_that_cannot_be_saved_fails_the_run),
         SANDBOXED(with_no_display_the_viewer_points_to_run),
     };
