@@ -140,7 +140,10 @@ TEST(nothing_is_written_when_a_pin_selects_nothing)
 
 TEST(an_unusable_back_end_is_an_error_and_no_fallback)
 {
-    assert_contains(expect(1, SMALL_HANG "--backend spe -o out").err, "hang: ");
+    expect(0, "mkdir no_drivers");
+    assert_contains(
+        expect(1, "OCL_ICD_VENDORS=no_drivers " SMALL_HANG "--backend opencl -o out").err,
+        "hang: ");
     assert_false(exists("out"));
 }
 
