@@ -20,6 +20,13 @@ static inline vec3 pose_undo(const pose *p, vec3 point)
     return mat3_apply_transposed(&p->rotation, vec3_sub(point, p->translation));
 }
 
+static inline bool pose_equal(const pose *a, const pose *b)
+{
+    return vec3_equal(a->translation, b->translation) &&
+           vec3_equal(a->rotation.row[0], b->rotation.row[0]) &&
+           vec3_equal(a->rotation.row[1], b->rotation.row[1]);
+}
+
 // `first`, and then `second`.
 pose pose_then(const pose *first, const pose *second);
 

@@ -30,7 +30,6 @@ void tela_destroy(tela_sim *sim)
     LIST_FREE(&sim->captured.filter);
     LIST_FREE(&sim->captured.rhs);
     contact_free(&sim->contact);
-    strain_gauge_free(&sim->gauge);
     forces_free(&sim->forces);
     system_close(&sim->system);
     pool_free(&sim->state.memory);
@@ -123,8 +122,7 @@ tela_status tela_start(tela_sim *sim)
     TRY(sim_open_workers(sim, &config));
     if (!model_build(&sim->model, &sim->scene) ||
         !system_resize(&sim->system, sim->model.particle_count) ||
-        !forces_build(&sim->forces, &sim->model, &sim->system, &config) || !build_state(sim) ||
-        !strain_gauge_build(&sim->gauge, &sim->model)) {
+        !forces_build(&sim->forces, &sim->model, &sim->system, &config) || !build_state(sim)) {
         return sim_out_of_memory(sim);
     }
     contact_build(&sim->contact, &sim->trial);

@@ -4,7 +4,6 @@
 
 #include "sim/contact/contact.h"
 #include "sim/forces/forces.h"
-#include "sim/strain.h"
 #include "solver/entries.h"
 
 // With the contacts of the last step, all that the next step depends on.
@@ -33,7 +32,6 @@ struct tela_sim {
     state state;
     linear_system system;
     forces forces;
-    strain_gauge gauge;
     contact contact;
     trial trial;
 

@@ -1,6 +1,7 @@
 // A frame's steps: implicit Euler, with a step size that follows the strain.
 #include "sim/sim.h"
 
+#include "sim/correction.h"
 #include "sim/forces/wind.h"
 #include "sim/knob.h"
 #include "sim/pins.h"
@@ -47,50 +48,49 @@ static void guess_rows(void *context, uint32_t chunk)
     }
 }
 
+// Hands the guess to the forces.
+static void show_rows(void *context, uint32_t chunk)
+{
+    tela_sim *sim = context;
+    const span rows = span_of(chunk, CHUNK, sim->model.particle_count);
+    for (size_t i = rows.first; i < rows.end; i++) {
+        sim->forces.points[i].position = sim->trial.next_x[i];
+        real_set(sim->forces.velocities, 4 * i, sim->trial.next_v[i].x);
+        real_set(sim->forces.velocities, 4 * i + 1, sim->trial.next_v[i].y);
+        real_set(sim->forces.velocities, 4 * i + 2, sim->trial.next_v[i].z);
+    }
+}
+
+// b starts as the impulse of gravity, less the momentum that the guess has gained already.
 static void prepare_rows(void *context, uint32_t chunk)
 {
     tela_sim *sim = context;
     const trial *t = &sim->trial;
     const vec3 fall = vec3_scale(t->h, vec3_load(sim->scene.settings.gravity));
     const span rows = span_of(chunk, CHUNK, sim->model.particle_count);
+    show_rows(context, chunk);
     for (uint32_t i = rows.first; i < rows.end; i++) {
-        const vec3 v = t->next_v[i];
-        sim->forces.points[i].position = vec3_mad(t->x[i], t->h - sim->forces.conditions.lead, v);
-        real_set(sim->forces.velocities, (size_t)4 * i, v.x);
-        real_set(sim->forces.velocities, (size_t)4 * i + 1, v.y);
-        real_set(sim->forces.velocities, (size_t)4 * i + 2, v.z);
-        row_set(t->system->rhs, i,
-                vec3_scale(sim->model.mass[i], vec3_add(fall, vec3_sub(t->v[i], v))));
+        const vec3 gained = vec3_sub(t->next_v[i], t->v[i]);
+        row_set(t->system->rhs, i, vec3_scale(sim->model.mass[i], vec3_sub(fall, gained)));
         row_set(t->system->prescribed, i, (vec3){0, 0, 0});
         row_set_filter(t->system, i, (vec3){0, 0, 0}, t->pinned[i]);
     }
 }
 
-static void evaluate(tela_sim *sim, int round)
+static void evaluate(tela_sim *sim)
 {
     const tela_settings *settings = &sim->scene.settings;
     const trial *t = &sim->trial;
-    sim->forces.conditions =
-        (force_conditions){.h = t->h,
-                           .lead = t->h * (round ? KNOB(LEAD, 0) : KNOB(LEAD, 0)),
-                           .wind = wind_at(settings, t->to.time),
-                           .drag = settings->air_density * settings->air_drag};
+    sim->forces.conditions = (force_conditions){.h = t->h,
+
+                                                .wind = wind_at(settings, t->to.time),
+                                                .drag = settings->air_density * settings->air_drag};
     team_for(sim->threads, sim->system.chunks, prepare_rows, sim);
     forces_evaluate(&sim->forces);
     pins_add_springs(t);
 }
 
 // ---- Solve -------------------------------------------------------------------------------------
-
-static void correct_rows(void *context, uint32_t chunk)
-{
-    const trial *t = context;
-    const span rows = span_of(chunk, CHUNK, t->model->particle_count);
-    for (uint32_t i = rows.first; i < rows.end; i++) {
-        t->next_v[i] = vec3_add(t->next_v[i], row_get(t->system->solution, i));
-        t->next_x[i] = vec3_mad(t->x[i], t->h, t->next_v[i]);
-    }
-}
 
 static mpcg_options first_solve_options(const tela_sim *sim)
 {
@@ -115,7 +115,7 @@ static tela_status solve(tela_sim *sim, mpcg_options *options)
     if (result.failure) {
         return sim_fail(sim, TELA_DEVICE_FAILED, "%s: %s", sim->run.device, result.failure);
     }
-    team_for(sim->threads, sim->system.chunks, correct_rows, &sim->trial);
+    correction_apply(&sim->trial);
     sim->stats.solves++;
     sim->stats.solves_not_converged += !result.converged;
     sim->stats.cg_iterations += result.iterations;
@@ -129,7 +129,8 @@ static tela_status solve(tela_sim *sim, mpcg_options *options)
 // The strain that the step added, over what it may. Above 1 the step was too long.
 static double strain_excess(tela_sim *sim)
 {
-    const strain_change change = strain_measure(&sim->gauge, &sim->trial);
+    team_for(sim->threads, sim->system.chunks, show_rows, sim);
+    const strain_change change = forces_strain_change(&sim->forces);
     if (KNOB(TRACE, 0))
         fprintf(stderr, " [%.3f %.4f]", change.most, change.root_mean_square);
     return isfinite(change.root_mean_square)
@@ -151,7 +152,7 @@ static tela_status try_step(tela_sim *sim, double *excess)
     TIMED(sim, contact, contact_predict(&sim->contact, t));
     for (int round = 0; round < MOST_SOLVES; round++) {
         misfit m;
-        TIMED(sim, evaluate, evaluate(sim, round));
+        TIMED(sim, evaluate, evaluate(sim));
         TIMED(sim, contact, contact_constrain(&sim->contact, t));
         if (sim->contact.out_of_memory) {
             return sim_out_of_memory(sim);

@@ -31,10 +31,14 @@ static inline span span_of(uint32_t group, uint32_t size, uint32_t count)
 
 // ---- One row of the system, whose unknown is a correction to next_v ----------------------------
 
+static inline vec3 fields_get(reals a, size_t at)
+{
+    return (vec3){real_get(a, at), real_get(a, at + SLICE), real_get(a, at + (size_t)2 * SLICE)};
+}
+
 static inline vec3 row_get(reals a, uint32_t row)
 {
-    const size_t at = sliced(row, VECTOR_FIELDS);
-    return (vec3){real_get(a, at), real_get(a, at + SLICE), real_get(a, at + (size_t)2 * SLICE)};
+    return fields_get(a, sliced(row, VECTOR_FIELDS));
 }
 
 static inline void fields_set(reals a, size_t at, vec3 value)

@@ -117,6 +117,11 @@ static inline double vec3_axis(vec3 a, int axis)
     return axis == 0 ? a.x : axis == 1 ? a.y : a.z;
 }
 
+static inline bool vec3_equal(vec3 a, vec3 b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
 static inline bool vec3_finite(vec3 a)
 {
     return isfinite(a.x) && isfinite(a.y) && isfinite(a.z);

@@ -50,9 +50,12 @@ static void measure_strains(const tela_sim *sim, float *strain)
 {
     const model *m = &sim->model;
     for (uint32_t e = 0; e < m->edges.edge_count; e++) {
-        const float size = (float)fabs(edge_strain(&sim->gauge, m, sim->state.x, e));
+        const uint32_t *ends = m->edges.edges[e].ends;
+        const double length = vec3_distance(sim->state.x[ends[0]], sim->state.x[ends[1]]);
+        const float size =
+            (float)fabs(length / vec3_distance(m->rest[ends[0]], m->rest[ends[1]]) - 1);
         for (int k = 0; k < 2; k++) {
-            strain[m->edges.edges[e].ends[k]] = fmaxf(strain[m->edges.edges[e].ends[k]], size);
+            strain[ends[k]] = fmaxf(strain[ends[k]], size);
         }
     }
 }

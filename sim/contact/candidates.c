@@ -1,159 +1,205 @@
 #include "sim/contact/candidates.h"
 
-typedef int32_t axes_mask __attribute__((vector_size(16)));
+#include <string.h>
 
-static axes_vector axes_min(axes_vector a, axes_vector b)
-{
-    axes_vector least;
-    for (int k = 0; k < 4; k++) {
-        least[k] = a[k] < b[k] ? a[k] : b[k];
-    }
-    return least;
-}
+// The range that each point of a patch sweeps along the axes, and that all of them do.
+typedef struct ranges {
+    float4 low[PATCH_CORNERS], high[PATCH_CORNERS];
+    float4 least, most;
+    float size;
+} ranges;
 
-static axes_vector axes_max(axes_vector a, axes_vector b)
+static void sweep_points(probe *p, const placed_patch *placed, size_t first, ranges *r)
 {
-    axes_vector most;
-    for (int k = 0; k < 4; k++) {
-        most[k] = a[k] > b[k] ? a[k] : b[k];
-    }
-    return most;
-}
-
-static extent extent_union(extent a, extent b)
-{
-    return (extent){axes_min(a.low, b.low), axes_max(a.high, b.high)};
-}
-
-static bool extents_meet(extent a, extent b)
-{
-    typedef uint64_t halves __attribute__((vector_size(16)));
-    const halves apart = (halves)((a.low > b.high) | (b.low > a.high));
-    return (apart[0] | apart[1]) == 0;
-}
-
-static axes_vector project(const probe *p, vec3 offset)
-{
-    return p->axes[0] * (float)offset.x + p->axes[1] * (float)offset.y +
-           p->axes[2] * (float)offset.z;
-}
-
-// The margin also covers the rounding to float, which grows with the distance from the origin.
-static extent vertex_extents(const probe *p, const placed_patch *placed, double reach,
-                             extent *extents)
-{
+    const float4 x = p->axes[0];
+    const float4 y = p->axes[1];
+    const float4 z = p->axes[2];
+    float4 least = {INFINITY, INFINITY, INFINITY, INFINITY};
+    float4 most = -least;
     for (uint32_t k = 0; k < placed->shape->vertex_count; k++) {
-        const vec3 start = vec3_sub(placed->from[k], p->origin[0]);
-        const vec3 end = vec3_sub(placed->to[k], p->origin[1]);
-        const double size =
-            fabs(start.x) + fabs(start.y) + fabs(start.z) + fabs(end.x) + fabs(end.y) + fabs(end.z);
-        const float margin = (float)(reach + 5e-7 * (reach + size));
-        const axes_vector a = project(p, start);
-        const axes_vector b = project(p, end);
-        extents[k] = (extent){axes_min(a, b) - margin, axes_max(a, b) + margin};
+        const float4 a = narrowed(vec3_sub(placed->from[placed->places[k]], p->origin[0]));
+        const float4 b = narrowed(vec3_sub(placed->to[placed->places[k]], p->origin[1]));
+        const float4 start = x * a[0] + y * a[1] + z * a[2];
+        const float4 end = x * b[0] + y * b[1] + z * b[2];
+        p->from[first + k] = a;
+        p->to[first + k] = b;
+        r->low[k] = min4(start, end);
+        r->high[k] = max4(start, end);
+        least = min4(least, r->low[k]);
+        most = max4(most, r->high[k]);
     }
-    extent whole = extents[0];
-    for (uint32_t k = 1; k < placed->shape->vertex_count; k++) {
-        whole = extent_union(whole, extents[k]);
-    }
-    return whole;
+    const float4 size = max4(most, -least);
+    r->least = least;
+    r->most = most;
+    r->size = size[0] + size[1] + size[2] + size[3];
 }
 
-static void keep_if_near(feature_set *set, uint32_t index, extent e, uint64_t vertices, extent near)
+// Bin 0 is below all of the probe, and bin BINS + 1 above it.
+static int4 bin_of(const probe *p, float4 height)
 {
-    set->index[set->count] = (uint8_t)index;
-    set->extents[set->count] = e;
-    set->vertices[set->count] = vertices;
-    set->count += extents_meet(e, near);
+    const float4 zero = {0, 0, 0, 0};
+    const float4 bin = (height - p->low) * p->bins_per_metre + 1;
+    return __builtin_convertvector(min4(max4(bin, zero), zero + (BINS + 1)), int4);
 }
 
-static void collect_features(const patch *shape, const extent *e, const uint64_t *bits, extent near,
-                             feature_set sets[FEATURE_KINDS])
+static feature_set feature_bit(feature kind, uint32_t index)
 {
-    sets[VERTEX].count = sets[EDGE].count = sets[FACE].count = 0;
-    for (uint32_t k = 0; k < shape->own_vertex_count; k++) {
-        keep_if_near(&sets[VERTEX], k, e[k], bits[k], near);
-    }
-    for (uint32_t k = 0; k < shape->edge_count; k++) {
-        const uint8_t *v = shape->edges[k];
-        keep_if_near(&sets[EDGE], k, extent_union(e[v[0]], e[v[1]]), bits[v[0]] | bits[v[1]], near);
-    }
-    for (uint32_t k = 0; k < shape->face_count; k++) {
-        const uint8_t *v = shape->faces[k];
-        keep_if_near(&sets[FACE], k, extent_union(extent_union(e[v[0]], e[v[1]]), e[v[2]]),
-                     bits[v[0]] | bits[v[1]] | bits[v[2]], near);
-    }
+    const uint64_t bit = (uint64_t)1 << (kind == EDGE ? PATCH_FACES + index : index);
+    return kind == VERTEX ? (feature_set){0, bit} : (feature_set){bit, 0};
 }
 
-void probe_prepare(probe *p)
+static uint64_t features_of_kind(feature_set set, feature kind)
 {
-    const patch *shape = p->patch.shape;
-    const uint8_t *face = shape->faces[shape->face_count / 2];
-    const vec3 *x = p->patch.to;
-    const vec3 normal =
-        vec3_unit(vec3_cross(vec3_sub(x[face[1]], x[face[0]]), vec3_sub(x[face[2]], x[face[0]])));
-    for (int k = 0; k < 4; k++) {
+    return kind == VERTEX ? set[1]
+           : kind == EDGE ? set[0] >> PATCH_FACES
+                          : set[0] % (1 << PATCH_FACES);
+}
+
+static uint32_t feature_count(const patch *p, feature kind)
+{
+    return kind == VERTEX ? p->own_vertex_count : kind == EDGE ? p->edge_count : p->face_count;
+}
+
+static void choose_axes(probe *p)
+{
+    const uint8_t *face = p->patch.shape->faces[p->patch.shape->face_count / 2];
+    vec3 x[3];
+    for (int k = 0; k < 3; k++) {
+        x[k] = p->patch.to[p->patch.places[face[k]]];
+    }
+    const vec3 normal = vec3_unit(vec3_cross(vec3_sub(x[1], x[0]), vec3_sub(x[2], x[0])));
+    for (int k = 0; k < AXES; k++) {
         const vec3 axis =
-            k == 3 ? normal
-                   : vec3_unit(vec3_cross(normal, vec3_sub(x[face[(k + 1) % 3]], x[face[k]])));
+            k == 3 ? normal : vec3_unit(vec3_cross(normal, vec3_sub(x[(k + 1) % 3], x[k])));
         p->axes[0][k] = (float)axis.x;
         p->axes[1][k] = (float)axis.y;
         p->axes[2][k] = (float)axis.z;
     }
-    p->origin[0] = p->patch.from[face[0]];
-    p->origin[1] = p->patch.to[face[0]];
+    p->origin[0] = p->patch.from[p->patch.places[face[0]]];
+    p->origin[1] = x[0];
+}
 
-    extent extents[PATCH_CORNERS];
-    uint64_t bits[PATCH_CORNERS];
+static void note_features_at_vertices(probe *p)
+{
+    const patch *shape = p->patch.shape;
     for (uint32_t k = 0; k < shape->vertex_count; k++) {
-        bits[k] = (uint64_t)1 << k;
+        p->at_vertex[k] =
+            k < shape->own_vertex_count ? feature_bit(VERTEX, k) : (feature_set){0, 0};
     }
-    p->whole = vertex_extents(p, &p->patch, 0, extents);
-    collect_features(shape, extents, bits, p->whole, p->features);
+    for (uint32_t k = 0; k < shape->edge_count; k++) {
+        p->at_vertex[shape->edges[k][0]] |= feature_bit(EDGE, k);
+        p->at_vertex[shape->edges[k][1]] |= feature_bit(EDGE, k);
+    }
+    for (uint32_t k = 0; k < shape->face_count; k++) {
+        for (int corner = 0; corner < 3; corner++) {
+            p->at_vertex[shape->faces[k][corner]] |= feature_bit(FACE, k);
+        }
+    }
 }
 
-static uint64_t shared_bit(const placed_patch *own, uint32_t vertex)
+// A feature reaches as far as any of its vertices does.
+void probe_prepare(probe *p)
 {
-    uint64_t bit = 0;
-    for (uint32_t k = 0; k < own->shape->vertex_count; k++) {
-        bit |= (uint64_t)(own->vertices[k] == vertex) << k;
+    ranges r;
+    choose_axes(p);
+    note_features_at_vertices(p);
+    sweep_points(p, &p->patch, 0, &r);
+    p->low = r.least;
+    p->high = r.most;
+    p->size = r.size;
+    p->bins_per_metre = (BINS - 0.01F) / (r.most - r.least + 1e-9F);
+
+    memset(p->reach_down_to, 0, sizeof p->reach_down_to);
+    memset(p->reach_up_to, 0, sizeof p->reach_up_to);
+    for (uint32_t k = 0; k < p->patch.shape->vertex_count; k++) {
+        const int4 low = bin_of(p, r.low[k]);
+        const int4 high = bin_of(p, r.high[k]);
+        for (int axis = 0; axis < AXES; axis++) {
+            p->reach_down_to[axis][low[axis]] |= p->at_vertex[k];
+            p->reach_up_to[axis][high[axis]] |= p->at_vertex[k];
+        }
     }
-    return bit;
+    for (int axis = 0; axis < AXES; axis++) {
+        feature_set down = {0, 0};
+        feature_set up = {0, 0};
+        for (int bin = 0; bin < BINS + 2; bin++) {
+            p->reach_down_to[axis][bin] = down |= p->reach_down_to[axis][bin];
+            p->reach_up_to[axis][BINS + 1 - bin] = up |= p->reach_up_to[axis][BINS + 1 - bin];
+        }
+    }
 }
 
-uint32_t probe_compare(const probe *p, const placed_patch *other, bool same_mesh, double reach,
-                       const pairing *pairings, uint32_t pairing_count, feature_pair *pairs)
+static feature_set features_at(const probe *p, uint32_t vertex)
 {
-    extent extents[PATCH_CORNERS];
-    const extent whole = vertex_extents(p, other, reach, extents);
-    if (!extents_meet(whole, p->whole)) {
-        return 0;
+    for (uint32_t k = 0; k < p->patch.shape->vertex_count; k++) {
+        if (p->patch.vertices[k] == vertex) {
+            return p->at_vertex[k];
+        }
     }
-    uint64_t bits[PATCH_CORNERS];
+    return (feature_set){0, 0};
+}
+
+bool probe_sight(probe *p, const placed_patch *other, bool same_mesh, double reach, sighting *s)
+{
+    ranges r;
+    sweep_points(p, other, PATCH_CORNERS, &r);
+    s->shape = other->shape;
+    s->rounding = 2e-6F * ((float)reach + r.size + p->size);
+    const float margin = (float)reach + s->rounding;
+    if (any4((r.least - margin > p->high) | (r.most + margin < p->low))) {
+        return false;
+    }
     for (uint32_t k = 0; k < other->shape->vertex_count; k++) {
-        bits[k] = same_mesh && extents_meet(extents[k], p->whole)
-                      ? shared_bit(&p->patch, other->vertices[k])
-                      : 0;
+        const int4 low = bin_of(p, r.low[k] - margin);
+        const int4 high = bin_of(p, r.high[k] + margin);
+        struct seen_vertex *v = &s->vertices[k];
+        for (int axis = 0; axis < AXES; axis++) {
+            v->sides[axis] = p->reach_down_to[axis][high[axis]];
+            v->sides[AXES + axis] = p->reach_up_to[axis][low[axis]];
+        }
+        const bool inside = same_mesh && !any4((low > BINS) | (high < 1));
+        v->joined = other->shape == p->patch.shape ? p->at_vertex[k]
+                    : inside                       ? features_at(p, other->vertices[k])
+                                                   : (feature_set){0, 0};
     }
-    feature_set sets[FEATURE_KINDS];
-    collect_features(other->shape, extents, bits, p->whole, sets);
+    return true;
+}
 
-    const bool itself = other->shape == p->patch.shape;
+// Two features are apart if, on some side of some axis, all of one is beyond all of the other.
+static inline uint32_t list_pairs(const probe *p, const sighting *s, feature own, feature other,
+                                  feature_pair *pairs)
+{
+    const bool itself = s->shape == p->patch.shape;
     uint32_t count = 0;
-    for (uint32_t which = 0; which < pairing_count; which++) {
-        const pairing kinds = pairings[which];
-        const feature_set *a = &p->features[kinds.own];
-        const feature_set *b = &sets[kinds.other];
-        for (uint32_t i = 0; i < a->count && !(itself && kinds.own > kinds.other); i++) {
-            if (!extents_meet(a->extents[i], whole)) {
-                continue;
-            }
-            for (uint32_t j = itself && kinds.own == kinds.other ? i + 1 : 0; j < b->count; j++) {
-                pairs[count] = (feature_pair){(uint8_t)which, a->index[i], b->index[j]};
-                count +=
-                    extents_meet(a->extents[i], b->extents[j]) & !(a->vertices[i] & b->vertices[j]);
-            }
+    for (uint8_t index = 0; index < feature_count(s->shape, other); index++) {
+        const uint8_t *corners = feature_corners(s->shape, other, &index);
+        const struct seen_vertex *a = &s->vertices[corners[0]];
+        const struct seen_vertex *b = &s->vertices[corners[other > VERTEX]];
+        const struct seen_vertex *c = &s->vertices[corners[other]];
+        feature_set near = ~(a->joined | b->joined | c->joined);
+        for (int side = 0; side < 2 * AXES; side++) {
+            near &= a->sides[side] | b->sides[side] | c->sides[side];
+        }
+        uint64_t bits = features_of_kind(near, own);
+        bits &= itself && own == other ? ((uint64_t)1 << index) - 1 : UINT64_MAX;
+        for (; bits; bits &= bits - 1) {
+            pairs[count++] = (feature_pair){(uint8_t)__builtin_ctzll(bits), index};
         }
     }
     return count;
+}
+
+uint32_t probe_pairs(const probe *p, const sighting *s, pairing kinds, feature_pair *pairs)
+{
+    if (s->shape == p->patch.shape && kinds.own > kinds.other) {
+        return 0;
+    }
+    switch (kinds.other) { // so that each is compiled for its number of corners
+    case VERTEX:
+        return list_pairs(p, s, kinds.own, VERTEX, pairs);
+    case EDGE:
+        return list_pairs(p, s, kinds.own, EDGE, pairs);
+    default:
+        return list_pairs(p, s, kinds.own, FACE, pairs);
+    }
 }

@@ -3,41 +3,38 @@
 #define SIM_CONTACT_CANDIDATES_H
 
 #include "sim/contact/patchwork.h"
-#include "sim/contact/proximity.h"
 
 // A patch with its points' paths, in whatever frame the comparison is made.
 typedef struct placed_patch {
     const patch *shape;
-    const uint32_t *vertices;
-    vec3 from[PATCH_CORNERS], to[PATCH_CORNERS];
+    const uint32_t *vertices; // its numbers in the mesh
+    const uint32_t *places;   // and in these arrays:
+    const vec3 *from, *to;
 } placed_patch;
 
-typedef enum feature { VERTEX, EDGE, FACE, FEATURE_KINDS } feature;
+typedef enum feature { VERTEX, EDGE, FACE } feature;
 
-typedef float axes_vector __attribute__((vector_size(16)));
+// A set of the probe's features: faces and then edges in the first word, vertices in the second.
+typedef uint64_t feature_set __attribute__((vector_size(16)));
 
-// The range that a feature sweeps along four axes.
-typedef struct extent {
-    axes_vector low, high;
-} extent;
+enum { AXES = 4, BINS = 32 };
 
-// The features of one patch, and for each a bit for every vertex that it has of the first patch.
-typedef struct feature_set {
-    uint32_t count;
-    uint8_t index[PATCH_CORNERS];
-    uint64_t vertices[PATCH_CORNERS];
-    extent extents[PATCH_CORNERS];
-} feature_set;
-
-// A cloth's patch made ready for others to be compared with it. The axes are its own normal and the
-// normals of one face's sides, and they travel with it, which bounds cloth far more tightly than
-// the world's axes do.
+// A cloth's patch, made ready for others to be compared with it.
+//
+// Its axes are its own normal and the normals of one face's sides. They travel with it, and so
+// bound cloth far more tightly than the world's axes do. Along each, a table says which features
+// reach below or above each bin, so that eight look-ups test a point against all of them at once.
 typedef struct probe {
     placed_patch patch;
     vec3 origin[2]; // at the start and the end
-    axes_vector axes[3];
-    extent whole;
-    feature_set features[FEATURE_KINDS];
+    float4 axes[3];
+    float4 low, high, bins_per_metre;
+    feature_set reach_down_to[AXES][BINS + 2], reach_up_to[AXES][BINS + 2];
+    feature_set at_vertex[PATCH_CORNERS];
+    float size; // m from the origin to the farthest point
+
+    // From the origin: the probe's points, and from PATCH_CORNERS on those of the other patch.
+    float4 from[2 * PATCH_CORNERS], to[2 * PATCH_CORNERS];
 } probe;
 
 // After its `patch` has been filled in.
@@ -49,24 +46,33 @@ typedef struct pairing {
 } pairing;
 
 typedef struct feature_pair {
-    uint8_t pairing, own, other;
+    uint8_t own, other;
 } feature_pair;
 
-enum { MOST_PAIRINGS = 3, MOST_FEATURE_PAIRS = MOST_PAIRINGS * PATCH_CORNERS * PATCH_CORNERS };
+enum { MOST_FEATURE_PAIRS = PATCH_CORNERS * PATCH_CORNERS };
 
-// Lists, in order, the pairs that may come within `reach`. If the two are of one mesh, pairs that
-// share a vertex are left out; if they are one patch, each pair is given once.
-uint32_t probe_compare(const probe *p, const placed_patch *other, bool same_mesh, double reach,
-                       const pairing *pairings, uint32_t pairing_count, feature_pair *pairs);
+// The other patch, as the probe sees it.
+typedef struct sighting {
+    const patch *shape;
+    float rounding; // m by which a distance in floats may be wrong
+    struct seen_vertex {
+        feature_set sides[2 * AXES]; // the features that it is not wholly beyond, on each side
+        feature_set joined;          // those that have it as a vertex
+    } vertices[PATCH_CORNERS];
+} sighting;
+
+// False if nothing of `other` comes within `reach`. Features of the same mesh that share a vertex
+// are never paired.
+bool probe_sight(probe *p, const placed_patch *other, bool same_mesh, double reach, sighting *s);
+
+// Lists the pairs that may come within reach, by `other` and then by `own`. Where the other patch
+// is the probe's own, each pair comes once.
+uint32_t probe_pairs(const probe *p, const sighting *s, pairing kinds, feature_pair *pairs);
 
 // A feature's vertices, as places in its patch; there are kind + 1 of them.
-static inline void feature_corners(const patch *p, feature kind, uint8_t index, uint8_t *corners)
+static inline const uint8_t *feature_corners(const patch *p, feature kind, const uint8_t *index)
 {
-    for (int k = 0; k <= (int)kind; k++) {
-        corners[k] = kind == VERTEX ? index
-                     : kind == EDGE ? p->edges[index][k]
-                                    : p->faces[index][k];
-    }
+    return kind == VERTEX ? index : kind == EDGE ? p->edges[*index] : p->faces[*index];
 }
 
 #endif

@@ -25,7 +25,10 @@ static void pose_colliders(contact *c, const trial *t, instant from, instant to)
 {
     for (size_t k = 0; k < t->scene->colliders.count; k++) {
         const collider *moving = &t->scene->colliders.items[k];
-        c->sweeps[k] = (sweep){collider_pose(moving, from), collider_pose(moving, to)};
+        sweep *s = &c->sweeps[k];
+        s->from = collider_pose(moving, from);
+        s->to = collider_pose(moving, to);
+        s->still = pose_equal(&s->from, &s->to);
     }
 }
 
@@ -77,22 +80,24 @@ void contact_free(contact *c)
 // ---- Pairs -------------------------------------------------------------------------------------
 
 // Both the search and the earlier springs are in order of key, so one walk matches them.
-static spring_history history_of(const job *j, patch_contacts *p, const candidate *pair)
+static const spring *earlier_spring(const job *j, patch_contacts *p, uint64_t key)
 {
-    spring_history history = {.new_step = j->pass == PASS_PREDICT};
-    const spring_list *earlier = history.new_step ? &p->accepted : &p->solved;
-    while (p->cursor < earlier->count && earlier->items[p->cursor].key < pair->key) {
+    const spring_list *earlier = j->pass == PASS_PREDICT ? &p->accepted : &p->solved;
+    while (p->cursor < earlier->count && earlier->items[p->cursor].key < key) {
         p->cursor++;
     }
-    if (p->cursor < earlier->count && earlier->items[p->cursor].key == pair->key) {
-        history.previous = &earlier->items[p->cursor];
+    const bool found = p->cursor < earlier->count && earlier->items[p->cursor].key == key;
+    return found ? &earlier->items[p->cursor] : NULL;
+}
+
+static double nearby_load(const contact *c, const candidate *pair)
+{
+    double load = 0;
+    for (int k = 0; k < 4; k++) {
+        load =
+            pair->particles[k] == NO_PARTICLE ? load : greater(load, c->loads[pair->particles[k]]);
     }
-    for (int k = 0; !history.previous && k < 4; k++) {
-        if (pair->particles[k] != NO_PARTICLE) {
-            history.nearby_load = greater(history.nearby_load, j->c->loads[pair->particles[k]]);
-        }
-    }
-    return history;
+    return load;
 }
 
 // Two edges that are nearest at an end repeat what that vertex and a face say.
@@ -106,8 +111,11 @@ static void visit_pair(void *context, uint32_t owner, const candidate *pair)
 {
     const job *j = context;
     patch_contacts *p = &j->c->patches[owner];
+    const spring *previous = j->pass == PASS_VERIFY ? NULL : earlier_spring(j, p, pair->key);
     touch found;
-    if (tangles_excuse(&j->c->tangles, pair) || !touch_examine(j->t, j->c->sweeps, pair, &found)) {
+    if (tangles_excuse(&j->c->tangles, pair) ||
+        !touch_examine(j->t, j->c->sweeps, pair, previous && previous->load > 0 && KNOB(KEEP, 0.25),
+                       &found)) {
         return;
     }
     p->touching |= found.passage == STARTS_TOUCHING;
@@ -118,7 +126,7 @@ static void visit_pair(void *context, uint32_t owner, const candidate *pair)
     if (j->pass == PASS_VERIFY || (found.passage == STARTS_TOUCHING && pair->radius == 0)) {
         return;
     }
-    const spring_history history = history_of(j, p, pair);
+    const spring_history history = {previous, j->pass == PASS_PREDICT, nearby_load(j->c, pair)};
     spring s;
     if ((history.previous || !repeats_a_vertex(pair, &found)) &&
         spring_make(j->t, &found, history, &s)) {
@@ -201,8 +209,12 @@ static void predict_supports(void *context, uint32_t chunk)
 {
     const job *j = context;
     const span rows = span_of(chunk, CHUNK, j->t->model->particle_count);
+    uint64_t near = 0;
     for (uint32_t i = rows.first; i < rows.end; i++) {
-        j->c->supports[i] = support_predict(j->t, j->c->sweeps, i, &j->c->last_supports[i]);
+        near = i % SLICE
+                   ? near
+                   : supports_within_reach(j->t, j->c->sweeps, span_of(i / SLICE, SLICE, rows.end));
+        j->c->supports[i] = support_predict(j->t, j->c->sweeps, near, i, &j->c->last_supports[i]);
     }
 }
 
@@ -222,8 +234,12 @@ static void review_supports(void *context, uint32_t chunk)
     const job *j = context;
     const span rows = span_of(chunk, CHUNK, j->t->model->particle_count);
     misfit m = {0};
+    uint64_t near = 0;
     for (uint32_t i = rows.first; i < rows.end; i++) {
-        support_review(j->t, j->c->sweeps, i, &j->c->supports[i], &m);
+        near = i % SLICE
+                   ? near
+                   : supports_within_reach(j->t, j->c->sweeps, span_of(i / SLICE, SLICE, rows.end));
+        support_review(j->t, j->c->sweeps, near, i, &j->c->supports[i], &m);
     }
     j->c->misfits[chunk] = m;
 }
@@ -317,6 +333,35 @@ void contact_accept(contact *c, const trial *t)
             }
         }
     }
+    if (KNOB(TRACE, 0) == 2) { /*DBG*/
+        double L = 0, M = 0;
+        vec3 G = {0}, V = {0};
+        int n = 0, sl = 0, z = 0;
+        double tilt = 0, kmax = 0;
+        for (uint32_t k = 0; k < c->search.patch_count; k++)
+            for (size_t q = 0; q < c->patches[k].accepted.count; q++) {
+                const spring *s = &c->patches[k].accepted.items[q];
+                L += s->load;
+                n++;
+                sl += s->slides;
+                z += s->load == 0;
+                G.x += fabs(s->grip.x);
+                tilt = greater(tilt, fabs(s->normal.x));
+                kmax = greater(kmax, s->stiffness);
+            }
+        double top = 0;
+        uint32_t at = 0;
+        for (uint32_t i = 0; i < t->model->particle_count; i++)
+            if (!t->pinned[i]) {
+                M += t->model->mass[i];
+                V = vec3_mad(V, t->model->mass[i], t->v[i]);
+                if (vec3_length(t->v[i]) > top)
+                    top = vec3_length(t->v[at = i]);
+            }
+        fprintf(stderr,
+                " n %d sl %d z %d load %.2f grip %.2f tilt %.2f k %.1f v %.4f %.4f top %.4f @%u", n,
+                sl, z, L / M, G.x / M, tilt, kmax, V.x / M, V.y / M, top, at);
+    } /*END*/
     if (c->in_doubt || c->tangles.count > 0) {
         find_tangles(c, t);
     }

@@ -51,8 +51,7 @@ void failsafe_reset(failsafe *f)
 
 static void move_to(failsafe *f, const trial *t, uint32_t i, vec3 place)
 {
-    f->moved[i] |=
-        place.x != t->next_x[i].x || place.y != t->next_x[i].y || place.z != t->next_x[i].z;
+    f->moved[i] |= !vec3_equal(place, t->next_x[i]);
     t->next_x[i] = place;
     t->next_v[i] = vec3_scale(1 / t->h, vec3_sub(place, t->x[i]));
 }

@@ -1,8 +1,7 @@
 #include "sim/contact/flatness.h"
 
-#include "sim/knob.h"
 // Every normal is to be within 70 degrees of the patch's axis.
-#define LEAST_COSINE KNOB(FLAT, 0.34)
+#define LEAST_COSINE 0.34
 
 // A moving face's normal is a quadratic in time, and lies in the cone of its three Bezier points.
 void flatness_measure(const patch *p, const uint32_t *vertices, const query *q, patch_state *state)
@@ -21,7 +20,7 @@ void flatness_measure(const patch *p, const uint32_t *vertices, const query *q, 
         sum = vec3_add(sum, normals[3 * f + 1]);
     }
     state->axis = vec3_unit(sum);
-    double least = 1; // cosine, times its own size
+    double least = p->in_one_piece; // cosine, times its own size; separate pieces can always meet
     for (size_t k = 0; k < (size_t)3 * p->face_count; k++) {
         const double along = vec3_dot(normals[k], state->axis);
         least = lesser(least, along * fabs(along) / (vec3_dot(normals[k], normals[k]) + 1e-300));

@@ -22,6 +22,20 @@ static uint8_t find_or_add(uint32_t *list, uint8_t *count, uint32_t value)
     return k;
 }
 
+static bool in_one_piece(const patch *p)
+{
+    uint64_t reached = 1;
+    for (uint64_t before = 0; reached != before;) {
+        before = reached;
+        for (uint32_t f = 0; f < p->face_count; f++) {
+            const uint64_t face = (uint64_t)1 << p->faces[f][0] | (uint64_t)1 << p->faces[f][1] |
+                                  (uint64_t)1 << p->faces[f][2];
+            reached |= face & reached ? face : 0;
+        }
+    }
+    return reached == ((uint64_t)1 << p->vertex_count) - 1;
+}
+
 static void cut_patch(cutter *c, patchwork *s, patch *p, const uint32_t *faces)
 {
     uint32_t *vertices = s->vertices + c->vertex_total;
@@ -48,6 +62,7 @@ static void cut_patch(cutter *c, patchwork *s, patch *p, const uint32_t *faces)
             p->on_border |= c->edges.edges[edge].count != 2;
         }
     }
+    p->in_one_piece = in_one_piece(p);
     c->vertex_total += p->vertex_count;
 }
 
@@ -128,7 +143,7 @@ static bool plant_tree(patchwork *s, const vec3 *points, pool *memory)
     for (uint32_t index = 0; index < s->patch_count; index++) {
         const patch *p = &s->patches[index];
         const box b = box_around(points, s->vertices + p->first_vertex, p->vertex_count);
-        s->levels[0][index] = (moving_box){b, b};
+        s->levels[0][index] = moving_box_of(b, b, 0);
     }
     patchwork_refit(s);
     return true;
@@ -158,9 +173,17 @@ bool patchwork_build(patchwork *s, const vec3 *points, uint32_t point_count, con
     return ok && plant_tree(s, points, memory);
 }
 
-static box box_union(box a, box b)
+static float4 beyond(vec3 corner, double margin, float direction)
 {
-    return (box){vec3_min(a.low, b.low), vec3_max(a.high, b.high)};
+    const float4 rounded = narrowed(corner);
+    return rounded +
+           direction * ((float)margin + 3e-7F * ((float)margin + max4(rounded, -rounded)));
+}
+
+moving_box moving_box_of(box from, box to, double margin)
+{
+    return (moving_box){{beyond(from.low, margin, -1), beyond(to.low, margin, -1)},
+                        {beyond(from.high, margin, 1), beyond(to.high, margin, 1)}};
 }
 
 void patchwork_refit(patchwork *s)
@@ -171,7 +194,8 @@ void patchwork_refit(patchwork *s)
             const moving_box *a = &s->levels[level - 1][k];
             const moving_box *b = k + 1 < below ? a + 1 : a;
             s->levels[level][k / 2] =
-                (moving_box){box_union(a->from, b->from), box_union(a->to, b->to)};
+                (moving_box){{min4(a->low[0], b->low[0]), min4(a->low[1], b->low[1])},
+                             {max4(a->high[0], b->high[0]), max4(a->high[1], b->high[1])}};
         }
     }
 }

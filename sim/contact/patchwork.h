@@ -17,16 +17,54 @@ typedef struct patch {
     uint8_t edges[PATCH_CORNERS][2]; // into its vertices
     uint8_t faces[PATCH_FACES][3];
     bool on_border;
+    bool in_one_piece;
 } patch;
 
 typedef struct box {
     vec3 low, high;
 } box;
 
-// Around points that move in straight lines, the box at any time lies between these two.
+typedef float float4 __attribute__((vector_size(16), may_alias));
+typedef int32_t int4 __attribute__((vector_size(16)));
+
+static inline float4 min4(float4 a, float4 b)
+{
+    const int4 less = a < b;
+    return (float4)((less & (int4)a) | (~less & (int4)b));
+}
+
+static inline float4 max4(float4 a, float4 b)
+{
+    const int4 more = a > b;
+    return (float4)((more & (int4)a) | (~more & (int4)b));
+}
+
+static inline bool any4(int4 mask)
+{
+    typedef uint64_t halves __attribute__((vector_size(16)));
+    return (((halves)mask)[0] | ((halves)mask)[1]) != 0;
+}
+
+static inline float4 narrowed(vec3 a)
+{
+    return (float4){(float)a.x, (float)a.y, (float)a.z, 0};
+}
+
+// Around points that move in straight lines, the box at any time lies between those at the start
+// and at the end.
 typedef struct moving_box {
-    box from, to;
+    float4 low[2], high[2];
 } moving_box;
+
+// Wider by `margin`, and by what rounding could take away.
+moving_box moving_box_of(box from, box to, double margin);
+
+// False if they are apart along one axis at both ends of the step, and so throughout.
+static inline bool moving_boxes_meet(const moving_box *a, const moving_box *b)
+{
+    return !any4(((a->high[0] < b->low[0]) & (a->high[1] < b->low[1])) |
+                 ((b->high[0] < a->low[0]) & (b->high[1] < a->low[1])));
+}
 
 // Node k of a level is over nodes 2k and 2k + 1 of the level below; level 0 is the patches.
 typedef struct patchwork {
@@ -49,6 +87,11 @@ void patchwork_refit(patchwork *s);
 static inline uint32_t patchwork_level_size(const patchwork *s, uint32_t level)
 {
     return ((s->patch_count - 1) >> level) + 1;
+}
+
+static inline box box_union(box a, box b)
+{
+    return (box){vec3_min(a.low, b.low), vec3_max(a.high, b.high)};
 }
 
 static inline box box_around(const vec3 *points, const uint32_t *which, uint32_t count)

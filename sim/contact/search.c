@@ -1,6 +1,10 @@
 #include "sim/contact/search.h"
 
 #include "sim/contact/flatness.h"
+#include "sim/contact/sieve.h"
+
+#include "sim/knob.h"
+#include <string.h>
 
 enum { PATCHES_AT_ONCE = 8 };
 
@@ -18,13 +22,17 @@ typedef struct job {
 typedef struct seeker {
     const job *job;
     uint32_t patch, cloth; // its own
-    moving_box box;
+    patch_state *state;
     bool prepared;
     probe probe;
+    vec3 from[PATCH_CORNERS], to[PATCH_CORNERS]; // its points in a collider's frame
+    uint32_t places[PATCH_CORNERS];
 
     const patchwork *target;
     uint32_t target_cloth, collider; // the first counts only if there is no collider
     double radius, gap;
+    bool keeps_leeway;
+    size_t cursor; // into its last leeways
 } seeker;
 
 bool search_build(search *s, const trial *t)
@@ -48,20 +56,39 @@ bool search_build(search *s, const trial *t)
                              c->triangle_count, &s->memory);
     }
     s->states = POOL_NEW(&s->memory, patch_state, s->patch_count);
-    ok = ok && s->states;
-    for (uint32_t index = 0, k = 0; ok && index < s->patch_count; index++) {
-        k += index == s->first_patch[k + 1];
-        s->states[index].cloth = k;
+    s->last_to = pool_copy(&s->memory, t->x, m->particle_count, sizeof *t->x);
+    ok = ok && !s->memory.failed;
+    for (uint32_t k = 0; ok && k < m->cloth_count; k++) {
+        const bool fine =
+            t->scene->settings.self_contact && flatness_matters(&t->scene->cloths.items[k]);
+        for (uint32_t index = s->first_patch[k]; index < s->first_patch[k + 1]; index++) {
+            s->states[index] = (patch_state){.cloth = k, .fine = fine};
+        }
     }
     return ok;
 }
 
 void search_free(search *s)
 {
+    for (uint32_t k = 0; s->states && k < s->patch_count; k++) {
+        LIST_FREE(&s->states[k].leeways);
+        LIST_FREE(&s->states[k].last_leeways);
+    }
     pool_free(&s->memory);
 }
 
 // ---- Before the search -------------------------------------------------------------------------
+
+static box shift_of(const search *s, const query *q, const uint32_t *vertices, uint32_t count)
+{
+    const vec3 first = vec3_sub(q->to[vertices[0]], s->last_to[vertices[0]]);
+    box b = {first, first};
+    for (uint32_t k = 1; k < count; k++) {
+        const vec3 shift = vec3_sub(q->to[vertices[k]], s->last_to[vertices[k]]);
+        b = box_union(b, (box){shift, shift});
+    }
+    return b;
+}
 
 static void bound_patches(void *context, uint32_t group)
 {
@@ -77,11 +104,13 @@ static void bound_patches(void *context, uint32_t group)
         for (uint32_t k = 0; k < p->vertex_count && !state->moved; k++) {
             state->moved = j->q->moved[vertices[k]];
         }
+        state->shift = state->moved ? shift_of(j->s, j->q, vertices, p->vertex_count) : (box){0};
         if (state->moved) {
-            own->levels[0][local] = (moving_box){box_around(j->q->from, vertices, p->vertex_count),
-                                                 box_around(j->q->to, vertices, p->vertex_count)};
+            state->from = box_around(j->q->from, vertices, p->vertex_count);
+            state->to = box_around(j->q->to, vertices, p->vertex_count);
+            own->levels[0][local] = moving_box_of(state->from, state->to, 0);
         }
-        if (state->moved && j->t->scene->settings.self_contact) {
+        if (state->moved && state->fine) {
             flatness_measure(p, vertices, j->q, state);
         }
     }
@@ -95,8 +124,8 @@ static void judge_flatness(void *context, uint32_t group)
     for (uint32_t index = patches.first; index < patches.end; index++) {
         patch_state *state = &j->s->states[index];
         const uint32_t first = j->s->first_patch[state->cloth];
-        const bool flat =
-            flatness_holds(&j->s->cloths[state->cloth], j->s->states + first, index - first);
+        const bool flat = state->fine && flatness_holds(&j->s->cloths[state->cloth],
+                                                        j->s->states + first, index - first);
         state->moved |= state->flat && !flat;
         state->flat = flat;
     }
@@ -104,15 +133,11 @@ static void judge_flatness(void *context, uint32_t group)
 
 // ---- Two patches -------------------------------------------------------------------------------
 
-static void place_patch(placed_patch *placed, const patchwork *s, uint32_t index, const vec3 *from,
-                        const vec3 *to)
+static placed_patch place_patch(const patchwork *w, uint32_t index, const vec3 *from,
+                                const vec3 *to)
 {
-    placed->shape = &s->patches[index];
-    placed->vertices = s->vertices + placed->shape->first_vertex;
-    for (uint32_t k = 0; k < placed->shape->vertex_count; k++) {
-        placed->from[k] = from[placed->vertices[k]];
-        placed->to[k] = to[placed->vertices[k]];
-    }
+    const uint32_t *vertices = w->vertices + w->patches[index].first_vertex;
+    return (placed_patch){&w->patches[index], vertices, vertices, from, to};
 }
 
 static void place_own_patch(seeker *k)
@@ -120,36 +145,62 @@ static void place_own_patch(seeker *k)
     const search *s = k->job->s;
     const query *q = k->job->q;
     placed_patch *own = &k->probe.patch;
-    place_patch(own, &s->cloths[k->cloth], k->patch - s->first_patch[k->cloth], q->from, q->to);
-    for (uint32_t v = 0; k->collider != NO_COLLIDER && v < own->shape->vertex_count; v++) {
-        own->from[v] = pose_undo(&q->sweeps[k->collider].from, own->from[v]);
-        own->to[v] = pose_undo(&q->sweeps[k->collider].to, own->to[v]);
+    *own = place_patch(&s->cloths[k->cloth], k->patch - s->first_patch[k->cloth], q->from, q->to);
+    if (k->collider != NO_COLLIDER) {
+        for (uint32_t v = 0; v < own->shape->vertex_count; v++) {
+            k->from[v] = pose_undo(&q->sweeps[k->collider].from, q->from[own->vertices[v]]);
+            k->to[v] = pose_undo(&q->sweeps[k->collider].to, q->to[own->vertices[v]]);
+            k->places[v] = v;
+        }
+        *own = (placed_patch){own->shape, own->vertices, k->places, k->from, k->to};
     }
 }
 
 static void add_side(candidate *c, const placed_patch *p, feature kind, uint8_t index,
                      bool is_cloth)
 {
-    uint8_t corners[3] = {0};
-    feature_corners(p->shape, kind, index, corners);
+    const uint8_t *corners = feature_corners(p->shape, kind, &index);
     c->first_side = c->point_count;
     for (uint32_t k = 0; k <= kind; k++, c->point_count++) {
         c->particles[c->point_count] = is_cloth ? p->vertices[corners[k]] : NO_PARTICLE;
-        c->from[c->point_count] = p->from[corners[k]];
-        c->to[c->point_count] = p->to[corners[k]];
+        c->from[c->point_count] = p->from[p->places[corners[k]]];
+        c->to[c->point_count] = p->to[p->places[corners[k]]];
     }
 }
 
 // Cloths come before colliders.
-static uint64_t pair_key(const seeker *k, uint32_t index, feature_pair pair)
+static uint64_t pair_key(const seeker *k, uint32_t index, feature own, feature_pair pair)
 {
     const uint64_t body =
         k->collider == NO_COLLIDER ? k->target_cloth : k->job->t->model->cloth_count + k->collider;
-    return body << 40 | (uint64_t)index << 14 | (uint64_t)pair.pairing << 12 |
-           (uint64_t)pair.own << 6 | pair.other;
+    return body << 40 | (uint64_t)index << 14 | (uint64_t)own << 12 | (uint64_t)pair.other << 6 |
+           pair.own;
 }
 
-static void compare_patches(seeker *k, uint32_t index)
+static void visit_pairs(const seeker *k, const placed_patch *other, uint32_t index, pairing kinds,
+                        const feature_pair *pairs, uint32_t count)
+{
+    const bool is_cloth = k->collider == NO_COLLIDER;
+    candidate c;
+    c.collider = k->collider;
+    c.radius = k->radius;
+    c.gap = k->gap;
+    for (uint32_t n = 0; n < count; n++) {
+        c.key = pair_key(k, index, kinds.own, pairs[n]);
+        c.point_count = 0;
+        if (kinds.own <= kinds.other) {
+            add_side(&c, &k->probe.patch, kinds.own, pairs[n].own, true);
+            add_side(&c, other, kinds.other, pairs[n].other, is_cloth);
+        } else {
+            add_side(&c, other, kinds.other, pairs[n].other, is_cloth);
+            add_side(&c, &k->probe.patch, kinds.own, pairs[n].own, true);
+        }
+        k->job->q->visit(k->job->q->context, k->patch, &c);
+    }
+}
+
+// Returns the room that their pairs have to spare, which may be less than none.
+static double compare_patches(seeker *k, uint32_t index)
 {
     static const pairing approaches[] = {{VERTEX, FACE}, {EDGE, EDGE}, {FACE, VERTEX}};
     static const pairing piercings[] = {{EDGE, FACE}, {FACE, EDGE}};
@@ -161,95 +212,101 @@ static void compare_patches(seeker *k, uint32_t index)
         probe_prepare(&k->probe);
         k->prepared = true;
     }
-    placed_patch other;
-    place_patch(&other, k->target, index, is_cloth ? q->from : fixed, is_cloth ? q->to : fixed);
-
-    const bool pierce = q->piercings && k->radius == 0;
-    const pairing *pairings = pierce ? piercings : approaches;
-    feature_pair pairs[MOST_FEATURE_PAIRS];
-    const uint32_t count = probe_compare(&k->probe, &other, is_cloth && k->target_cloth == k->cloth,
-                                         k->radius + k->gap, pairings, pierce ? 2 : 3, pairs);
-    candidate c;
-    c.collider = k->collider;
-    c.radius = k->radius;
-    c.gap = k->gap;
-    for (uint32_t n = 0; n < count; n++) {
-        const pairing kinds = pairings[pairs[n].pairing];
-        c.key = pair_key(k, index, pairs[n]);
-        c.point_count = 0;
-        if (kinds.own <= kinds.other) {
-            add_side(&c, &k->probe.patch, kinds.own, pairs[n].own, true);
-            add_side(&c, &other, kinds.other, pairs[n].other, is_cloth);
-        } else {
-            add_side(&c, &other, kinds.other, pairs[n].other, is_cloth);
-            add_side(&c, &k->probe.patch, kinds.own, pairs[n].own, true);
-        }
-        q->visit(q->context, k->patch, &c);
+    const placed_patch other =
+        place_patch(k->target, index, is_cloth ? q->from : fixed, is_cloth ? q->to : fixed);
+    const double sought =
+        k->keeps_leeway ? lesser(KNOB(LG, 2) * k->gap, KNOB(LS, 0.03) * (double)k->probe.size) : 0;
+    sighting seen;
+    if (!probe_sight(&k->probe, &other, is_cloth && k->target_cloth == k->cloth,
+                     k->radius + k->gap + sought, &seen)) {
+        return sought;
     }
+    double room = sought;
+    const bool pierce = q->piercings && k->radius == 0;
+    for (int n = 0; n < (pierce ? 2 : 3); n++) {
+        const pairing kinds = pierce ? piercings[n] : approaches[n];
+        feature_pair pairs[MOST_FEATURE_PAIRS];
+        uint32_t count = probe_pairs(&k->probe, &seen, kinds, pairs);
+        if (!pierce && count > 0) {
+            room = lesser(room,
+                          sieve_pairs(&k->probe, &seen, kinds, k->radius + k->gap, pairs, &count));
+        }
+        visit_pairs(k, &other, index, kinds, pairs, count);
+    }
+    return room;
 }
 
-static bool worth_comparing(const seeker *k, uint32_t index)
+static bool too_flat_to_touch(const seeker *k, uint32_t index)
 {
-    if (k->collider != NO_COLLIDER) {
-        return true;
-    }
-    const search *s = k->job->s;
-    const patch_state *own = &s->states[k->patch];
-    const patch_state *other = &s->states[s->first_patch[k->target_cloth] + index];
-    if (!own->moved && !other->moved) {
+    if (k->collider != NO_COLLIDER || k->target_cloth != k->cloth) {
         return false;
     }
-    if (k->target_cloth != k->cloth) {
-        return true;
-    }
-    const patch *p = &k->target->patches[k->patch - s->first_patch[k->cloth]];
-    if ((!own->flat && !other->flat) || (p->on_border && k->target->patches[index].on_border)) {
-        return true;
+    const uint32_t first = k->job->s->first_patch[k->cloth];
+    const patch_state *states = k->job->s->states + first;
+    const patch *p = &k->target->patches[k->patch - first];
+    if ((!states[k->patch - first].flat && !states[index].flat) ||
+        (p->on_border && k->target->patches[index].on_border)) {
+        return false;
     }
     for (uint32_t n = 0; n < p->neighbour_count; n++) {
         if (k->target->neighbours[p->first_neighbour + n] == index) {
-            return false;
+            return true;
         }
     }
-    return true;
+    return false;
+}
+
+static double room_left(seeker *k, uint64_t key, const patch_state *own, const patch_state *other)
+{
+    const leeway_list *last = &own->last_leeways;
+    while (k->cursor < last->count && last->items[k->cursor].key < key) {
+        k->cursor++;
+    }
+    if (!k->keeps_leeway || k->cursor == last->count || last->items[k->cursor].key != key) {
+        return 0;
+    }
+    const box both = box_union(own->shift, other->shift);
+    return last->items[k->cursor].room - vec3_distance(both.low, both.high);
+}
+
+static void meet_patch(seeker *k, uint32_t index)
+{
+    static const patch_state still = {0};
+    const search *s = k->job->s;
+    if (too_flat_to_touch(k, index)) {
+        return;
+    }
+    patch_state *own = k->state;
+    const patch_state *other =
+        k->collider == NO_COLLIDER ? &s->states[s->first_patch[k->target_cloth] + index] : &still;
+    const uint64_t key = pair_key(k, index, VERTEX, (feature_pair){0});
+    double room = room_left(k, key, own, other);
+    if (room <= 0 && (own->moved || other->moved)) {
+        room = compare_patches(k, index);
+    }
+    if (room > 0 && k->keeps_leeway) {
+        (void)LIST_PUSH(&own->leeways,
+                        ((leeway){key, room})); // without memory they are compared again
+    }
 }
 
 // ---- The trees ---------------------------------------------------------------------------------
 
-// Apart along one axis at both ends of the step, and so throughout.
-static bool stays_below(const moving_box *a, const moving_box *b)
-{
-    return ((a->from.high.x < b->from.low.x) & (a->to.high.x < b->to.low.x)) |
-           ((a->from.high.y < b->from.low.y) & (a->to.high.y < b->to.low.y)) |
-           ((a->from.high.z < b->from.low.z) & (a->to.high.z < b->to.low.z));
-}
-
-static box widened(box b, double margin)
-{
-    const vec3 m = {margin, margin, margin};
-    return (box){vec3_sub(b.low, m), vec3_add(b.high, m)};
-}
-
 // Visits the target's patches from `first` on, in order.
-static void descend(seeker *k, moving_box own, uint32_t first)
+static void descend(seeker *k, box from, box to, uint32_t first)
 {
-    const patchwork *s = k->target;
-    const double reach = k->radius + k->gap;
-    own = (moving_box){widened(own.from, reach), widened(own.to, reach)};
-    uint32_t level = s->level_count - 1;
-    for (uint32_t index = 0; index < s->patch_count;) {
-        const moving_box *node = &s->levels[level][index >> level];
-        const bool near =
-            index + (1U << level) > first && !stays_below(&own, node) && !stays_below(node, &own);
-        if (near && level > 0) {
+    const patchwork *w = k->target;
+    const moving_box own = moving_box_of(from, to, k->radius + k->gap);
+    for (uint32_t index = first; index < w->patch_count;) {
+        uint32_t level = index > 0 ? (uint32_t)__builtin_ctz(index) : w->level_count - 1;
+        while (moving_boxes_meet(&own, &w->levels[level][index >> level])) {
+            if (level == 0) {
+                meet_patch(k, index);
+                break;
+            }
             level--;
-            continue;
-        }
-        if (near && worth_comparing(k, index)) {
-            compare_patches(k, index);
         }
         index += 1U << level;
-        level = (uint32_t)__builtin_ctz(index);
     }
 }
 
@@ -279,9 +336,9 @@ static double lowest_over(const collider *plane, box b)
 }
 
 // To each vertex, a plane is a face that is wide enough for its whole path.
-static void search_plane(seeker *k, const collider *plane, moving_box own)
+static void search_plane(seeker *k, const collider *plane, box to)
 {
-    if (k->job->q->piercings || lowest_over(plane, own.to) >= k->gap) {
+    if (k->job->q->piercings || !k->state->moved || lowest_over(plane, to) >= k->gap) {
         return;
     }
     const vec3 n = plane->ends[1];
@@ -293,7 +350,7 @@ static void search_plane(seeker *k, const collider *plane, moving_box own)
         if (height_over(plane, p->to[vertex]) >= k->gap) {
             continue;
         }
-        candidate c = {.key = pair_key(k, 0, (feature_pair){.own = vertex}),
+        candidate c = {.key = pair_key(k, 0, VERTEX, (feature_pair){.own = vertex}),
                        .collider = k->collider,
                        .gap = k->gap};
         add_side(&c, p, VERTEX, vertex, true);
@@ -316,13 +373,15 @@ static void search_cloths(seeker *k)
     k->collider = NO_COLLIDER;
     k->prepared = false;
     k->radius = 0;
+    k->keeps_leeway = !k->job->q->piercings;
     for (k->target_cloth = k->cloth; k->target_cloth < m->cloth_count; k->target_cloth++) {
         k->target = &s->cloths[k->target_cloth];
         k->gap = k->job->q->piercings ? 0
                                       : (m->cloths[k->cloth].material->thickness +
                                          m->cloths[k->target_cloth].material->thickness) /
                                             2;
-        descend(k, k->box, k->target_cloth == k->cloth ? k->patch - s->first_patch[k->cloth] : 0);
+        descend(k, k->state->from, k->state->to,
+                k->target_cloth == k->cloth ? k->patch - s->first_patch[k->cloth] : 0);
     }
 }
 
@@ -332,18 +391,18 @@ static void search_colliders(seeker *k)
     for (k->collider = 0; k->collider < t->scene->colliders.count; k->collider++) {
         const collider *c = &t->scene->colliders.items[k->collider];
         const sweep *frames = &k->job->q->sweeps[k->collider];
-        const moving_box own = {box_in_frame(&frames->from, k->box.from),
-                                box_in_frame(&frames->to, k->box.to)};
+        const box to = box_in_frame(&frames->to, k->state->to);
         k->target = &k->job->s->colliders[k->collider];
         k->prepared = false;
         k->radius = c->radius;
+        k->keeps_leeway = !k->job->q->piercings && frames->still;
         k->gap = k->job->q->piercings ? 0
                                       : collider_gap(c, t->model->cloths[k->cloth].material) *
                                             (c->shape == TELA_MESH ? 1 : ANALYTIC_GAP);
         if (c->shape == TELA_PLANE) {
-            search_plane(k, c, own);
+            search_plane(k, c, to);
         } else {
-            descend(k, own, 0);
+            descend(k, box_in_frame(&frames->from, k->state->from), to, 0);
         }
     }
 }
@@ -355,14 +414,19 @@ static void search_patches(void *context, uint32_t group)
     const search *s = k.job->s;
     const span patches = span_of(group, PATCHES_AT_ONCE, s->patch_count);
     for (k.patch = patches.first; k.patch < patches.end; k.patch++) {
-        k.cloth = s->states[k.patch].cloth;
-        k.box = s->cloths[k.cloth].levels[0][k.patch - s->first_patch[k.cloth]];
+        patch_state *state = &s->states[k.patch];
+        if (!k.job->q->piercings) {
+            const leeway_list spare = state->last_leeways;
+            state->last_leeways = state->leeways;
+            state->leeways = (leeway_list){spare.items, 0, spare.capacity};
+        }
+        k.cursor = 0;
+        k.cloth = state->cloth;
+        k.state = state;
         if (k.job->t->scene->settings.self_contact) {
             search_cloths(&k);
         }
-        if (s->states[k.patch].moved) {
-            search_colliders(&k);
-        }
+        search_colliders(&k);
     }
 }
 
@@ -378,4 +442,7 @@ void search_run(search *s, const trial *t, const query *q)
         }
     }
     team_for(t->threads, groups, search_patches, &j);
+    if (!q->piercings) {
+        memcpy(s->last_to, q->to, t->model->particle_count * sizeof *q->to);
+    }
 }

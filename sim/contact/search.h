@@ -3,10 +3,15 @@
 // Each patch of cloth searches for itself, in parallel, and meets its pairs in the order of their
 // keys. A collider is searched in its own frame, where it stands still: its tree is never refitted,
 // and its size costs nothing where no cloth is near.
+//
+// Two patches that were found to have room to spare are not compared again until their movement
+// relative to each other has used it up. For that, each search must start where the last one
+// started or where it ended.
 #ifndef SIM_CONTACT_SEARCH_H
 #define SIM_CONTACT_SEARCH_H
 
 #include "sim/contact/candidates.h"
+#include "sim/contact/proximity.h"
 #include "sim/contact/supports.h"
 
 #define NO_COLLIDER UINT32_MAX
@@ -34,12 +39,24 @@ typedef struct query {
     void *context;
 } query;
 
+// How much nearer two patches can come before any of their pairs is within its gap.
+typedef struct leeway {
+    uint64_t key; // of the other patch
+    double room;  // m
+} leeway;
+
+typedef LIST(leeway) leeway_list;
+
 // How a patch of cloth lies during the step.
 typedef struct patch_state {
     uint32_t cloth;
+    bool fine; // its cloth is so fine that flatness is worth measuring
+    box from, to;
     vec3 axis;           // of a cone around its normals
     double cosine, sine; // of the cone's half angle
     bool flat, moved;
+    box shift; // around the changes of its points' ends since the last search
+    leeway_list leeways, last_leeways;
 } patch_state;
 
 typedef struct search {
@@ -47,6 +64,7 @@ typedef struct search {
     uint32_t *first_patch; // (cloths + 1)
     uint32_t patch_count;  // of all cloths
     patch_state *states;
+    vec3 *last_to; // (particles)
     pool memory;
 } search;
 

@@ -9,8 +9,16 @@
 #define STIFFEST 1e4
 // A spring that must stiffen aims to be pressed by this share of its gap.
 #define PRESSED 0.25
+// A slide is slow if friction could stop it within this many steps.
+#define SLOW_SLIDE KNOB(SLOW, 4)
 // s, times the stiffness. It limits how fast a spring can throw its pair apart.
 #define DAMPING KNOB(CDAMP, 0.002)
+
+// The distance at the start of the step.
+static double start_of(const touch *c)
+{
+    return c->end - vec3_dot(c->normal, c->motion);
+}
 
 // Between the two thresholds the stiffness stays as it is, so that cloth can come to rest.
 static double choose_stiffness(const trial *t, const touch *c, spring_history history, double mass)
@@ -38,7 +46,7 @@ static double choose_stiffness(const trial *t, const touch *c, spring_history hi
 
 static void add_repulsion(const trial *t, const touch *c, spring *s)
 {
-    const double start = c->end - vec3_dot(c->normal, c->motion);
+    const double start = start_of(c);
     const double wanted =
         c->passage == STARTS_TOUCHING ? recovered_gap(start, c->gap, t->h) : c->gap;
     const double overlap = wanted - c->end;
@@ -49,33 +57,41 @@ static void add_repulsion(const trial *t, const touch *c, spring *s)
         symmetric_with_outer(symmetric_identity(0), s->stiffness * (1 + damping), c->normal);
 }
 
-// Sliding friction has a fixed size, so it is stiff only against a change of direction, and in the
-// direction of sliding only close to the limit. A slide that has turned back is tried as stuck.
-static void add_friction(const touch *c, const spring *previous, spring *s)
+// Sliding friction has a fixed size, so it is truly stiff only against a change of direction. But a
+// slow slide would then be thrown into reverse, and chatter; so it is treated as a drag, which
+// cannot.
+static void add_friction(const trial *t, const touch *c, double mass, spring *s)
 {
     const double stiffness = s->stiffness * KNOB(KT, 1);
     const vec3 pull = vec3_reject(vec3_mad(s->anchor, -stiffness, c->motion), c->normal);
     const double size = vec3_length(pull);
     const double limit = c->friction * s->load;
-    const double kept = size > limit ? limit / size : 1;
-    const bool turned = previous && previous->slides && vec3_dot(previous->grip, pull) < 0;
+    s->slides = size > limit;
+    const double kept = s->slides ? limit / size : 1;
     s->grip = vec3_scale(kept, pull);
-    s->slides = kept < 1 && !turned;
+    s->force = vec3_add(s->force, s->grip);
 
-    const double across = s->slides ? kept * stiffness : stiffness;
-    symmetric b = symmetric_with_outer(s->resistance, -across, c->normal);
+    const double across = kept * stiffness;
+    s->resistance = symmetric_with_outer(s->resistance, -across, c->normal);
     for (int k = 0; k < 3; k++) {
-        b.m[k] += across;
+        s->resistance.m[k] += across;
     }
-    s->resistance =
-        s->slides ? symmetric_with_outer(b, (kept - 1) * across / (size * size), pull) : b;
-    s->force = vec3_add(s->force, s->slides ? s->grip : pull);
+    // The share of the slip that this friction could stop within the step.
+    const double stoppable = across * t->h * t->h / mass;
+    if (s->slides && SLOW_SLIDE * stoppable < 1) {
+        s->resistance = symmetric_with_outer(
+            s->resistance, (SLOW_SLIDE * stoppable - 1) * across / (size * size), pull);
+    }
 }
 
 bool spring_make(const trial *t, const touch *c, spring_history history, spring *s)
 {
     const double mobility = touch_mobility(t, c);
-    if (mobility == 0 || c->end >= c->gap || c->gap <= TOUCHING) {
+    // A spring that bears a load stays, even if the guess has its pair parting, as long as the pair
+    // starts the step within its gap.
+    const bool loaded = history.previous && history.previous->load > 0 && start_of(c) < c->gap &&
+                        vec3_length(c->motion) < KNOB(KEEP, 0.25) * c->gap;
+    if (mobility == 0 || (c->end >= c->gap && !loaded) || c->gap <= TOUCHING) {
         return false;
     }
     // Where the push falls almost wholly on pins, the mass that it meets has no bound.
@@ -100,13 +116,16 @@ bool spring_make(const trial *t, const touch *c, spring_history history, spring 
     } else {
         // What it would bear if its particles were alone.
         const double yield = 1 + s->stiffness * t->h * (t->h + DAMPING) / mass;
-        s->load = greater(vec3_dot(s->force, c->normal), 0) / yield;
+        const double force = greater(vec3_dot(s->force, c->normal), 0);
+        const double standing =
+            KNOB(STAND, 1) * clamp(s->stiffness * (c->gap - start_of(c)), 0, force);
+        s->load = standing + (force - standing) / yield;
         s->anchor = (vec3){0, 0, 0};
     }
     s->grip = (vec3){0, 0, 0};
     s->slides = false;
     if (c->friction > 0) {
-        add_friction(c, history.previous, s);
+        add_friction(t, c, mass, s);
     }
     return true;
 }

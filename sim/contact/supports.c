@@ -1,7 +1,6 @@
 #include "sim/contact/supports.h"
 
 #include "sim/contact/shapes.h"
-#include "sim/knob.h"
 
 // Below this speed, m/s, friction resists a change of direction no harder.
 #define SLOWEST_SLIP 1e-4
@@ -13,6 +12,15 @@ typedef struct approach {
     double distance; // m at the start
     double least;    // m allowed at the end
 } approach;
+
+// A path stays at least this far from the collider, which lies behind its tangent plane at the
+// start.
+static double path_clearance(const collider *c, const sweep *s, vec3 from, vec3 to)
+{
+    const vec3 start = pose_undo(&s->from, from);
+    const clearance near = shape_clearance(c, start);
+    return near.distance + lesser(vec3_dot(near.normal, vec3_sub(pose_undo(&s->to, to), start)), 0);
+}
 
 static approach approach_to(const trial *t, const sweep *sweeps, uint32_t i, uint32_t index)
 {
@@ -29,20 +37,39 @@ static approach approach_to(const trial *t, const sweep *sweeps, uint32_t i, uin
                       recovered_gap(distance, gap, t->h)};
 }
 
-// The collider that the particle is heading deepest into, if any.
-static bool find_approach(const trial *t, const sweep *sweeps, uint32_t i, approach *deepest)
+uint64_t supports_within_reach(const trial *t, const sweep *sweeps, span rows)
 {
-    double most = 0;
+    const vec3 start = t->x[rows.first];
+    const vec3 end = t->next_x[rows.first];
+    double spread = 0;
+    double thickness = 0;
+    for (uint32_t i = rows.first; i < rows.end; i++) {
+        const vec3 a = vec3_sub(t->x[i], start);
+        const vec3 b = vec3_sub(t->next_x[i], end);
+        spread = greater(spread, greater(vec3_dot(a, a), vec3_dot(b, b)));
+        thickness = greater(thickness, particle_material(t->model, i)->thickness);
+    }
+    uint64_t near = 0;
     for (uint32_t index = 0; index < t->scene->colliders.count; index++) {
         const collider *c = &t->scene->colliders.items[index];
-        if (c->shape == TELA_MESH) {
-            continue;
+        if (c->shape != TELA_MESH &&
+            path_clearance(c, &sweeps[index], start, end) < sqrt(spread) + thickness + c->offset) {
+            near |= (uint64_t)1 << index % 64;
         }
-        const vec3 start = pose_undo(&sweeps[index].from, t->x[i]);
-        const vec3 end = pose_undo(&sweeps[index].to, t->next_x[i]);
-        const double gap = collider_gap(c, particle_material(t->model, i));
-        const clearance near = shape_clearance(c, start);
-        if (near.distance + vec3_dot(near.normal, vec3_sub(end, start)) > gap) {
+    }
+    return near;
+}
+
+// The collider that the particle is heading deepest into, if any.
+static bool find_approach(const trial *t, const sweep *sweeps, uint64_t near, uint32_t i,
+                          approach *deepest)
+{
+    double most = 0;
+    for (uint32_t index = 0; near && index < t->scene->colliders.count; index++) {
+        const collider *c = &t->scene->colliders.items[index];
+        if (!(near >> index % 64 & 1) || c->shape == TELA_MESH ||
+            path_clearance(c, &sweeps[index], t->x[i], t->next_x[i]) >
+                collider_gap(c, particle_material(t->model, i))) {
             continue;
         }
         const approach a = approach_to(t, sweeps, i, index);
@@ -74,6 +101,15 @@ static vec3 slip_velocity(const trial *t, uint32_t i, const support *s)
     return vec3_reject(vec3_sub(t->next_v[i], s->velocity), s->normal);
 }
 
+// Moves the guess onto the surface, so that the search for pairs sees the particle where it will
+// be.
+static void set_down(const trial *t, uint32_t i, const support *s)
+{
+    const double change = vec3_dot(s->normal, vec3_sub(s->velocity, t->next_v[i]));
+    t->next_v[i] = vec3_mad(t->next_v[i], change, s->normal);
+    t->next_x[i] = vec3_mad(t->x[i], t->h, t->next_v[i]);
+}
+
 // A particle that lands is judged as if it were alone.
 static support land(const trial *t, const sweep *sweeps, uint32_t i, const approach *a)
 {
@@ -84,25 +120,28 @@ static support land(const trial *t, const sweep *sweeps, uint32_t i, const appro
     s.load = greater(stopped, 0) * t->model->mass[i] / t->h;
     s.slip = vec3_unit(slip);
     s.mode = vec3_length(slip) < friction_of(t, &s) * stopped ? SUPPORT_STICKS : SUPPORT_SLIDES;
+    set_down(t, i, &s);
     return s;
 }
 
-support support_predict(const trial *t, const sweep *sweeps, uint32_t i, const support *last)
+support support_predict(const trial *t, const sweep *sweeps, uint64_t near, uint32_t i,
+                        const support *last)
 {
     if (t->pinned[i]) {
         return (support){0};
     }
     if (last->mode != SUPPORT_NONE) {
         const approach a = approach_to(t, sweeps, i, last->collider);
-        if (a.distance < 2 * a.gap) {
+        if (a.end.distance < a.gap + particle_material(t->model, i)->thickness) {
             support s = *last;
             aim(t, sweeps, i, &a, &s);
             s.slip = vec3_unit(vec3_reject(s.slip, s.normal));
+            set_down(t, i, &s);
             return s;
         }
     }
     approach a;
-    return find_approach(t, sweeps, i, &a) ? land(t, sweeps, i, &a) : (support){0};
+    return find_approach(t, sweeps, near, i, &a) ? land(t, sweeps, i, &a) : (support){0};
 }
 
 // Sliding friction has a fixed size, so it is stiff only against a change of direction.
@@ -132,12 +171,12 @@ static void review_friction(const trial *t, uint32_t i, support *s, misfit *m)
     const vec3 impulse = vec3_scale(-1, row_get(t->system->residual, i));
     const double pressed = vec3_dot(impulse, s->normal);
     const double friction = friction_of(t, s);
-    if (pressed < -KNOB(ADH, 0) * t->h * 9.81 * t->model->mass[i]) {
+    if (pressed < 0) {
         m->impulse += s->mode == SUPPORT_STICKS ? vec3_length(impulse) : -pressed;
         s->mode = SUPPORT_NONE;
     } else if (s->mode == SUPPORT_STICKS) {
         const vec3 sideways = vec3_reject(impulse, s->normal);
-        if (vec3_length(sideways) > friction * greater(pressed, 0)) {
+        if (vec3_length(sideways) > friction * pressed) {
             m->impulse += vec3_length(sideways) - friction * pressed;
             s->mode = SUPPORT_SLIDES;
             s->slip = vec3_unit(vec3_scale(-1, sideways));
@@ -154,12 +193,13 @@ static void review_friction(const trial *t, uint32_t i, support *s, misfit *m)
     s->load = greater(pressed, 0) / t->h;
 }
 
-void support_review(const trial *t, const sweep *sweeps, uint32_t i, support *s, misfit *m)
+void support_review(const trial *t, const sweep *sweeps, uint64_t near, uint32_t i, support *s,
+                    misfit *m)
 {
     approach a;
     if (s->mode != SUPPORT_NONE) {
         review_friction(t, i, s, m);
-    } else if (!t->pinned[i] && find_approach(t, sweeps, i, &a)) {
+    } else if (!t->pinned[i] && find_approach(t, sweeps, near, i, &a)) {
         *s = land(t, sweeps, i, &a);
         m->impulse += t->h * s->load;
         m->urgent |= a.end.distance < a.least - 0.75 * a.gap;

@@ -22,6 +22,7 @@ typedef struct support {
 // A collider's poses at the start and the end of the step.
 typedef struct sweep {
     pose from, to;
+    bool still; // they are the same
 } sweep;
 
 // How far the solve that was just made is from obeying the contacts.
@@ -50,12 +51,17 @@ static inline double collider_gap(const collider *c, const tela_material *materi
     return material->thickness / 2 + c->offset;
 }
 
+// The colliders that any of a few particles may reach: bit k stands for those numbered k modulo 64.
+uint64_t supports_within_reach(const trial *t, const sweep *sweeps, span rows);
+
 // Carries a particle's support over from the last step, or finds one for where it is heading.
-support support_predict(const trial *t, const sweep *sweeps, uint32_t i, const support *last);
+support support_predict(const trial *t, const sweep *sweeps, uint64_t near, uint32_t i,
+                        const support *last);
 
 void support_constrain(const trial *t, uint32_t i, const support *s);
 
 // Brings the support up to date with the solve.
-void support_review(const trial *t, const sweep *sweeps, uint32_t i, support *s, misfit *m);
+void support_review(const trial *t, const sweep *sweeps, uint64_t near, uint32_t i, support *s,
+                    misfit *m);
 
 #endif

@@ -62,20 +62,22 @@ static double friction_of(const trial *t, const candidate *c)
 // A pair is described where it ends, since at the start the nearest points of things that merely
 // slide past each other look like an obstacle. Only a pair that would cross is described where it
 // meets, as its end is on the wrong side.
-bool touch_examine(const trial *t, const sweep *sweeps, const candidate *c, touch *found)
+bool touch_examine(const trial *t, const sweep *sweeps, const candidate *c, bool wanted,
+                   touch *found)
 {
     closest nearest = closest_points((pair_kind)c->first_side, c->to);
     closest meeting;
     found->passage = passage_of(c, &nearest, &meeting);
+    wanted |= found->passage != PASSES_CLEAR;
     if (found->passage == PASSES_THROUGH) {
         nearest = meeting;
-    } else if (found->passage == PASSES_CLEAR && nearest.distance >= c->radius + c->gap) {
+    } else if (!wanted && nearest.distance >= c->radius + c->gap) {
         return false;
     }
     const vec3 apart = weighted_sum(nearest.weight, c->to);
     found->gap = narrowed_gap(t->model, c, nearest.weight);
     found->end = vec3_dot(nearest.normal, apart) - c->radius;
-    if (found->passage == PASSES_CLEAR && found->end >= found->gap) {
+    if (!wanted && found->end >= found->gap) {
         return false;
     }
     memcpy(found->particles, c->particles, sizeof found->particles);

@@ -17,8 +17,9 @@ typedef struct touch {
     passage passage;
 } touch;
 
-// False if the pair stays clear and ends outside its gap.
-bool touch_examine(const trial *t, const sweep *sweeps, const candidate *c, touch *found);
+// False if the pair stays clear and ends outside its gap, unless it is wanted in any case.
+bool touch_examine(const trial *t, const sweep *sweeps, const candidate *c, bool wanted,
+                   touch *found);
 
 // The inverse of the mass that a push between the two sides meets; 0 if nothing can yield.
 static inline double touch_mobility(const trial *t, const touch *c)

@@ -1,8 +1,12 @@
 // The maths of one element, in every SIMD lane at once. Nothing here touches memory.
+//
+// Vectors are those at the end of a step of length h, and their rates are over that step. Damping
+// is measured half way, since only there is the chord of a turning vector at right angles to it.
 #ifndef SIM_FORCES_ELEMENTS_H
 #define SIM_FORCES_ELEMENTS_H
 
 #include "accel/kernels/wide.h"
+#include "sim/knob.h"
 
 // Keeps padding and collapsed elements finite.
 #define TINY splat((real)1e-30)
@@ -37,22 +41,27 @@ typedef struct hinge_vectors {
     wide3 edge, wing[2];
 } hinge_vectors;
 
-// theta - theta_rest + lead * theta_dot, where theta grows as the wings rise along their normals.
+// theta - theta_rest + damping * theta_dot, where theta grows as the wings rise along their
+// normals.
 INLINE wide hinge_angle(hinge_vectors x, hinge_vectors v, wide rest_cos, wide rest_sin,
-                        wide least_area, wide lead)
+                        wide least_area, wide damping, wide h)
 {
-    const wide3 normal[2] = {cross3(x.edge, x.wing[0]), cross3(x.wing[1], x.edge)};
-    const wide length = length3(x.edge);
-    const wide sine = length * dot3(normal[1], x.wing[0]);
-    const wide cosine = dot3(normal[0], normal[1]);
-    wide rate = {0};
+    const wide3 across = cross3(x.wing[1], x.edge);
+    const wide sine = length3(x.edge) * dot3(across, x.wing[0]);
+    const wide cosine = dot3(across, cross3(x.edge, x.wing[0]));
+
+    const wide3 edge = mad3(x.edge, -h / 2, v.edge);
+    const wide length = length3(edge);
+    wide rate[2];
     for (int k = 0; k < 2; k++) {
-        const wide along = dot3(x.wing[k], x.edge) / (length * length);
-        rate += dot3(normal[k], mad3(v.wing[k], -along, v.edge)) /
-                wide_max(dot3(normal[k], normal[k]), least_area + TINY);
+        const wide3 wing = mad3(x.wing[k], -h / 2, v.wing[k]);
+        const wide3 normal = cross3(edge, wing);
+        const wide along = dot3(wing, edge) / (length * length);
+        rate[k] = dot3(normal, mad3(v.wing[k], -along, v.edge)) /
+                  wide_max(dot3(normal, normal), least_area + TINY);
     }
     return wide_atan2(sine * rest_cos - cosine * rest_sin, cosine * rest_cos + sine * rest_sin) +
-           lead * length * rate;
+           damping * length * (rate[0] - rate[1]);
 }
 
 // With side[k] opposite corner k, d theta_k / d x_i = (side_i . side_k / |side_k|) N / |N|^2, so
@@ -108,13 +117,15 @@ INLINE stress tensile_part(stress s)
 }
 
 INLINE membrane membrane_at(membrane_material m, wide3 wu, wide3 wv, wide3 wu_rate, wide3 wv_rate,
-                            wide h, wide lead)
+                            wide h)
 {
     const wide length_u = length3(wu);
     const wide length_v = length3(wv);
     const wide inverse_u = 1 / wide_max(length_u, splat((real)1e-3));
     const wide inverse_v = 1 / wide_max(length_v, splat((real)1e-3));
-    const stress s = {m.warp * (length_u - 1) * inverse_u, m.weft * (length_v - 1) * inverse_v,
+    const wide warp = pick(length_u < 1, m.warp * (real)KNOB(COMP, 1), m.warp);
+    const wide weft = pick(length_v < 1, m.weft * (real)KNOB(COMP, 1), m.weft);
+    const stress s = {warp * (length_u - 1) * inverse_u, weft * (length_v - 1) * inverse_v,
                       m.shear * dot3(wu, wv)};
     const stress tension = tensile_part(s);
 
@@ -124,16 +135,13 @@ INLINE membrane membrane_at(membrane_material m, wide3 wu, wide3 wv, wide3 wu_ra
     const wide viscous_u = m.damping * m.warp * inverse_u * inverse_u;
     const wide viscous_v = m.damping * m.weft * inverse_v * inverse_v;
 
-    const wide3 middle_u = mad3(wu, (lead - h) / 2 * (1 - lead / h), wu_rate);
-    const wide3 middle_v = mad3(wv, (lead - h) / 2 * (1 - lead / h), wv_rate);
-    const stress total = {s.uu + (lead * elastic_u + viscous_u) * dot3(middle_u, wu_rate),
-                          s.vv + (lead * elastic_v + viscous_v) * dot3(middle_v, wv_rate),
-                          s.uv + (lead + m.damping) * m.shear *
-                                     (dot3(middle_u, wv_rate) + dot3(middle_v, wu_rate))};
-    const wide3 turn_u = mad3(scale3(tension.uu, wu_rate), tension.uv, wv_rate);
-    const wide3 turn_v = mad3(scale3(tension.vv, wv_rate), tension.uv, wu_rate);
-    return (membrane){.pull_u = mad3(mad3(scale3(lead, turn_u), total.uu, wu), total.uv, wv),
-                      .pull_v = mad3(mad3(scale3(lead, turn_v), total.vv, wv), total.uv, wu),
+    const wide3 middle_u = mad3(wu, -h / 2, wu_rate);
+    const wide3 middle_v = mad3(wv, -h / 2, wv_rate);
+    const stress total = {
+        s.uu + viscous_u * dot3(middle_u, wu_rate), s.vv + viscous_v * dot3(middle_v, wv_rate),
+        s.uv + m.damping * m.shear * (dot3(middle_u, wv_rate) + dot3(middle_v, wu_rate))};
+    return (membrane){.pull_u = mad3(scale3(total.uu, wu), total.uv, wv),
+                      .pull_v = mad3(scale3(total.vv, wv), total.uv, wu),
                       .hessian = {wu,
                                   wv,
                                   h * (h * elastic_u + viscous_u),

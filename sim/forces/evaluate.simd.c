@@ -42,10 +42,11 @@ static void angles(void *context, uint32_t chunk)
             x[k] = separation(&f, origin, origin + (k + 1) * SLICE);
             v[k] = sub3(velocity(&f, origin + (k + 1) * SLICE), origin_velocity);
         }
-        const wide angle = hinge_angle(
-            (hinge_vectors){x[0], {x[1], x[2]}}, (hinge_vectors){v[0], {v[1], v[2]}},
-            field(hinge, HINGE_REST_COS), field(hinge, HINGE_REST_SIN),
-            field(hinge, HINGE_LEAST_AREA), (real)f.conditions.lead + field(hinge, HINGE_DAMPING));
+        const wide angle =
+            hinge_angle((hinge_vectors){x[0], {x[1], x[2]}}, (hinge_vectors){v[0], {v[1], v[2]}},
+                        field(hinge, HINGE_REST_COS), field(hinge, HINGE_REST_SIN),
+                        field(hinge, HINGE_LEAST_AREA), field(hinge, HINGE_DAMPING),
+                        splat((real)f.conditions.h));
         set_field((real *)f.angles.data + item, 0, angle);
     }
 }
@@ -71,23 +72,39 @@ INLINE wide3 derivative(const real *face, size_t gradient, wide3 to_1, wide3 to_
     return mad3(scale3(field(face, gradient), to_1), field(face, gradient + 1), to_2);
 }
 
-INLINE void evaluate_faces(const forces *f, size_t item)
+// From corner 0 to corners 1 and 2.
+typedef struct face_vectors {
+    wide3 edge[2], rate[2];
+    wide3 velocity; // of corner 0
+} face_vectors;
+
+INLINE face_vectors gather_face(const forces *f, size_t item)
 {
     const uint32_t *corner = indices_of(&f->faces, item, FACE_INDICES, FACE_PARTICLE);
+    face_vectors d;
+    d.velocity = velocity(f, corner);
+    for (size_t k = 0; k < 2; k++) {
+        d.edge[k] = separation(f, corner, corner + (k + 1) * SLICE);
+        d.rate[k] = sub3(velocity(f, corner + (k + 1) * SLICE), d.velocity);
+    }
+    return d;
+}
+
+INLINE void evaluate_faces(const forces *f, size_t item)
+{
     const real *face = fields_of(&f->faces, item, FACE_FIELDS);
     const wide h = splat((real)f->conditions.h);
-    const wide3 e1 = separation(f, corner, corner + SLICE);
-    const wide3 e2 = separation(f, corner, corner + (size_t)2 * SLICE);
-    const wide3 v0 = velocity(f, corner);
-    const wide3 v1 = sub3(velocity(f, corner + SLICE), v0);
-    const wide3 v2 = sub3(velocity(f, corner + (size_t)2 * SLICE), v0);
+    const face_vectors d = gather_face(f, item);
+    const wide3 e1 = d.edge[0];
+    const wide3 e2 = d.edge[1];
+    const wide3 v1 = d.rate[0];
+    const wide3 v2 = d.rate[1];
 
     const membrane_material material = {field(face, FACE_WARP), field(face, FACE_WEFT),
                                         field(face, FACE_SHEAR), field(face, FACE_DAMPING)};
     const membrane m =
         membrane_at(material, derivative(face, FACE_DU, e1, e2), derivative(face, FACE_DV, e1, e2),
-                    derivative(face, FACE_DU, v1, v2), derivative(face, FACE_DV, v1, v2), h,
-                    splat((real)f->conditions.lead));
+                    derivative(face, FACE_DU, v1, v2), derivative(face, FACE_DV, v1, v2), h);
 
     const wide3 side[3] = {sub3(e2, e1), scale3(splat(-1), e2), e1};
     wide moment[3];
@@ -105,7 +122,7 @@ INLINE void evaluate_faces(const forces *f, size_t item)
     // derivative of that in v_n, over |normal|^2.
     const vec3 wind = f->conditions.wind;
     const wide3 flow = sub3((wide3){splat((real)wind.x), splat((real)wind.y), splat((real)wind.z)},
-                            mad3(v0, splat((real)1 / 3), add3(v1, v2)));
+                            mad3(d.velocity, splat((real)1 / 3), add3(v1, v2)));
     const wide flux = dot3(flow, normal);
     const wide drag = (real)(f->conditions.drag / 6) * wide_abs(flux) * inverse;
     const wide3 air = scale3((real)0.5 * drag * flux, normal);
@@ -201,4 +218,29 @@ static void rows(void *context, uint32_t chunk)
     }
 }
 
-const force_kernels VARIANT_OF(force_passes) = {angles, moments, faces, rows};
+static void strains(void *context, uint32_t chunk)
+{
+    const forces f = *(const forces *)context;
+    wide most = {0};
+    wide squares = {0};
+    FOR_ROWS (item, chunk) {
+        const real *face = fields_of(&f.faces, item, FACE_FIELDS);
+        const face_vectors d = gather_face(&f, item);
+        for (size_t gradient = FACE_DU; gradient <= FACE_DV; gradient += FACE_DV - FACE_DU) {
+            const wide3 w = derivative(face, gradient, d.edge[0], d.edge[1]);
+            const wide3 rate = derivative(face, gradient, d.rate[0], d.rate[1]);
+            const wide before =
+                wide_max(length3(mad3(w, splat((real)-f.conditions.h), rate)), splat(1));
+            const wide growth = wide_max(splat(0), wide_sqrt(dot3(w, w)) - before);
+            most = wide_max(most, growth);
+            squares += growth * growth;
+        }
+    }
+    strain_change *result = &f.strains[chunk];
+    *result = (strain_change){0, wide_sum(squares)};
+    for (int k = 0; k < LANES; k++) {
+        result->most = greater(result->most, (double)most[k]);
+    }
+}
+
+const force_kernels VARIANT_OF(force_passes) = {angles, moments, faces, rows, strains};

@@ -53,6 +53,7 @@ bool forces_build(forces *f, const model *m, linear_system *system, const worker
                   .kernels = force_passes[config->simd][config->is_double]};
     f->points = POOL_NEW(&f->memory, point, system->rows);
     f->velocities = new_reals(f, (size_t)system->rows * 4);
+    f->strains = POOL_NEW(&f->memory, strain_change, groups_of(CHUNK, m->face_count + 1));
     f->mass = new_reals(f, system->rows);
     f->results = new_reals(f, whole_chunks(m->face_count + 1) * RESULT_QUADS * 4);
     if (!elements_allocate(f, &f->faces, m->face_count + 1, FACE_INDICES, FACE_FIELDS)) {
@@ -85,4 +86,17 @@ void forces_evaluate(forces *f)
     team_for(f->threads, groups_of(CHUNK, f->hinges.count), f->kernels->moments, f);
     team_for(f->threads, groups_of(CHUNK, f->faces.count), f->kernels->faces, f);
     team_for(f->threads, f->system->chunks, f->kernels->rows, f);
+}
+
+strain_change forces_strain_change(forces *f)
+{
+    const uint32_t chunks = groups_of(CHUNK, f->faces.count);
+    team_for(f->threads, chunks, f->kernels->strains, f);
+    strain_change total = {0};
+    for (uint32_t chunk = 0; chunk < chunks; chunk++) {
+        total.most = greater(total.most, f->strains[chunk].most);
+        total.root_mean_square += f->strains[chunk].root_mean_square;
+    }
+    total.root_mean_square = sqrt(total.root_mean_square / (2.0 * f->faces.count));
+    return total;
 }

@@ -1,11 +1,11 @@
 // The Evaluation phase: the cloth's own forces and their derivatives, straight into the system.
 //
-// Around positions x and velocities v, with K = df/dx and D = df/dv, it writes
+// Given a guess v at the step's velocities and the positions x that it leads to, it writes
 //
-//   A = M - h D - h^2 K        b += h (f + lead K v)
+//   A = M - h D - h^2 K        b += h f(x, v)
 //
-// Baraff and Witkin take x at the start of the step and lead = h. Taking x further along v, with
-// the lead shorter to match, is the same step linearised nearer to its answer.
+// with K = df/dx and D = df/dv. That is Baraff and Witkin's system with f + h K v replaced by the
+// force that it estimates, which does not mistake turning for stretching and so does not brake it.
 #ifndef SIM_FORCES_FORCES_H
 #define SIM_FORCES_FORCES_H
 
@@ -77,10 +77,15 @@ typedef struct elements {
 
 typedef struct force_conditions {
     double h;    // s
-    double lead; // s
     vec3 wind;   // m/s
     double drag; // kg/m^3: the air's density times the drag coefficient
 } force_conditions;
+
+// How much the step adds to the tensile strain of the faces, along their warp or weft.
+typedef struct strain_change {
+    double most;
+    double root_mean_square; // not a number if any point is not finite
+} strain_change;
 
 typedef struct forces {
     linear_system *system;
@@ -97,6 +102,7 @@ typedef struct forces {
     double most_damping;          // s
     reals angles, moments;        // (hinges)
     reals results;                // (faces x RESULT_QUADS x 4)
+    strain_change *strains;       // (chunks of faces) with a sum of squares
     pool memory;
 } forces;
 
@@ -104,10 +110,12 @@ typedef struct forces {
 bool forces_build(forces *f, const model *m, linear_system *system, const worker_config *config);
 void forces_free(forces *f);
 void forces_evaluate(forces *f);
+strain_change forces_strain_change(forces *f);
 
 // The passes of forces_evaluate, in order. Each takes a `forces` and a chunk of its elements.
 typedef struct force_kernels {
     team_task *angles, *moments, *faces, *rows;
+    team_task *strains; // that of forces_strain_change
 } force_kernels;
 
 #endif
