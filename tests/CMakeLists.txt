@@ -25,7 +25,12 @@ function(tela_test_folder folder)
   endforeach()
 endfunction()
 
-foreach(folder accel solver sim physics contact)
+add_library(test_reference STATIC solver/problem.c solver/reference.c)
+target_link_libraries(test_reference PUBLIC test_support)
+tela_test_folder(solver test_reference)
+tela_test_folder(accel test_reference)
+
+foreach(folder sim physics contact)
   tela_test_folder(${folder})
 endforeach()
 

@@ -1,0 +1,50 @@
+// Random linear systems of the solver's kind, in the plainest form that holds them.
+#ifndef TESTS_SOLVER_PROBLEM_H
+#define TESTS_SOLVER_PROBLEM_H
+
+#include "accel/pool.h"
+#include "sim/vec3.h"
+#include "solver/system.h"
+
+typedef struct block3 {
+    double m[3][3];
+} block3;
+
+// Adds block (p_column - p_row) to (A p)_row.
+typedef struct coupling {
+    part_id part;
+    uint32_t row, column;
+    block3 block;
+} coupling;
+
+typedef struct particle {
+    block3 mass;
+    bool held;
+    vec3 normal; // zero unless the particle slides
+    vec3 prescribed, guess, rhs;
+} particle;
+
+typedef struct problem {
+    uint32_t count;
+    particle *particles;
+    LIST(coupling) couplings;
+    pool memory;
+} problem;
+
+// A sheet with held and sliding particles, and no links.
+problem problem_make(uint32_t count, uint64_t seed);
+void problem_free(problem *p);
+
+// Replaces the links with as many between particles anywhere in the sheet.
+void problem_relink(problem *p, uint32_t links, uint64_t seed);
+
+// Resizes the system and fills it; or replaces its links alone, as contact does.
+void problem_load(const problem *p, linear_system *s);
+void problem_load_links(const problem *p, linear_system *s);
+
+vec3 block_apply(const block3 *b, vec3 v);
+void block_add(block3 *sum, double scale, const block3 *b);
+block3 block_outer(vec3 a, vec3 b);
+block3 block_diagonal(double value);
+
+#endif

@@ -1,0 +1,359 @@
+// The one suite: every kernel and whole solves, on every back end, against the scalar reference.
+//
+//   test_solver_backends [PATTERN]    only the cases that match, such as 'cuda-*'
+#include "tests/solver/reference.h"
+#include "tests/support/check.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// One particle; part of a vector; just over a chunk; and several levels with a ragged end.
+static const uint32_t awkward_sizes[] = {1, 21, CHUNK + 3, 5 * CHUNK + 77};
+
+typedef struct target {
+    worker_config config;
+    linear_system system;
+    reason unusable;
+} target;
+
+static double rounding(const linear_system *s)
+{
+    return s->is_double ? 1e-11 : 1e-4;
+}
+
+static void open_system(linear_system *s, const worker_config *config)
+{
+    if (!system_open(s, config)) {
+        fail_msg("%s", s->unusable.text);
+    }
+}
+
+static linear_system *system_of(void **state)
+{
+    target *t = *state;
+    if (t->unusable.text[0]) {
+        print_message("skipped: %s\n", t->unusable.text);
+        skip();
+    }
+    open_system(&t->system, &t->config);
+    return &t->system;
+}
+
+static int close_target(void **state)
+{
+    system_close(&((target *)*state)->system);
+    return 0;
+}
+
+static problem linked_problem(uint32_t count)
+{
+    problem p = problem_make(count, count);
+    problem_relink(&p, count / 8, 1);
+    return p;
+}
+
+// ---- Comparing ---------------------------------------------------------------------------------
+
+static void assert_no_failure(const char *failure)
+{
+    if (failure) {
+        fail_msg("%s", failure);
+    }
+}
+
+static vec3 vector_at(reals a, size_t first, size_t stride)
+{
+    return (vec3){real_get(a, first), real_get(a, first + stride), real_get(a, first + 2 * stride)};
+}
+
+// The root mean square error. The problems' solutions are of about unit size.
+static double error_of(linear_system *s, buffer_id id, const vec3 *expected, uint32_t count)
+{
+    const bool is_sliced = id != BUFFER_DIRECTION;
+    const size_t bytes = (size_t)s->rows * (is_sliced ? 3 : 4) * real_size(s->is_double);
+    const reals a = {master_size(s->workers, id, bytes), s->is_double};
+    master_fetch(s->workers, id);
+    assert_no_failure(master_wait(s->workers));
+    double sum = 0;
+    for (size_t i = 0; i < s->rows; i++) {
+        const vec3 v = is_sliced ? vector_at(a, sliced(i, 3), SLICE) : vector_at(a, 4 * i, 1);
+        const vec3 error = i < count ? vec3_sub(v, expected[i]) : v;
+        sum += vec3_dot(error, error);
+    }
+    return sqrt(sum / count);
+}
+
+static void compare_state(linear_system *s, const reference *ref, kernel_id after)
+{
+    const struct {
+        buffer_id id;
+        const vec3 *expected;
+    } vectors[] = {{BUFFER_SOLUTION, ref->x},
+                   {BUFFER_RESIDUAL, ref->r},
+                   {BUFFER_DIRECTION, ref->p},
+                   {BUFFER_WORK, ref->work}};
+    master_fetch(s->workers, BUFFER_SLOTS);
+    for (uint32_t k = 0; k < COUNT_OF(vectors); k++) {
+        const double error = error_of(s, vectors[k].id, vectors[k].expected, ref->problem->count);
+        if (!(error < rounding(s))) {
+            fail_msg("%u particles, kernel %d: buffer %d is off by %g", ref->problem->count, after,
+                     vectors[k].id, error);
+        }
+    }
+    for (slot_id slot = 0; slot < SLOT_COUNT; slot++) {
+        if (!(fabs(s->slots[slot] - ref->slots[slot]) <=
+              rounding(s) * (1 + fabs(ref->slots[slot])))) {
+            fail_msg("%u particles, kernel %d: slot %d is %g, not %g", ref->problem->count, after,
+                     slot, s->slots[slot], ref->slots[slot]);
+        }
+    }
+}
+
+// ---- Kernels -----------------------------------------------------------------------------------
+
+// Every kernel, each followed by one that shows what it left.
+static const kernel_id script[] = {
+    KERNEL_BEGIN,         KERNEL_FACTOR,      KERNEL_COARSEN,  KERNEL_COARSEN_TOP,
+    KERNEL_PRODUCT,       KERNEL_STEP,        KERNEL_SET_GOAL, KERNEL_GUESS,
+    KERNEL_PRODUCT,       KERNEL_GUESS_ALPHA, KERNEL_STEP,     KERNEL_RESTART,
+    KERNEL_DIRECTION,     KERNEL_PRODUCT,     KERNEL_ALPHA,    KERNEL_STEP,
+    KERNEL_BETA,          KERNEL_DIRECTION,   KERNEL_PRODUCT,  KERNEL_ALPHA,
+    KERNEL_STEP_RESTRICT, KERNEL_CORRECT_TOP, KERNEL_BETA,     KERNEL_PROLONG_DIRECTION,
+    KERNEL_AXPY,          KERNEL_DOT,         KERNEL_RESTART,
+};
+
+static void send_slots(linear_system *s, reference *ref)
+{
+    memcpy(s->slots, ref->slots, sizeof ref->slots);
+    master_send(s->workers, BUFFER_SLOTS);
+}
+
+static void check_kernels(linear_system *s, uint32_t count)
+{
+    problem p = linked_problem(count);
+    reference ref = reference_make(&p);
+    problem_load(&p, s);
+    for (buffer_id id = 0; id < BUFFER_SLOTS; id++) {
+        master_send(s->workers, id);
+    }
+    ref.slots[SLOT_BEND_SCALE] = s->bend_scale;
+    ref.slots[SLOT_TOLERANCE] = 1e-6;
+    ref.slots[SLOT_CEILING] = 1e6;
+    ref.slots[SLOT_ALPHA] = 1;
+    send_slots(s, &ref);
+    for (uint32_t k = 0; k < COUNT_OF(script); k++) {
+        master_launch(s->workers, (kernel_list){&script[k], 1}, s->chunks);
+        reference_run(&ref, script[k]);
+        compare_state(s, &ref, script[k]);
+    }
+
+    ref.slots[SLOT_DONE] = 1;
+    send_slots(s, &ref);
+    master_launch(s->workers, (kernel_list){script, COUNT_OF(script)}, s->chunks);
+    compare_state(s, &ref, KERNEL_COUNT);
+    reference_free(&ref);
+    problem_free(&p);
+}
+
+static void kernels_agree(void **state)
+{
+    linear_system *s = system_of(state);
+    for (uint32_t k = 0; k < COUNT_OF(awkward_sizes); k++) {
+        check_kernels(s, awkward_sizes[k]);
+    }
+}
+
+// The sums over chunks then take more than one pass of a device's largest work-group.
+static void kernels_agree_on_hundreds_of_chunks(void **state)
+{
+    skip_if_quick();
+    check_kernels(system_of(state), 261 * CHUNK - 9);
+}
+
+TEST(the_script_has_every_kernel)
+{
+    uint32_t seen = 0;
+    for (uint32_t k = 0; k < COUNT_OF(script); k++) {
+        seen |= 1u << script[k];
+    }
+    assert_int_equal(seen, (1u << KERNEL_COUNT) - 1);
+}
+
+// ---- Solves ------------------------------------------------------------------------------------
+
+static mpcg_options options_of(bool multilevel, bool warm_start)
+{
+    return (mpcg_options){.tolerance = 1e-3,
+                          .ceiling = 1e6,
+                          .max_iterations = 200,
+                          .has_prescribed = true,
+                          .warm_start = warm_start,
+                          .multilevel = multilevel};
+}
+
+static mpcg_result check_solve(linear_system *s, const problem *p, mpcg_options options)
+{
+    reference ref = reference_make(p);
+    const mpcg_result expected = reference_solve(&ref, &options);
+    const mpcg_result result = mpcg_solve(s, &options);
+    assert_no_failure(result.failure);
+    assert_int_equal(result.iterations, expected.iterations);
+    assert_int_equal(result.converged, expected.converged);
+    assert_relative(result.goal, expected.goal, rounding(s));
+    assert_below(error_of(s, BUFFER_SOLUTION, ref.x, p->count), rounding(s));
+    assert_below(error_of(s, BUFFER_RESIDUAL, ref.r, p->count), 30 * rounding(s));
+    reference_free(&ref);
+    return result;
+}
+
+// One system grows and then shrinks, so that buffers are both moved and used again.
+static void solves_agree_as_the_topology_changes(void **state)
+{
+    linear_system *s = system_of(state);
+    for (uint32_t k = 0; k <= COUNT_OF(awkward_sizes); k++) {
+        problem p = linked_problem(k < COUNT_OF(awkward_sizes) ? awkward_sizes[k] : 2 * CHUNK);
+        problem_load(&p, s);
+        assert_true(check_solve(s, &p, options_of(false, k % 2)).converged);
+        assert_true(check_solve(s, &p, options_of(true, !(k % 2))).converged);
+        problem_free(&p);
+    }
+}
+
+static void solves_agree_as_links_change(void **state)
+{
+    linear_system *s = system_of(state);
+    problem p = problem_make(2 * CHUNK + 99, 3);
+    problem_load(&p, s);
+    const uint32_t links[] = {0, 5, 300, 20, 0};
+    for (uint32_t k = 0; k < COUNT_OF(links); k++) {
+        problem_relink(&p, links[k], k);
+        problem_load_links(&p, s);
+        assert_true(check_solve(s, &p, options_of(k % 2, false)).converged);
+    }
+    problem_free(&p);
+}
+
+static void solves_stop_where_they_are_told(void **state)
+{
+    linear_system *s = system_of(state);
+    problem p = linked_problem(CHUNK + 40);
+    problem_load(&p, s);
+    mpcg_options options = options_of(true, false);
+    options.max_iterations = 3;
+    assert_false(check_solve(s, &p, options).converged);
+    options.floor = 1e9;
+    assert_int_equal(check_solve(s, &p, options).iterations, 0);
+    problem_free(&p);
+}
+
+typedef struct solve_job {
+    linear_system *system;
+    mpcg_result result;
+} solve_job;
+
+static void solve_in_team(void *context)
+{
+    solve_job *job = context;
+    const mpcg_options options = options_of(true, true);
+    job->result = mpcg_solve(job->system, &options);
+}
+
+// The other system has one device and one thread, whatever the target has.
+static void repeats_give_the_same_bytes(void **state)
+{
+    linear_system *s = system_of(state);
+    const worker_config *config = &((target *)*state)->config;
+    worker_config lone = *config;
+    lone.devices &= -lone.devices;
+    lone.units = 1;
+    linear_system other;
+    open_system(&other, &lone);
+    problem p = linked_problem(5 * CHUNK + 77);
+    problem_load(&p, &other);
+    problem_load(&p, s);
+    solve_in_team(&(solve_job){.system = &other});
+
+    const size_t bytes = (size_t)s->rows * VECTOR_FIELDS * real_size(s->is_double);
+    for (int repeat = 0; repeat < 2; repeat++) {
+        solve_job job = {.system = s};
+        team_run(config->threads, solve_in_team, &job);
+        assert_true(job.result.converged);
+        assert_memory_equal(s->solution.data, other.solution.data, bytes);
+        assert_memory_equal(s->residual.data, other.residual.data, bytes);
+    }
+    system_close(&other);
+    problem_free(&p);
+}
+
+// ---- Targets -----------------------------------------------------------------------------------
+
+static int run_target(const char *name, target t)
+{
+    struct CMUnitTest tests[] = {
+        cmocka_unit_test(kernels_agree),
+        cmocka_unit_test(kernels_agree_on_hundreds_of_chunks),
+        cmocka_unit_test(solves_agree_as_the_topology_changes),
+        cmocka_unit_test(solves_agree_as_links_change),
+        cmocka_unit_test(solves_stop_where_they_are_told),
+        cmocka_unit_test(repeats_give_the_same_bytes),
+    };
+    char names[COUNT_OF(tests)][128];
+    for (uint32_t k = 0; k < COUNT_OF(tests); k++) {
+        snprintf(names[k], sizeof names[k], "%s-%s-%s/%s", backend_name(t.config.backend), name,
+                 t.config.is_double ? "double" : "single", tests[k].name);
+        tests[k].name = names[k];
+        tests[k].initial_state = &t;
+        tests[k].teardown_func = close_target;
+    }
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+static int run_simd_levels(target t)
+{
+    static const char *const names[SIMD_LEVELS] = {"portable", "avx2", "avx512"};
+    int failed = 0;
+    for (t.config.simd = 0; t.config.simd <= simd_best(); t.config.simd++) {
+        failed += run_target(names[t.config.simd], t);
+    }
+    return failed;
+}
+
+// The best device alone, and then all that are of its kind and can do the precision.
+static int run_devices(target t)
+{
+    device_list found;
+    backend_list(t.config.backend, &found, &t.unusable);
+    const uint32_t best = best_device(&found, t.config.is_double);
+    if (best == found.count) {
+        refuse(&t.unusable, "no device can do this precision");
+    }
+    int failed = run_target("one", t);
+    for (uint32_t k = 0; best < found.count && k < found.count; k++) {
+        const device_info *d = &found.items[k];
+        const bool fit = !d->unusable.text[0] && (d->has_double || !t.config.is_double);
+        t.config.devices |= (uint32_t)(fit && d->kind == found.items[best].kind) << k;
+    }
+    if (t.config.devices & (t.config.devices - 1)) {
+        failed += run_target("several", t);
+    }
+    return failed;
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_script_has_every_kernel)};
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    if (argc > 1) {
+        cmocka_set_test_filter(argv[1]);
+    }
+    team *threads = team_create(2);
+    for (backend_id id = 0; threads && id < BACKEND_COUNT; id++) {
+        for (int is_double = 0; is_double < 2; is_double++) {
+            const target t = {
+                .config = {id, .threads = threads, .simd = simd_best(), .is_double = is_double}};
+            failed += id == BACKEND_OPENMP ? run_simd_levels(t) : run_devices(t);
+        }
+    }
+    team_destroy(threads);
+    return failed > 0 || !threads;
+}
