@@ -38,6 +38,26 @@ add_library(test_spe_rig STATIC spe/rig.c)
 target_link_libraries(test_spe_rig PUBLIC test_support)
 tela_test_folder(spe test_spe_rig)
 
+# The AVX-512 variant's source, built for any processor: the compiler splits its vectors. These
+# objects are linked ahead of libtela, so they take the place of its own.
+if(TARGET simd_avx512_4)
+  add_executable(test_sim_variants_lowered sim/test_variants.c)
+  target_compile_definitions(test_sim_variants_lowered PRIVATE LOWERED_AVX512)
+  target_link_libraries(test_sim_variants_lowered PRIVATE test_support)
+  add_test(NAME sim_variants_lowered COMMAND test_sim_variants_lowered)
+  foreach(variant avx512_4 avx512_8)
+    add_library(lowered_${variant} OBJECT $<TARGET_PROPERTY:simd_${variant},SOURCES>)
+    target_compile_definitions(lowered_${variant} PRIVATE
+      $<TARGET_PROPERTY:simd_${variant},COMPILE_DEFINITIONS>)
+    target_compile_options(lowered_${variant} PRIVATE -O1 -Wno-psabi)
+    set_target_properties(lowered_${variant} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    target_link_libraries(test_sim_variants_lowered PRIVATE lowered_${variant})
+  endforeach()
+endif()
+
+add_executable(count_crossings EXCLUDE_FROM_ALL peers/count_crossings.c)
+target_link_libraries(count_crossings PRIVATE test_support)
+
 add_library(test_sandbox STATIC app/sandbox.c)
 target_link_libraries(test_sandbox PUBLIC tela_app test_support)
 tela_test_folder(app test_sandbox)

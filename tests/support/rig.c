@@ -1,0 +1,150 @@
+#include "tests/support/rig.h"
+
+#include "sim/trial.h"
+#include "solver/entries.h"
+
+vec3 *rig_vectors(rig *r)
+{
+    vec3 *vectors = POOL_NEW(&r->memory, vec3, r->count);
+    assert_non_null(vectors);
+    return vectors;
+}
+
+vec3 *rig_random_vectors(rig *r, rng *random, double reach)
+{
+    vec3 *vectors = rig_vectors(r);
+    for (uint32_t i = 0; i < r->count; i++) {
+        vectors[i] = rng_vec3(random, reach);
+    }
+    return vectors;
+}
+
+static void build_model(rig *r, const test_mesh *mesh)
+{
+    const tela_mesh view = mesh_view(mesh);
+    vec3 *warp = POOL_NEW(&r->memory, vec3, view.triangle_count);
+    assert_non_null(warp);
+    rng random = {11};
+    for (uint32_t f = 0; f < view.triangle_count; f++) {
+        const vec3 normal = vec3_unit(mesh_face_area(&view, f));
+        warp[f] = vec3_unit(vec3_reject(rng_vec3(&random, 1), normal));
+    }
+    cloth only = {.mesh = {.particle_count = r->count,
+                           .positions = mesh->positions.items,
+                           .face_count = view.triangle_count,
+                           .face_particles = mesh->triangles.items,
+                           .warp = warp},
+                  .material = r->material};
+    assert_true(model_build(&r->model, &(scene){.cloths = {&only, 1, 1}}));
+    r->model.cloths[0].material = &r->material;
+}
+
+rig *rig_open(test_mesh mesh, tela_material material, simd_level simd, bool is_double)
+{
+    pool memory = {0};
+    rig *r = POOL_NEW(&memory, rig, 1);
+    assert_non_null(r);
+    *r = (rig){.material = material,
+               .count = (uint32_t)mesh.positions.count,
+               .conditions.h = 1,
+               .threads = team_create(1),
+               .memory = memory};
+    build_model(r, &mesh);
+    mesh_free(&mesh);
+    r->x = pool_copy(&r->memory, r->model.rest, r->count, sizeof *r->x);
+    r->v = rig_vectors(r);
+
+    const worker_config config = {.threads = r->threads, .simd = simd, .is_double = is_double};
+    assert_true(system_open(&r->system, &config) && system_resize(&r->system, r->count) &&
+                forces_build(&r->forces, &r->model, &r->system, &config));
+    return r;
+}
+
+void rig_close(rig *r)
+{
+    forces_free(&r->forces);
+    system_close(&r->system);
+    model_free(&r->model);
+    team_destroy(r->threads);
+    pool memory = r->memory;
+    pool_free(&memory);
+}
+
+void rig_deform(rig *r, double scale, double noise)
+{
+    const mat3 turn = {{{0.36, 0.48, -0.8}, {-0.8, 0.6, 0}, {0.48, 0.64, 0.6}}};
+    rng random = {3};
+    for (uint32_t i = 0; i < r->count; i++) {
+        vec3 p = vec3_scale(scale, r->model.rest[i]);
+        p.y += 10 * noise * sin(4 * p.x + 3 * p.z);
+        r->x[i] = vec3_add(mat3_apply(&turn, p), rng_vec3(&random, noise));
+    }
+}
+
+vec3 *rig_evaluate(rig *r)
+{
+    for (uint32_t i = 0; i < r->count; i++) {
+        r->forces.points[i].position = r->x[i];
+        for (int axis = 0; axis < 3; axis++) {
+            real_set(r->forces.velocities, (size_t)4 * i + (size_t)axis, vec3_axis(r->v[i], axis));
+        }
+        row_set(r->system.rhs, i, xyz(0, 0, 0));
+    }
+    r->forces.conditions = r->conditions;
+    forces_evaluate(&r->forces);
+    vec3 *force = rig_vectors(r);
+    for (uint32_t i = 0; i < r->count; i++) {
+        force[i] = vec3_scale(1 / r->conditions.h, row_get(r->system.rhs, i));
+    }
+    return force;
+}
+
+vec3 *rig_multiply(rig *r, const vec3 *p)
+{
+    entry_list entries = {0};
+    assert_true(system_matrix_entries(&r->system, r->count, &entries));
+    vec3 *q = rig_vectors(r);
+    for (const matrix_entry *e = entries.items; e < entries.items + entries.count; e++) {
+        ((double *)q)[e->row] += e->value * ((const double *)p)[e->column];
+    }
+    LIST_FREE(&entries);
+    return q;
+}
+
+double rig_distance(const rig *r, const vec3 *a, const vec3 *b)
+{
+    double most = 0;
+    for (uint32_t i = 0; i < r->count && !isnan(most); i++) {
+        const double length = b ? vec3_distance(a[i], b[i]) : vec3_length(a[i]);
+        most = length <= most ? most : length;
+    }
+    return most;
+}
+
+double rig_largest(const rig *r, const vec3 *a)
+{
+    return rig_distance(r, a, NULL);
+}
+
+test_mesh irregular_sheet(uint32_t nu, uint32_t nv, double relief)
+{
+    test_mesh mesh = {0};
+    rng random = {5};
+    for (uint32_t j = 0; j < nv; j++) {
+        for (uint32_t i = 0; i < nu; i++) {
+            vec3 p = vec3_add(xyz(0.1 * i, 0, 0.1 * j), rng_vec3(&random, 0.022));
+            p.y = relief * sin(7 * p.x) * cos(5 * p.z);
+            mesh_add_vertex(&mesh, p);
+        }
+    }
+    for (uint32_t j = 0; j + 1 < nv; j++) {
+        for (uint32_t i = 0; i + 1 < nu; i++) {
+            const uint32_t at = j * nu + i;
+            const uint32_t cell[4] = {at, at + nu, at + nu + 1, at + 1};
+            const uint32_t k = rng_below(&random, 2);
+            mesh_add_face(&mesh, cell[k], cell[k + 1], cell[k + 2]);
+            mesh_add_face(&mesh, cell[k], cell[k + 2], cell[(k + 3) % 4]);
+        }
+    }
+    return mesh;
+}
