@@ -19,10 +19,12 @@ INLINE ell ell_of(const kernel_args *a, buffer_id start, buffer_id column, buffe
 #define ELL(a, name) ell_of(a, BUFFER_##name##_START, BUFFER_##name##_COLUMN, BUFFER_##name##_VALUE)
 
 // `at` is the place of the row's column, in each of its slice's slots.
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define FOR_SLOTS(at, m, row)                                                                      \
     for (size_t at = (size_t)(m).start[(row) / SLICE] * SLICE + (row) % SLICE,                     \
                 end = (size_t)(m).start[(row) / SLICE + 1] * SLICE;                                \
          at < end; at += SLICE)
+// NOLINTEND(bugprone-macro-parentheses)
 
 INLINE real *record(const kernel_args *a, buffer_id id, size_t row, size_t fields)
 {

@@ -15,7 +15,7 @@ enum { SPE_QUIT = KERNEL_COUNT };
 typedef enum spe_reply { SPE_DONE, SPE_NO_ROOM, SPE_NO_SUCH_KERNEL } spe_reply;
 
 // The local store's 256 KiB.
-enum { SPE_CODE_BYTES = 48 << 10, SPE_STACK_BYTES = 16 << 10, SPE_HEAP_BYTES = 192 << 10 };
+enum { SPE_CODE_BYTES = 52 << 10, SPE_STACK_BYTES = 20 << 10, SPE_HEAP_BYTES = 184 << 10 };
 
 // An SPE's pointers and longs have 32 bits, so there are none here.
 typedef struct spe_job {

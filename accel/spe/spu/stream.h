@@ -50,7 +50,7 @@ typedef struct stream {
 #define stream_take VARIANT_OF(stream_take)
 #define stream_return VARIANT_OF(stream_return)
 
-void stream_open(stream *s, task *t, footprint regions, uint32_t depth);
+void stream_open(stream *s, task *t, footprint used, uint32_t depth);
 
 // Take and return each of the task's chunks in order. With the last, all is back in main memory.
 kernel_args *stream_take(stream *s, uint32_t chunk);

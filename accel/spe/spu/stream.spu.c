@@ -110,8 +110,9 @@ static void request(const stream *s, uint32_t chunk)
 
 kernel_args *stream_take(stream *s, uint32_t chunk)
 {
-    for (uint32_t ahead = chunk == s->task->first ? 0 : s->depth - 1; ahead < s->depth; ahead++) {
-        request(s, chunk + ahead);
+    const uint32_t furthest = chunk + s->depth - 1;
+    for (uint32_t next = chunk == s->task->first ? chunk : furthest; next <= furthest; next++) {
+        request(s, next);
     }
     wait_for_tag(tag_of(s, chunk));
     return &s->stages[chunk % s->depth];
