@@ -36,7 +36,13 @@ endforeach()
 
 add_library(test_spe_rig STATIC spe/rig.c)
 target_link_libraries(test_spe_rig PUBLIC test_support)
-tela_test_folder(spe test_spe_rig)
+tela_test_folder(spe test_spe_rig test_reference)
+
+foreach(arch powerpc64 aarch64)
+  add_test(NAME cross_${arch} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cross/run ${arch} cross/${arch})
+  set_tests_properties(cross_${arch} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
+add_library(test_cross_cmocka OBJECT EXCLUDE_FROM_ALL cross/cmocka.c) # for clang-tidy's sake
 
 # The AVX-512 variant's source, built for any processor: the compiler splits its vectors. These
 # objects are linked ahead of libtela, so they take the place of its own.

@@ -47,6 +47,16 @@ TEST(weak_scaling_grows_the_sheet_with_the_workers)
                         "particles,workers\n100,1\n400,4\n");
 }
 
+TEST(spes_report_their_dma_for_each_way_to_reach_the_vector)
+{
+    expect(0, BENCH "--particles 1024 --backend spe --csv --operations "
+                    "hybrid_product,prefetched_product,on_demand_product > b.csv");
+    assert_string_equal(expect(0, "awk -F, 'NR > 1 && $20 > $14 && $21 > 0' b.csv | wc -l").out,
+                        "3\n");
+    assert_string_equal(expect(0, "awk -F, 'NR > 1 && $21 > $2 { print $1 }' b.csv").out,
+                        "on_demand_product\n");
+}
+
 TEST(the_table_lines_up)
 {
     const char *table = expect(0, BENCH "--operations dot,jacobi_solve --particles 64").out;
@@ -88,6 +98,7 @@ int main(void)
         SANDBOXED(the_csv_has_its_columns_and_a_row_for_each_operation),
         SANDBOXED(the_lists_multiply),
         SANDBOXED(weak_scaling_grows_the_sheet_with_the_workers),
+        SANDBOXED(spes_report_their_dma_for_each_way_to_reach_the_vector),
         SANDBOXED(the_table_lines_up),
         SANDBOXED(bad_usage_exits_2_with_the_remedy),
     };

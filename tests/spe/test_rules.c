@@ -37,9 +37,12 @@ static void expect_fault(rig_program *program, const char *fault)
 }
 
 #define TRY_ALL(...)                                                                               \
-    static const attempt attempts[] = {__VA_ARGS__};                                               \
-    for (trying = attempts; trying < attempts + COUNT_OF(attempts); trying++)                      \
-    expect_fault(try_it, trying->fault)
+    do {                                                                                           \
+        static const attempt attempts[] = {__VA_ARGS__};                                           \
+        for (trying = attempts; trying < attempts + COUNT_OF(attempts); trying++) {                \
+            expect_fault(try_it, trying->fault);                                                   \
+        }                                                                                          \
+    } while (0)
 
 enum { LIST_AT = 128 << 10 };
 
