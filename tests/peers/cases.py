@@ -1,0 +1,223 @@
+"""What is measured, and the target that each figure is held to."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import meshes
+import pictures
+import programs
+from programs import TelaRun, medians, say
+
+Row = dict[str, Any]
+
+
+@dataclass
+class Case:
+    """One case at one size, and the rows that it adds to the two tables."""
+
+    name: str
+    side: int
+    peers: list[str]
+    blender_threads: int
+    frames: int | None  # in place of the scene's
+    scratch: Path
+    output: Path
+    runs: list[Row] = field(default_factory=list)
+    targets: list[Row] = field(default_factory=list)
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}:{self.side}"
+
+    def tela(self, scene: str, side: int | None, folder: str = "tela") -> TelaRun:
+        return TelaRun(scene, side, self.scratch / folder, self.frames)
+
+    def add_run(self, program: str, seconds: float, note: str = "", **quality: float) -> Row:
+        row = {"case": self.label, "program": program, "seconds": seconds, "note": note, **quality}
+        self.runs.append(row)
+        figures = "".join(f", {key.replace('_', ' ')} {v:.4g}" for key, v in quality.items())
+        say(f"  {program}: {seconds:.4g} s{figures}{note and f' ({note})'}")
+        return row
+
+    def hold(self, what: str, value: float, relation: str, bound: float) -> None:
+        met = {"≥": value >= bound, "≤": value <= bound, "<": value < bound}[relation]
+        target, verdict = f"{relation} {bound:g}", "met" if met else "short"
+        self.targets.append(
+            {"case": self.label, "what": what, "value": value, "target": target, "verdict": verdict}
+        )
+        say(f"  {what}: {value:.3g}, target {target}: {verdict}")
+
+
+def work_of(run: TelaRun) -> str:
+    record = run.record()
+    return f"{record['steps']} steps, {record['cg_iterations']} iterations"
+
+
+# ---- Beside the peers ----------------------------------------------------------------------------
+
+
+def race(case: Case) -> dict[str, Row]:
+    """Runs the scene in each program, and judges them all by the frames that they leave."""
+    tela = case.tela(case.name, case.side)
+    animations = {"tela": tela.animation()}
+    job = programs.describe(case.name, case.side, animations["tela"])
+    rows = {}
+
+    def judge(program: str, seconds: float, animation: meshes.Animation, note: str) -> None:
+        animations[program] = animation
+        strains = meshes.strains(animation)
+        rows[program] = case.add_run(
+            program,
+            seconds,
+            note,
+            mean_strain=float(strains.mean()),
+            peak_strain=float(strains.max()),
+            crossings=int(programs.crossings(animation, job).sum()),
+        )
+
+    judge("tela", medians(tela.seconds)[0], animations["tela"], work_of(tela))
+    if "bullet" in case.peers:
+        note = f"{programs.BULLET_SUBSTEPS} substeps of {programs.BULLET_ITERATIONS} iterations"
+        note += ", no self-contact" if job.self_contact else ""
+        judge("Bullet", *programs.run_bullet(job, case.scratch), note)
+    if "blender" in case.peers:
+        note = f"Cotton preset, threads: {case.blender_threads or 'all'}"
+        judge("Blender", *programs.run_blender(job, case.scratch, case.blender_threads), note)
+    pictures.draw_frames(animations, case.output / f"{case.name}-{case.side}.png")
+    return rows
+
+
+def hang(case: Case) -> None:
+    rows = race(case)
+    for peer, factor in [("Blender", 30), ("Bullet", 3)]:
+        if peer in rows:
+            ours, theirs = rows["tela"], rows[peer]
+            case.hold(
+                f"{peer}'s time over tela's", theirs["seconds"] / ours["seconds"], "≥", factor
+            )
+            strain = ours["mean_strain"] / theirs["mean_strain"]
+            case.hold(f"tela's mean strain over {peer}'s", strain, "<", 1)
+
+
+def sphere(case: Case) -> None:
+    rows = race(case)
+    ours = rows["tela"]
+    if "Blender" in rows:
+        case.hold(
+            "Blender's time over tela's", rows["Blender"]["seconds"] / ours["seconds"], "≥", 20
+        )
+    case.hold("tela's crossings", ours["crossings"], "≤", 0)
+    if case.side <= 64:
+        record = case.tela(case.name, case.side).record()
+        simulated = record["frames"] / record["fps"]
+        case.hold("tela's time over the time simulated", ours["seconds"] / simulated, "≤", 1)
+
+
+def iteration(case: Case) -> None:
+    frame = case.frames or 6
+    builds = programs.eigen_builds() if "eigen" in case.peers else []
+    ours = programs.tela_iteration(case.side, frame)
+    seconds = 1e-6 * float(ours["median_us"])
+    rates = [float(ours[column]) for column in ("gb_per_s", "stream_gb_per_s")]
+    case.add_run("tela", seconds, "{:.1f} GB/s of {:.1f}".format(*rates))
+    case.hold("bandwidth over streaming bandwidth", float(ours["stream_fraction"]), "≥", 0.7)
+    if builds:
+        # `tela bench` ends on a frame's last system, and this is the very next.
+        dump = replace(case.tela("hang", case.side), frames=frame + 1)
+        programs.finish(dump.start("--dump-system", frame + 1))
+        (best, threads), build = min((programs.eigen_iteration(b, dump.folder), b) for b in builds)
+        case.add_run("Eigen", best, f"{build.name}, threads: {threads}")
+        case.hold("Eigen's time over tela's", best / seconds, "≥", 6)
+
+
+# ---- Beside itself -------------------------------------------------------------------------------
+
+
+def irregular(case: Case) -> None:
+    meshes.write_irregular_square(case.scratch / "square.obj", case.side)
+    scene = case.scratch / "irregular.yaml"
+    text = programs.call(programs.TELA, "scenes", "hang")
+    scene.write_text(re.sub(r"grid: .*", "mesh: square.obj", text))
+    grid, mesh = case.tela("hang", case.side), case.tela(str(scene), None, "irregular")
+    on_grid, on_mesh = medians(grid.seconds, mesh.seconds)
+    case.add_run("tela, grid", on_grid, work_of(grid))
+    case.add_run("tela, irregular", on_mesh, work_of(mesh))
+    case.hold("time over the grid's", on_mesh / on_grid, "≤", 1.5)
+
+
+def add_sized_run(case: Case, side: int, frames: int | None) -> tuple[float, float]:
+    """Returns the seconds, and the bytes a particle at the peak of the whole process."""
+    run = replace(case.tela("hang", side), frames=frames)
+    seconds = medians(run.seconds)[0]
+    each = run.peak_bytes() / side**2
+    note = f"{run.record()['frames']} frames, {work_of(run)}, {each:.0f} bytes a particle"
+    case.add_run(f"tela, {side**2:,} particles", seconds, note)
+    case.hold(f"solves not converged at {side**2:,}", run.record()["solves_not_converged"], "≤", 0)
+    return seconds, each
+
+
+def scale(case: Case) -> None:
+    small, _ = add_sized_run(case, round(case.side / math.sqrt(10)), case.frames)
+    large, each = add_sized_run(case, case.side, case.frames)
+    case.hold("time for ten times the particles", large / small, "≤", 20)
+    case.hold("kB a particle", each / 1000, "≤", 2.5)
+
+
+def million(case: Case) -> None:
+    _, each = add_sized_run(case, case.side, case.frames or 3)
+    case.hold("kB a particle", each / 1000, "≤", 2.5)
+
+
+def pair(case: Case) -> None:
+    for scene in ("hang", "sphere"):
+        runs = [case.tela(scene, case.side, folder) for folder in ("first", "second")]
+
+        def slower_of_two() -> float:
+            for process in [run.start() for run in runs]:
+                programs.finish(process)
+            return float(max(run.record()["wall_s"] for run in runs))
+
+        alone, together = medians(runs[0].seconds, slower_of_two)
+        case.add_run(f"tela, {scene} alone", alone)
+        case.add_run(f"tela, {scene} twice at once", together, "the slower")
+        case.hold(f"{scene}: time beside another over time alone", together / alone, "≤", 3)
+
+
+def output(case: Case) -> None:
+    for scene in ("hang", "sphere"):
+        # Earlier frames are removed off the clock.
+        silent, writing = case.tela(scene, case.side), case.tela(scene, case.side, "frames")
+
+        def with_frames() -> float:
+            for frame in writing.folder.glob("frame_*.obj"):
+                frame.unlink()
+            return writing.seconds("obj")
+
+        without, written = medians(silent.seconds, with_frames)
+        case.add_run(f"tela, {scene}", without)
+        case.add_run(f"tela, {scene} with OBJ frames", written)
+        case.hold(f"{scene}: time with frames over time without", written / without, "≤", 1.15)
+
+
+CASES: dict[str, Callable[[Case], None]] = {
+    case.__name__: case
+    for case in (hang, sphere, iteration, irregular, scale, million, pair, output)
+}
+
+# The cheapest first, so that a run that is cut short has lost the least.
+DEFAULT = [
+    ("iteration", 128),
+    ("output", 64),
+    ("irregular", 128),
+    ("pair", 64),
+    ("hang", 64),
+    ("sphere", 64),
+    ("scale", 316),
+    ("million", 1000),
+    ("hang", 128),
+    ("sphere", 128),
+]

@@ -1,0 +1,58 @@
+"""The plot of the results, and each program's frames side by side."""
+
+from pathlib import Path
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from meshes import Animation
+
+COLOURS = {"tela": "#b02a2a", "Bullet": "#8c9aa8", "Blender": "#51606f", "Eigen": "#51606f"}
+
+
+def draw_frames(animations: dict[str, Animation], path: Path) -> None:
+    """For checking by eye that all have simulated the same scene."""
+    ours = animations["tela"].frames
+    last = len(ours) - 1
+    shown = [last // 10, last // 5, last // 2, last]
+    low, high = ours.min(axis=(0, 1)), ours.max(axis=(0, 1))
+    limits = [(middle - 0.6, middle + 0.6) for middle in (low + high) / 2]
+    figure = Figure(figsize=(3 * len(shown), 3 * len(animations)), layout="tight")
+    panels = figure.subplots(
+        len(animations), len(shown), squeeze=False, subplot_kw={"projection": "3d"}
+    )
+    for row, (program, animation) in zip(panels, animations.items()):
+        for panel, frame in zip(row, shown):
+            x, y, z = animation.frames[frame].T
+            panel.plot_trisurf(x, z, y, triangles=animation.triangles, antialiased=False)
+            panel.set(xlim=limits[0], ylim=limits[2], zlim=limits[1], box_aspect=(1, 1, 1))
+            panel.view_init(15, -35)
+            panel.set_title(f"{program}, frame {frame}")
+    figure.savefig(path, dpi=80)
+
+
+def duration(seconds: float) -> str:
+    if seconds < 0.01:
+        return f"{1e6 * seconds:.0f} µs"
+    return f"{seconds:.0f} s" if seconds >= 100 else f"{seconds:.3g} s"
+
+
+def plot_races(races: dict[str, list[dict[str, Any]]], path: Path) -> None:
+    """A panel of bars for each case, each to its own linear scale."""
+    heights = [len(runs) for runs in races.values()]
+    figure = Figure(figsize=(7.5, 0.24 * sum(heights) + 0.36 * len(races)), layout="constrained")
+    panels = figure.subplots(len(races), squeeze=False, height_ratios=heights)[:, 0]
+    for panel, (case, runs) in zip(panels, races.items()):
+        names, seconds = [run["program"] for run in runs], [run["seconds"] for run in runs]
+        labels = [duration(s) for s in seconds]
+        for k, run in enumerate(runs):
+            if "mean_strain" in run:
+                labels[k] += f", strain {run['mean_strain']:.2%}, crossings {run['crossings']:,}"
+        bars = panel.barh(names, seconds, color=[COLOURS[name] for name in names])
+        panel.bar_label(bars, labels, padding=4, fontsize=9)
+        name, side = case.split(":")
+        panel.set_title(f"{name}, {int(side) ** 2:,} particles", loc="left", fontsize=10, pad=3)
+        panel.set(xlim=(0, 1.8 * max(seconds)), xticks=[], frame_on=False)
+        panel.tick_params(length=0, labelsize=9)
+        panel.invert_yaxis()
+    figure.savefig(path, dpi=100)
