@@ -1,11 +1,8 @@
 // Forces against differences of the energy, and the matrix against differences of the forces.
-#include "solver/entries.h"
+#include "tests/support/derivatives.h"
 #include "tests/support/energy.h"
-#include "tests/support/rig.h"
 
-#define NUDGE 1e-6       // m or m/s, for central differences
-#define INSTANT 1e-9     // s: a step so short that its middle is its end
-#define DIFFERENCES 1e-6 // what those can be trusted to, as a fraction
+#define INSTANT 1e-9 // s: a step so short that its middle is its end
 
 #define STRETCH .stretch = {1000, 400}
 #define SHEAR .shear = 50
@@ -99,112 +96,6 @@ static void on_each_mesh(tela_material material, void (*check)(rig *r))
         check(r);
         rig_close(r);
     }
-}
-
-// ---- Differences -------------------------------------------------------------------------------
-
-static void move(const rig *r, vec3 *vectors, double distance, const vec3 *direction)
-{
-    for (uint32_t i = 0; i < r->count; i++) {
-        vectors[i] = vec3_mad(vectors[i], distance, direction[i]);
-    }
-}
-
-// Minus the derivative of the forces, as `varied` (the rig's x or v) moves along `direction`.
-static vec3 *resistance(rig *r, vec3 *varied, const vec3 *direction)
-{
-    vec3 *slope = rig_vectors(r);
-    move(r, varied, NUDGE, direction);
-    move(r, slope, -0.5 / NUDGE, rig_evaluate(r));
-    move(r, varied, -2 * NUDGE, direction);
-    move(r, slope, 0.5 / NUDGE, rig_evaluate(r));
-    move(r, varied, NUDGE, direction);
-    return slope;
-}
-
-// (A - M) p / scale
-static vec3 *matrix_resistance(rig *r, const vec3 *p, double scale)
-{
-    rig_evaluate(r);
-    vec3 *q = rig_multiply(r, p);
-    for (uint32_t i = 0; i < r->count; i++) {
-        q[i] = vec3_scale(1 / scale, vec3_mad(q[i], -r->model.mass[i], p[i]));
-    }
-    return q;
-}
-
-// ---- Dense matrices ----------------------------------------------------------------------------
-
-typedef struct dense {
-    size_t n;
-    double *at; // (n x n)
-} dense;
-
-static dense dense_zero(rig *r)
-{
-    const size_t n = (size_t)3 * r->count;
-    const dense d = {n, POOL_NEW(&r->memory, double, (n * n))};
-    assert_non_null(d.at);
-    return d;
-}
-
-// A - M
-static dense stiffness_matrix(rig *r)
-{
-    const dense d = dense_zero(r);
-    entry_list entries = {0};
-    rig_evaluate(r);
-    assert_true(system_matrix_entries(&r->system, r->count, &entries));
-    for (const matrix_entry *e = entries.items; e < entries.items + entries.count; e++) {
-        d.at[e->row * d.n + e->column] =
-            e->value - (e->row == e->column ? r->model.mass[e->row / 3] : 0);
-    }
-    LIST_FREE(&entries);
-    return d;
-}
-
-// -df/dx
-static dense true_hessian(rig *r)
-{
-    const dense d = dense_zero(r);
-    for (size_t row = 0; row < d.n; row++) {
-        vec3 *unit = rig_vectors(r);
-        ((double *)unit)[row] = 1;
-        const double *slope = (const double *)resistance(r, r->x, unit);
-        for (size_t column = 0; column < d.n; column++) {
-            d.at[row * d.n + column] = slope[column];
-        }
-    }
-    return d;
-}
-
-static double largest_entry(dense d)
-{
-    double most = 0;
-    for (size_t k = 0; k < d.n * d.n; k++) {
-        most = greater(most, fabs(d.at[k]));
-    }
-    return most;
-}
-
-// Whether a - share b has no eigenvalue below -slack, by Cholesky's factorisation.
-static bool dominates(rig *r, dense a, double share, dense b, double slack)
-{
-    const dense l = dense_zero(r);
-    const size_t n = l.n;
-    for (size_t i = 0; i < n; i++) {
-        for (size_t j = 0; j <= i; j++) {
-            double rest = a.at[i * n + j] - share * b.at[i * n + j] + (i == j ? slack : 0);
-            for (size_t k = 0; k < j; k++) {
-                rest -= l.at[i * n + k] * l.at[j * n + k];
-            }
-            if (i == j && !(rest > 0)) {
-                return false;
-            }
-            l.at[i * n + j] = i == j ? sqrt(rest) : rest / l.at[j * n + j];
-        }
-    }
-    return true;
 }
 
 // ---- Elastic forces ----------------------------------------------------------------------------
@@ -377,8 +268,8 @@ static void check_damping_force(rig *r)
     r->conditions.h = INSTANT;
     const vec3 *v = rig_random_vectors(r, &(rng){1}, 1);
     vec3 *expected = rig_vectors(r);
-    move(r, expected, -r->material.damping, resistance(r, r->x, v));
-    move(r, r->v, 1, v);
+    add_scaled(r, expected, -r->material.damping, resistance(r, r->x, v));
+    add_scaled(r, r->v, 1, v);
     const vec3 *force = rig_evaluate(r);
     assert_vectors_agree(r, force, expected, 10 * DIFFERENCES);
 }
