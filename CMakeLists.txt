@@ -23,6 +23,7 @@ endif()
 
 include(cmake/embed.cmake)
 include(cmake/library.cmake)
+include(cmake/devices.cmake)
 include(cmake/spe.cmake)
 include(cmake/app.cmake)
 

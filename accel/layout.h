@@ -15,6 +15,13 @@
 #ifndef ACCEL_LAYOUT_H
 #define ACCEL_LAYOUT_H
 
+#include <stddef.h>
+
+// Device compilers read this file too, and have their own words for it.
+#ifndef LAYOUT_FUNCTION
+#define LAYOUT_FUNCTION static inline
+#endif
+
 enum { SLICE_BITS = 4, SLICE = 1 << SLICE_BITS, CHUNK_SLICES = 16, CHUNK = SLICE * CHUNK_SLICES };
 
 // The multilevel preconditioner adds to block Jacobi on the rows the same on aggregates of rows
@@ -29,12 +36,18 @@ enum { BRANCH_BITS = 2, BRANCH = 1 << BRANCH_BITS, CHUNK_LEVEL = 2, MOST_LEVELS 
 // carried from step to step by this factor, and near 1 it grows.
 #define MOST_GUESS 0.5
 
-static inline unsigned level_size(unsigned chunks, unsigned level)
+// Where a row's first field is, in sliced records of `fields` fields. The next is SLICE further on.
+LAYOUT_FUNCTION size_t sliced(size_t row, size_t fields)
+{
+    return row / SLICE * SLICE * fields + row % SLICE;
+}
+
+LAYOUT_FUNCTION unsigned level_size(unsigned chunks, unsigned level)
 {
     return ((chunks * CHUNK_SLICES - 1) >> (BRANCH_BITS * level)) + 1;
 }
 
-static inline unsigned level_offset(unsigned chunks, unsigned level)
+LAYOUT_FUNCTION unsigned level_offset(unsigned chunks, unsigned level)
 {
     unsigned offset = 0;
     while (level-- > 0) {
@@ -43,7 +56,7 @@ static inline unsigned level_offset(unsigned chunks, unsigned level)
     return offset;
 }
 
-static inline unsigned level_count(unsigned chunks)
+LAYOUT_FUNCTION unsigned level_count(unsigned chunks)
 {
     unsigned count = CHUNK_LEVEL + 1;
     while (level_size(chunks, count - 1) > 1) {

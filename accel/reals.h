@@ -32,12 +32,6 @@ static inline void real_set(reals a, size_t i, double value)
     }
 }
 
-// Where a row's first field is, in sliced records of `fields` fields. The next is SLICE further on.
-static inline size_t sliced(size_t row, size_t fields)
-{
-    return row / SLICE * SLICE * fields + row % SLICE;
-}
-
 static inline size_t symmetric_field(size_t row, size_t column)
 {
     return row == column ? row : 2 + row + column;

@@ -5,6 +5,7 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS accel/*.c solver/*.c sim/*.c
 file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS accel/*.simd.c solver/*.simd.c sim/*.simd.c)
 list(REMOVE_ITEM library_sources ${simd_sources})
 list(FILTER library_sources EXCLUDE REGEX "\\.spu\\.c$")
+list(FILTER library_sources EXCLUDE REGEX "accel/(opencl|cuda)/[^/]*$") # see devices.cmake
 
 add_library(libtela STATIC ${library_sources})
 set_target_properties(libtela PROPERTIES OUTPUT_NAME tela)

@@ -1,0 +1,89 @@
+// How a group of threads works through a chunk.
+//
+// A group has one chunk and, where the device allows, a thread for each row, so that neighbouring
+// threads read neighbouring words. A smaller group takes several rows a thread. Sums go through
+// the group's own memory in an order that depends on neither, and there are no atomics.
+#ifndef ACCEL_KERNELS_DEVICE_GROUP_H
+#define ACCEL_KERNELS_DEVICE_GROUP_H
+
+#include "accel/kernels/device/algebra.h"
+#include "accel/kernels/device/entries.h"
+
+// NOLINTBEGIN(bugprone-macro-parentheses): these arguments are types and names
+#define AS_MEMBER(id, type, name) GLOBAL type *name;
+#define AS_PARAMETER(id, type, name) GLOBAL type *name,
+#define AS_ARGUMENT(id, type, name) name,
+
+typedef struct context {
+    DEVICE_BUFFERS(AS_MEMBER)
+    unsigned chunks, first, end, id;
+} context;
+
+// A kernel's name is pasted at once, because OpenCL compilers may have a macro called step or dot.
+#define PASTE(stem, bytes) stem##_##bytes
+#define PASTE_EXPANDED(stem, bytes) PASTE(stem, bytes)
+#define SYMBOL(stem) PASTE_EXPANDED(stem, REAL_BYTES)
+#define KERNEL(name)                                                                               \
+    ENTRY void SYMBOL(tela_##name)(DEVICE_BUFFERS(AS_PARAMETER) unsigned chunks,              \
+                                        unsigned first, unsigned end, unsigned id)
+
+// Opens a kernel: gathers its parameters into `c`, and returns if the solve is done.
+#define ENTER(c)                                                                                   \
+    const context c = {DEVICE_BUFFERS(AS_ARGUMENT) chunks, first, end, id};                        \
+    if (slots[SLOT_DONE] != 0)                                                                     \
+    return
+
+// Shares the places 0 .. count - 1 among the group's threads.
+#define FOR_PLACES(place, count) for (unsigned place = THREAD; place < (count); place += THREADS)
+
+// `at` is the place of the row's column, in each of its slice's slots.
+#define FOR_SLOTS(at, start, row)                                                                  \
+    for (size_t at = (size_t)(start)[(row) / SLICE] * SLICE + (row) % SLICE,                       \
+                stop = (size_t)(start)[(row) / SLICE + 1] * SLICE;                                 \
+         at < stop; at += SLICE)
+// NOLINTEND(bugprone-macro-parentheses)
+
+INLINE unsigned own_chunk(const context *c)
+{
+    return c->first + GROUP;
+}
+
+INLINE unsigned row_at(const context *c, unsigned place)
+{
+    return own_chunk(c) * CHUNK + place;
+}
+
+// The place of a slice's k-th row. Each slice starts at another row, and so in another bank.
+INLINE unsigned staggered(unsigned slice, unsigned k)
+{
+    return slice * SLICE + (slice + k) % SLICE;
+}
+
+// The sum of CHUNK terms, in thread 0 only. Two barriers, where a tree would take eight.
+INLINE total group_total(LOCAL total *terms)
+{
+    SYNC();
+    FOR_PLACES (lane, SLICE) {
+        total sum = 0;
+        for (unsigned k = lane; k < CHUNK; k += SLICE) {
+            sum += terms[k];
+        }
+        terms[lane] = sum;
+    }
+    SYNC();
+    total sum = 0;
+    for (unsigned lane = 0; THREAD == 0 && lane < SLICE; lane++) {
+        sum += terms[lane];
+    }
+    return sum;
+}
+
+INLINE void leave_partial(const context *c, unsigned which, LOCAL total *terms)
+{
+    const total sum = group_total(terms);
+    if (THREAD == 0) {
+        c->partials[which * c->chunks + own_chunk(c)] = sum;
+    }
+}
+
+#endif

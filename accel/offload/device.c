@@ -1,0 +1,27 @@
+#include "accel/offload/device.h"
+
+#include <stdio.h>
+
+#define AS_PLACE(id, type, name) PLACE_OF_##id,
+#define IS_IN_PLACE(id, type, name) (int)PLACE_OF_##id == (int)BUFFER_##id &&
+enum { DEVICE_BUFFERS(AS_PLACE) PLACE_COUNT };
+_Static_assert(DEVICE_BUFFERS(IS_IN_PLACE)(int) PLACE_COUNT == (int)DEVICE_BUFFER_COUNT,
+               "the kernels' parameters follow the buffers' numbers");
+
+#define AS_NAME(name) #name,
+
+entry_symbol symbol_of(entry_id entry, bool is_double)
+{
+    static const char *const names[ENTRY_COUNT] = {DEVICE_ENTRIES(AS_NAME)};
+    entry_symbol symbol;
+    snprintf(symbol.text, sizeof symbol.text, "tela_%s_%d", names[entry], is_double ? 8 : 4);
+    return symbol;
+}
+
+void device_out_of_memory(device *d, const char *code)
+{
+    refuse(&d->failure,
+           "the device is out of memory (%s); use fewer particles, single precision or another "
+           "back end",
+           code);
+}

@@ -1,0 +1,73 @@
+// A device with memory of its own: the little that differs between OpenCL and CUDA.
+#ifndef ACCEL_OFFLOAD_DEVICE_H
+#define ACCEL_OFFLOAD_DEVICE_H
+
+#include "accel/backend.h"
+#include "accel/kernels/device/entries.h"
+
+#define AS_ENTRY_ID(name) ENTRY_##name,
+typedef enum entry_id { DEVICE_ENTRIES(AS_ENTRY_ID) ENTRY_COUNT } entry_id;
+
+typedef struct entry_symbol {
+    char text[32];
+} entry_symbol;
+
+entry_symbol symbol_of(entry_id entry, bool is_double);
+
+typedef struct device_launch {
+    entry_id entry;
+    uint32_t groups;
+    uint32_t numbers[ENTRY_NUMBERS];
+} device_launch;
+
+// Launches with no transfer between them.
+enum { MOST_LAUNCHES = 8 };
+typedef struct launch_batch {
+    uint32_t count;
+    device_launch items[MOST_LAUNCHES];
+} launch_batch;
+
+// Bytes of one of the DEVICE_BUFFER_COUNT buffers.
+typedef struct region {
+    uint32_t buffer;
+    size_t offset, bytes;
+} region;
+
+enum { PIECES = 2 };
+
+typedef struct device device;
+
+// The first member of each back end's own struct. Operations take effect in the order of the calls.
+// After a failure only `close` is called.
+struct device {
+    reason failure;
+    void *pieces[PIECES]; // pinned memory on the host, through which every transfer goes
+
+    // Replaces a buffer with one of zeros.
+    void (*allocate)(device *d, uint32_t buffer, size_t bytes);
+    void (*upload)(device *d, uint32_t piece, region r);
+    void (*download)(device *d, uint32_t piece, region r);
+    void (*run)(device *d, const launch_batch *batch);
+
+    // These two are about the piece's last transfer.
+    bool (*is_busy)(device *d, uint32_t piece);
+    void (*await)(device *d, uint32_t piece);
+    void (*finish)(device *d);
+    void (*close)(device *d);
+};
+
+typedef struct device_request {
+    uint32_t index; // in the back end's list
+    bool is_double;
+    bool has_wide_totals; // sums and slots are doubles
+    size_t piece_bytes;
+    const char *cache_folder;
+} device_request;
+
+// NULL if there is no memory. A device that fails to open says why, and is still to be closed.
+typedef device *device_opener(const device_request *request);
+
+// The failure of an allocation, in the same words for every back end.
+void device_out_of_memory(device *d, const char *code);
+
+#endif

@@ -1,0 +1,106 @@
+// Finds the OpenCL devices, through the ICD loader.
+#include "accel/offload/crew.h"
+#include "accel/opencl/opencl.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// The kernels' largest arrays, in double precision.
+enum { LOCAL_BYTES = (CHUNK + 2 * CHUNK_SLICES) * sizeof(double) * SYMMETRIC_FIELDS };
+
+uint32_t opencl_find(cl_device_id found[MOST_DEVICES], reason *why)
+{
+    cl_platform_id platforms[MOST_DEVICES];
+    cl_uint platform_count = 0;
+    if (clGetPlatformIDs(MOST_DEVICES, platforms, &platform_count) != CL_SUCCESS ||
+        platform_count == 0) {
+        refuse(why, "no OpenCL driver is installed; add your GPU's, or pocl-opencl-icd for the CPU");
+        return 0;
+    }
+    uint32_t count = 0;
+    for (cl_uint k = 0; k < platform_count && k < MOST_DEVICES && count < MOST_DEVICES; k++) {
+        const cl_uint room = MOST_DEVICES - count;
+        cl_uint more = 0;
+        if (clGetDeviceIDs(platforms[k], CL_DEVICE_TYPE_ALL, room, found + count, &more) ==
+            CL_SUCCESS) {
+            count += more < room ? more : room;
+        }
+    }
+    return count;
+}
+
+opencl_text opencl_describe(cl_device_id id, cl_device_info what)
+{
+    opencl_text t = {0};
+    clGetDeviceInfo(id, what, sizeof t.text - 1, t.text, NULL);
+    return t;
+}
+
+// These are 0 if the driver does not say.
+static cl_uint short_property(cl_device_id id, cl_device_info what)
+{
+    cl_uint value = 0;
+    clGetDeviceInfo(id, what, sizeof value, &value, NULL);
+    return value;
+}
+
+static cl_ulong long_property(cl_device_id id, cl_device_info what)
+{
+    cl_ulong value = 0;
+    clGetDeviceInfo(id, what, sizeof value, &value, NULL);
+    return value;
+}
+
+static device_kind kind_of(cl_device_id id)
+{
+    const cl_device_type type = long_property(id, CL_DEVICE_TYPE);
+    if (type & CL_DEVICE_TYPE_CPU) {
+        return type & CL_DEVICE_TYPE_GPU ? DEVICE_MODEL : DEVICE_CPU; // simulators claim every type
+    }
+    if (type & CL_DEVICE_TYPE_GPU) {
+        return short_property(id, CL_DEVICE_HOST_UNIFIED_MEMORY) ? DEVICE_INTEGRATED_GPU
+                                                                 : DEVICE_GPU;
+    }
+    return DEVICE_ACCELERATOR;
+}
+
+static void find_fault(cl_device_id id, reason *why)
+{
+    const opencl_text version = opencl_describe(id, CL_DEVICE_VERSION);
+    if (strcmp(version.text, "OpenCL 1.2") < 0) {
+        refuse(why, "it has %.60s, and tela needs 1.2", version.text);
+    }
+    if (!short_property(id, CL_DEVICE_AVAILABLE)) {
+        refuse(why, "its driver says that it is not available");
+    }
+    if (!short_property(id, CL_DEVICE_COMPILER_AVAILABLE)) {
+        refuse(why, "its driver has no compiler");
+    }
+    if (long_property(id, CL_DEVICE_LOCAL_MEM_SIZE) < LOCAL_BYTES) {
+        refuse(why, "it has less than the %d bytes of local memory that tela needs", LOCAL_BYTES);
+    }
+}
+
+static void list_devices(device_list *found, reason *why)
+{
+    cl_device_id ids[MOST_DEVICES];
+    found->count = opencl_find(ids, why);
+    for (uint32_t k = 0; k < found->count; k++) {
+        device_info *d = &found->items[k];
+        snprintf(d->name, sizeof d->name, "%.63s", opencl_describe(ids[k], CL_DEVICE_NAME).text);
+        d->kind = kind_of(ids[k]);
+        d->has_double = long_property(ids[k], CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
+        d->memory = long_property(ids[k], CL_DEVICE_GLOBAL_MEM_SIZE);
+        // Bandwidth would be the better measure, but OpenCL does not state it.
+        d->weight = (uint64_t)short_property(ids[k], CL_DEVICE_MAX_COMPUTE_UNITS) *
+                    short_property(ids[k], CL_DEVICE_MAX_CLOCK_FREQUENCY);
+        find_fault(ids[k], &d->unusable);
+    }
+}
+
+static worker *open_worker(const worker_config *config, const device_list *chosen, reason *why)
+{
+    return crew_open(config, chosen, opencl_open_device, why);
+}
+
+const backend opencl_backend = {list_devices, open_worker};

@@ -1,0 +1,250 @@
+// One OpenCL device, with a context and an in-order queue of its own.
+#include "accel/opencl/opencl.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct opencl_device {
+    device base;
+    cl_context context;
+    cl_command_queue queue;
+    cl_program program;
+    cl_kernel kernels[ENTRY_COUNT];
+    size_t group_sizes[ENTRY_COUNT];
+    cl_mem buffers[DEVICE_BUFFER_COUNT];
+    cl_mem pinned[PIECES];
+    cl_event transfers[PIECES];
+} opencl_device;
+
+static bool ok(opencl_device *self, cl_int code, const char *doing)
+{
+    if (code == CL_SUCCESS) {
+        return true;
+    }
+    char name[32];
+    snprintf(name, sizeof name, "OpenCL error %d", code);
+    if (code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_INVALID_BUFFER_SIZE) {
+        device_out_of_memory(&self->base, name);
+    }
+    return refuse(&self->base.failure, "the device failed while %s (%s)", doing, name);
+}
+
+static bool bind(opencl_device *self, uint32_t buffer)
+{
+    cl_int code = CL_SUCCESS;
+    for (entry_id entry = 0; entry < ENTRY_COUNT && code == CL_SUCCESS; entry++) {
+        code = clSetKernelArg(self->kernels[entry], buffer, sizeof(cl_mem), &self->buffers[buffer]);
+    }
+    return ok(self, code, "binding a buffer");
+}
+
+static void allocate(device *d, uint32_t buffer, size_t bytes)
+{
+    opencl_device *self = (opencl_device *)d;
+    cl_mem *memory = &self->buffers[buffer];
+    if (*memory) {
+        clReleaseMemObject(*memory);
+    }
+    cl_int code;
+    *memory = clCreateBuffer(self->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
+    if (code == CL_SUCCESS) {
+        code = clEnqueueFillBuffer(self->queue, *memory, &(char){0}, 1, 0, bytes, 0, NULL, NULL);
+    }
+    if (ok(self, code, "allocating")) {
+        bind(self, buffer);
+    }
+}
+
+// A queue may hold its commands back until it is flushed, and then nothing would overlap.
+static void start(opencl_device *self, cl_int code, const char *doing)
+{
+    ok(self, code == CL_SUCCESS ? clFlush(self->queue) : code, doing);
+}
+
+static void upload(device *d, uint32_t piece, region r)
+{
+    opencl_device *self = (opencl_device *)d;
+    start(self,
+          clEnqueueWriteBuffer(self->queue, self->buffers[r.buffer], CL_FALSE, r.offset, r.bytes,
+                               d->pieces[piece], 0, NULL, &self->transfers[piece]),
+          "receiving data");
+}
+
+static void download(device *d, uint32_t piece, region r)
+{
+    opencl_device *self = (opencl_device *)d;
+    start(self,
+          clEnqueueReadBuffer(self->queue, self->buffers[r.buffer], CL_FALSE, r.offset, r.bytes,
+                              d->pieces[piece], 0, NULL, &self->transfers[piece]),
+          "returning data");
+}
+
+static cl_int enqueue(const opencl_device *self, const device_launch *launch)
+{
+    cl_kernel kernel = self->kernels[launch->entry];
+    for (cl_uint k = 0; k < ENTRY_NUMBERS; k++) {
+        const cl_int code =
+            clSetKernelArg(kernel, DEVICE_BUFFER_COUNT + k, sizeof(cl_uint), &launch->numbers[k]);
+        if (code != CL_SUCCESS) {
+            return code;
+        }
+    }
+    const size_t group_size = self->group_sizes[launch->entry];
+    const size_t threads = launch->groups * group_size;
+    return clEnqueueNDRangeKernel(self->queue, kernel, 1, NULL, &threads, &group_size, 0, NULL, NULL);
+}
+
+static void run(device *d, const launch_batch *batch)
+{
+    opencl_device *self = (opencl_device *)d;
+    cl_int code = CL_SUCCESS;
+    for (uint32_t k = 0; k < batch->count && code == CL_SUCCESS; k++) {
+        code = enqueue(self, &batch->items[k]);
+    }
+    start(self, code, "starting a kernel");
+}
+
+static bool is_busy(device *d, uint32_t piece)
+{
+    cl_int status = CL_COMPLETE;
+    clGetEventInfo(((opencl_device *)d)->transfers[piece], CL_EVENT_COMMAND_EXECUTION_STATUS,
+                   sizeof status, &status, NULL);
+    return status > CL_COMPLETE;
+}
+
+static void await(device *d, uint32_t piece)
+{
+    opencl_device *self = (opencl_device *)d;
+    ok(self, clWaitForEvents(1, &self->transfers[piece]), "working");
+    clReleaseEvent(self->transfers[piece]);
+    self->transfers[piece] = NULL;
+}
+
+static void finish(device *d)
+{
+    opencl_device *self = (opencl_device *)d;
+    ok(self, clFinish(self->queue), "working");
+}
+
+// ---- Opening and closing -----------------------------------------------------------------------
+
+static void release_queue(opencl_device *self)
+{
+    for (uint32_t piece = 0; piece < PIECES && self->base.pieces[piece]; piece++) {
+        clEnqueueUnmapMemObject(self->queue, self->pinned[piece], self->base.pieces[piece], 0, NULL,
+                                NULL);
+    }
+    clFinish(self->queue);
+    for (uint32_t piece = 0; piece < PIECES; piece++) {
+        if (self->transfers[piece]) {
+            clReleaseEvent(self->transfers[piece]);
+        }
+        if (self->pinned[piece]) {
+            clReleaseMemObject(self->pinned[piece]);
+        }
+    }
+    clReleaseCommandQueue(self->queue);
+}
+
+static void close_device(device *d)
+{
+    opencl_device *self = (opencl_device *)d;
+    if (self->queue) {
+        release_queue(self);
+    }
+    for (entry_id entry = 0; entry < ENTRY_COUNT && self->kernels[entry]; entry++) {
+        clReleaseKernel(self->kernels[entry]);
+    }
+    for (uint32_t buffer = 0; buffer < DEVICE_BUFFER_COUNT; buffer++) {
+        if (self->buffers[buffer]) {
+            clReleaseMemObject(self->buffers[buffer]);
+        }
+    }
+    if (self->program) {
+        clReleaseProgram(self->program);
+    }
+    if (self->context) {
+        clReleaseContext(self->context);
+    }
+    free(self);
+}
+
+static bool make_queue(opencl_device *self, cl_device_id id)
+{
+    cl_int code;
+    self->context = clCreateContext(NULL, 1, &id, NULL, NULL, &code);
+    if (code == CL_SUCCESS) {
+        self->queue = clCreateCommandQueue(self->context, id, 0, &code);
+    }
+    return ok(self, code, "starting");
+}
+
+// OpenCL has no word for pinned memory, but this is how drivers hand it out.
+static bool pin_pieces(opencl_device *self, size_t bytes)
+{
+    cl_int code = CL_SUCCESS;
+    for (uint32_t piece = 0; piece < PIECES && code == CL_SUCCESS; piece++) {
+        self->pinned[piece] = clCreateBuffer(self->context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &code);
+        if (code == CL_SUCCESS) {
+            self->base.pieces[piece] =
+                clEnqueueMapBuffer(self->queue, self->pinned[piece], CL_TRUE,
+                                   CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &code);
+        }
+    }
+    return ok(self, code, "pinning memory");
+}
+
+static bool make_kernel(opencl_device *self, cl_device_id id, entry_id entry, bool is_double)
+{
+    cl_int code;
+    size_t most = 0;
+    self->kernels[entry] = clCreateKernel(self->program, symbol_of(entry, is_double).text, &code);
+    if (code == CL_SUCCESS) {
+        code = clGetKernelWorkGroupInfo(self->kernels[entry], id, CL_KERNEL_WORK_GROUP_SIZE,
+                                        sizeof most, &most, NULL);
+    }
+    self->group_sizes[entry] = CHUNK;
+    while (self->group_sizes[entry] > most && self->group_sizes[entry] > 1) {
+        self->group_sizes[entry] /= 2;
+    }
+    return ok(self, code, "loading a kernel");
+}
+
+static bool start_device(opencl_device *self, const device_request *request)
+{
+    reason *why = &self->base.failure;
+    cl_device_id ids[MOST_DEVICES];
+    if (request->index >= opencl_find(ids, why)) {
+        return refuse(why, "the device has gone");
+    }
+    cl_device_id id = ids[request->index];
+    bool good = make_queue(self, id) && pin_pieces(self, request->piece_bytes);
+    self->program = good ? opencl_build(self->context, id, request, why) : NULL;
+    good = self->program != NULL;
+    for (entry_id entry = 0; entry < ENTRY_COUNT; entry++) {
+        good = good && make_kernel(self, id, entry, request->is_double);
+    }
+    // A kernel runs only once every parameter is set, even those that it does not use.
+    for (uint32_t buffer = 0; buffer < DEVICE_BUFFER_COUNT; buffer++) {
+        good = good && bind(self, buffer);
+    }
+    return good;
+}
+
+device *opencl_open_device(const device_request *request)
+{
+    opencl_device *self = calloc(1, sizeof *self);
+    if (!self) {
+        return NULL;
+    }
+    self->base = (device){.allocate = allocate,
+                          .upload = upload,
+                          .download = download,
+                          .run = run,
+                          .is_busy = is_busy,
+                          .await = await,
+                          .finish = finish,
+                          .close = close_device};
+    start_device(self, request);
+    return &self->base;
+}

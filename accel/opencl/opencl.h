@@ -1,0 +1,26 @@
+// What the files of the OpenCL back end share.
+#ifndef ACCEL_OPENCL_OPENCL_H
+#define ACCEL_OPENCL_OPENCL_H
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+#include "accel/offload/device.h"
+
+// The devices of every platform, in the order of their numbers. Returns how many.
+uint32_t opencl_find(cl_device_id found[MOST_DEVICES], reason *why);
+
+typedef struct opencl_text {
+    char text[256];
+} opencl_text;
+
+// Empty if the driver does not say.
+opencl_text opencl_describe(cl_device_id id, cl_device_info what);
+
+// The kernels, from the request's cache or else from source. NULL with a reason.
+cl_program opencl_build(cl_context context, cl_device_id id, const device_request *request,
+                        reason *why);
+
+device_opener opencl_open_device;
+
+#endif

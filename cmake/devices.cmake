@@ -1,0 +1,79 @@
+# The OpenCL and CUDA back ends, each only where its tools are. Both compile accel/kernels/device/.
+include(CMakeDependentOption)
+cmake_dependent_option(TELA_OPENCL "Build the OpenCL back end" ON "NOT CMAKE_CROSSCOMPILING" OFF)
+cmake_dependent_option(TELA_CUDA "Build the CUDA back end" ON "NOT CMAKE_CROSSCOMPILING" OFF)
+
+# Each after those that it includes.
+set(device_headers entries.h algebra.h group.h cg.h precondition.h)
+list(TRANSFORM device_headers PREPEND accel/kernels/device/)
+list(PREPEND device_headers accel/layout.h)
+
+function(tela_add_backend name)
+  string(TOUPPER ${name} upper)
+  file(GLOB sources CONFIGURE_DEPENDS accel/${name}/*.c)
+  target_sources(libtela PRIVATE ${sources})
+  set_property(SOURCE accel/backend.c APPEND PROPERTY COMPILE_DEFINITIONS TELA_HAVE_${upper})
+  set(TELA_HAVE_${upper} ON PARENT_SCOPE)
+endfunction()
+
+# An OpenCL driver compiles at run time and has no files to include, so it is given one text.
+function(tela_embed_opencl_source)
+  set(text "")
+  foreach(file accel/opencl/prelude.cl ${device_headers})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    file(READ ${file} part)
+    string(REGEX REPLACE "\n#include [^\n]*" "\n" part "${part}")
+    string(APPEND text "#line 1 \"${file}\"\n${part}")
+  endforeach()
+  set(whole ${PROJECT_BINARY_DIR}/embedded/kernels.cl)
+  file(CONFIGURE OUTPUT ${whole} CONTENT "@text@" @ONLY)
+  tela_embed(libtela opencl_source ${whole} HEADER accel/opencl/source.h)
+endfunction()
+
+# Machine code for sm_90, and PTX that the driver compiles for cards from sm_75 on. Multiply-adds
+# stay apart so that every card rounds alike, which costs nothing at the speed of memory.
+function(tela_embed_cuda_image real_bytes)
+  set(image ${PROJECT_BINARY_DIR}/embedded/cuda_image_${real_bytes})
+  add_custom_command(OUTPUT ${image}.c
+    COMMAND ${NVCC} -fatbin -fmad=false -DREAL_BYTES=${real_bytes} -I${PROJECT_SOURCE_DIR}
+      -gencode arch=compute_90,code=[sm_90,compute_90] -gencode arch=compute_75,code=compute_75
+      $<$<BOOL:${TELA_WERROR}>:-Werror=all-warnings>
+      ${PROJECT_SOURCE_DIR}/accel/cuda/kernels.cu -o ${image}.fatbin
+    COMMAND ${BIN2C} -c -t longlong -n cuda_image_${real_bytes} ${image}.fatbin > ${image}.c
+    DEPENDS accel/cuda/kernels.cu ${device_headers}
+    COMMAND_EXPAND_LISTS VERBATIM)
+  target_sources(libtela PRIVATE ${image}.c)
+endfunction()
+
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/embedded)
+
+if(TELA_OPENCL)
+  find_package(OpenCL 1.2 QUIET)
+  if(OpenCL_FOUND)
+    tela_add_backend(opencl)
+    tela_embed_opencl_source()
+    target_link_libraries(libtela PRIVATE OpenCL::OpenCL)
+  else()
+    message(STATUS "tela: leaving out OpenCL, as its headers or ICD loader are missing")
+  endif()
+endif()
+
+if(TELA_CUDA)
+  find_program(NVCC nvcc)
+  if(NVCC)
+    file(REAL_PATH ${NVCC} toolkit)
+    cmake_path(GET toolkit PARENT_PATH toolkit)
+    find_program(BIN2C bin2c HINTS ${toolkit})
+    find_path(CUDA_INCLUDE_DIR cuda.h
+      HINTS ${toolkit}/../include ${toolkit}/../targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include)
+  endif()
+  if(NVCC AND BIN2C AND CUDA_INCLUDE_DIR)
+    tela_add_backend(cuda)
+    tela_embed_cuda_image(4)
+    tela_embed_cuda_image(8)
+    target_include_directories(libtela SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
+    target_link_libraries(libtela PRIVATE ${CMAKE_DL_LIBS})
+  else()
+    message(STATUS "tela: leaving out CUDA, as nvcc or its toolkit is missing")
+  endif()
+endif()

@@ -1,0 +1,269 @@
+// The test driver's streams, events and graphs. A stream advances only as far as a wait requires.
+#include "accel/kernels/device/entries.h"
+#include "tests/accel/cuda/driver.h"
+#include "tests/accel/cuda/fibres.h"
+#include "tests/accel/cuda/kernels.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+// A place in a stream: reached once that many of its commands are done.
+struct CUevent_st {
+    CUstream stream;
+    unsigned long commands;
+};
+
+typedef struct command {
+    enum { WAIT, FILL, UPLOAD, DOWNLOAD, LAUNCH } kind;
+    struct CUevent_st awaited;
+
+    CUdeviceptr address;
+    void *host;
+    size_t bytes;
+    unsigned char value;
+
+    const host_kernel *kernel;
+    unsigned blocks, threads;
+    CUdeviceptr buffers[DEVICE_BUFFER_COUNT];
+    unsigned numbers[ENTRY_NUMBERS];
+
+    struct command *next;
+} command;
+
+// A graph is a stream that never runs.
+struct CUstream_st {
+    CUcontext context;
+    command *first, *last;
+    unsigned long queued, done;
+    CUstream capture;
+};
+
+// ---- Running -----------------------------------------------------------------------------------
+
+static CUresult run_kernel(CUcontext context, command *c)
+{
+    void *args[DEVICE_BUFFER_COUNT + ENTRY_NUMBERS];
+    for (int k = 0; k < DEVICE_BUFFER_COUNT; k++) {
+        if (c->buffers[k] && !is_on_device(context, c->buffers[k], 1)) {
+            return CUDA_ERROR_ILLEGAL_ADDRESS;
+        }
+        args[k] = &c->buffers[k];
+    }
+    for (int k = 0; k < ENTRY_NUMBERS; k++) {
+        args[DEVICE_BUFFER_COUNT + k] = &c->numbers[k];
+    }
+    const bool ran = context->kernels_run++ < setting("TELA_TEST_CUDA_FAIL_AFTER", ULONG_MAX) &&
+                     fibres_run(c->blocks, c->threads, c->kernel->call, args);
+    return ran ? CUDA_SUCCESS : CUDA_ERROR_LAUNCH_FAILED;
+}
+
+static CUresult run_transfer(CUcontext context, const command *c)
+{
+    if (!is_on_device(context, c->address, c->bytes) ||
+        (c->kind != FILL && !is_pinned(c->host, c->bytes))) {
+        return CUDA_ERROR_ILLEGAL_ADDRESS;
+    }
+    if (c->kind == FILL) {
+        memset(as_pointer(c->address), c->value, c->bytes);
+    } else if (c->kind == UPLOAD) {
+        memcpy(as_pointer(c->address), c->host, c->bytes);
+    } else {
+        memcpy(c->host, as_pointer(c->address), c->bytes);
+    }
+    return CUDA_SUCCESS;
+}
+
+static command *take_first(CUstream s)
+{
+    command *c = s->first;
+    s->first = c->next;
+    s->done++;
+    return c;
+}
+
+// As on a real device, a failure shows only at a wait, and then lasts.
+static CUresult reach(struct CUevent_st place)
+{
+    CUstream s = place.stream;
+    while (s->done < place.commands) {
+        command *c = take_first(s);
+        if (c->kind == WAIT) {
+            reach(c->awaited);
+        } else if (s->context->failure == CUDA_SUCCESS) {
+            s->context->failure = c->kind == LAUNCH ? run_kernel(s->context, c)
+                                                    : run_transfer(s->context, c);
+        }
+        free(c);
+    }
+    return s->context->failure;
+}
+
+static CUresult push(CUstream s, command c)
+{
+    if (s->context != current_context()) {
+        return CUDA_ERROR_INVALID_CONTEXT;
+    }
+    if (s->capture) {
+        return c.kind == LAUNCH ? push(s->capture, c) : CUDA_ERROR_ILLEGAL_STATE;
+    }
+    command *queued = malloc(sizeof c);
+    if (!queued) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    *queued = c;
+    queued->next = NULL;
+    *(s->first ? &s->last->next : &s->first) = queued;
+    s->last = queued;
+    s->queued++;
+    return CUDA_SUCCESS;
+}
+
+// ---- Streams -----------------------------------------------------------------------------------
+
+CUresult cuStreamCreate(CUstream *stream, unsigned flags)
+{
+    (void)flags;
+    *stream = calloc(1, sizeof **stream);
+    if (!*stream) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    (*stream)->context = current_context();
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamDestroy(CUstream stream)
+{
+    while (stream->first) {
+        free(take_first(stream));
+    }
+    free(stream);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamSynchronize(CUstream stream)
+{
+    return reach((struct CUevent_st){stream, stream->queued});
+}
+
+CUresult cuMemsetD8Async(CUdeviceptr target, unsigned char value, size_t bytes, CUstream stream)
+{
+    return push(stream, (command){FILL, .address = target, .bytes = bytes, .value = value});
+}
+
+CUresult cuMemcpyHtoDAsync(CUdeviceptr target, const void *source, size_t bytes, CUstream stream)
+{
+    return push(stream, (command){UPLOAD, .address = target, .host = (void *)source, .bytes = bytes});
+}
+
+CUresult cuMemcpyDtoHAsync(void *target, CUdeviceptr source, size_t bytes, CUstream stream)
+{
+    return push(stream, (command){DOWNLOAD, .address = source, .host = target, .bytes = bytes});
+}
+
+CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned grid_y, unsigned grid_z,
+                        unsigned threads, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                        CUstream stream, void **args, void **extra)
+{
+    if (blocks == 0 || threads == 0 || threads > most_threads() ||
+        grid_y * grid_z * block_y * block_z != 1 || shared_bytes || extra) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    command c = {LAUNCH, .kernel = (host_kernel *)function, .blocks = blocks, .threads = threads};
+    for (int k = 0; k < DEVICE_BUFFER_COUNT; k++) {
+        c.buffers[k] = *(CUdeviceptr *)args[k];
+    }
+    for (int k = 0; k < ENTRY_NUMBERS; k++) {
+        c.numbers[k] = *(unsigned *)args[DEVICE_BUFFER_COUNT + k];
+    }
+    return push(stream, c);
+}
+
+// ---- Events ------------------------------------------------------------------------------------
+
+CUresult cuEventCreate(CUevent *event, unsigned flags)
+{
+    (void)flags;
+    *event = calloc(1, sizeof **event);
+    return *event ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+CUresult cuEventDestroy(CUevent event)
+{
+    free(event);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuEventRecord(CUevent event, CUstream stream)
+{
+    *event = (struct CUevent_st){stream, stream->queued};
+    return stream->capture ? CUDA_ERROR_ILLEGAL_STATE : CUDA_SUCCESS;
+}
+
+CUresult cuEventQuery(CUevent event)
+{
+    if (!event->stream) {
+        return CUDA_ERROR_ILLEGAL_STATE;
+    }
+    return event->stream->done < event->commands ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS;
+}
+
+CUresult cuEventSynchronize(CUevent event)
+{
+    return event->stream ? reach(*event) : CUDA_ERROR_ILLEGAL_STATE;
+}
+
+CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags)
+{
+    (void)flags;
+    return event->stream ? push(stream, (command){WAIT, .awaited = *event})
+                         : CUDA_ERROR_ILLEGAL_STATE;
+}
+
+// ---- Graphs ------------------------------------------------------------------------------------
+
+static CUresult replay(CUstream recorded, CUstream stream)
+{
+    CUresult code = CUDA_SUCCESS;
+    for (const command *c = recorded->first; c && code == CUDA_SUCCESS; c = c->next) {
+        code = push(stream, *c);
+    }
+    return code;
+}
+
+CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode)
+{
+    (void)mode;
+    return stream->capture ? CUDA_ERROR_ILLEGAL_STATE : cuStreamCreate(&stream->capture, 0);
+}
+
+CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph)
+{
+    *graph = (CUgraph)stream->capture;
+    stream->capture = NULL;
+    return *graph ? CUDA_SUCCESS : CUDA_ERROR_ILLEGAL_STATE;
+}
+
+CUresult cuGraphInstantiateWithFlags(CUgraphExec *executable, CUgraph graph, unsigned long long flags)
+{
+    (void)flags;
+    CUstream copy;
+    const CUresult code = cuStreamCreate(&copy, 0);
+    *executable = (CUgraphExec)copy;
+    return code == CUDA_SUCCESS ? replay((CUstream)graph, copy) : code;
+}
+
+CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream)
+{
+    return replay((CUstream)executable, stream);
+}
+
+CUresult cuGraphDestroy(CUgraph graph)
+{
+    return cuStreamDestroy((CUstream)graph);
+}
+
+CUresult cuGraphExecDestroy(CUgraphExec executable)
+{
+    return cuStreamDestroy((CUstream)executable);
+}
