@@ -34,10 +34,11 @@ static const command commands[] = {
     {"check", command_check, TAKES_SCENE_OPTIONS, "SCENE",
      "validate a scene, and print its sizes, repairs and crossings"},
     {"scenes", command_scenes, 0, "[NAME]", "list the bundled scenes, or print one to start from"},
+    {"devices", command_devices, TAKES_JSON, "", "list the back ends and their devices"},
     {"bench", command_bench, TAKES_BENCH_OPTIONS, "", "time the solver's kernels and solves"},
 };
 
-static const char *const unsupported_commands[] = {"devices", "sweep", NULL};
+static const char *const unsupported_commands[] = {"sweep", NULL};
 
 // Of one command, or of all if `only` is NULL.
 static void print_help(const command *only)

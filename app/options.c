@@ -79,6 +79,24 @@ static bool parse_threads(const option_use *use)
            REFUSE(use, "give a whole number from 1 to %d", MAX_THREADS);
 }
 
+static bool parse_devices(const option_use *use)
+{
+    uint32_t *set = &use->options->scene.devices;
+    *set = 0;
+    for (const char *c = use->value;; c++) {
+        char *end;
+        unsigned long index = strtoul(c, &end, 10);
+        if (!isdigit((unsigned char)*c) || index > 31 || (*end && *end != ','))
+            return REFUSE(use, "%s", "give numbers from 'tela devices', such as 0,1");
+        if (*set >> index & 1)
+            return REFUSE(use, "device %lu is given twice; give it once", index);
+        *set |= 1u << index;
+        c = end;
+        if (!*c)
+            return true;
+    }
+}
+
 static bool parse_dump_frame(const option_use *use)
 {
     const char *c = use->value;
@@ -212,7 +230,10 @@ static const option_spec specs[] = {
      .group = TAKES_SCENE_OPTIONS},
     {"simd", parse_simd, "NAME", "auto, portable, avx2 or avx512",
      .group = TAKES_SCENE_OPTIONS | TAKES_BENCH_OPTIONS},
-    {"devices", parse_unsupported, "LIST", .group = TAKES_SCENE_OPTIONS},
+    {"devices", parse_devices, "LIST", "of the back end, such as 0,1; see 'tela devices'",
+     .group = TAKES_SCENE_OPTIONS | TAKES_BENCH_OPTIONS},
+    {"json", parse_flag, NULL, "print the devices as JSON", TAKES_JSON,
+     .flag = offsetof(options, json)},
     {"quiet", parse_flag, NULL, "print only warnings and errors", TAKES_SCENE_OPTIONS, 'q',
      .flag = offsetof(options, quiet)},
     {"operations", parse_list, "LIST", "to time, such as axpy,hybrid_product; all by default",

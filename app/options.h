@@ -31,6 +31,7 @@ typedef struct options {
     uint32_t dump_frame;    // whose first linear system is written; 0 for none
     bench_options bench;
     bool overwrite;
+    bool json;
     bool quiet;
     bool help;
     bool version;
@@ -43,6 +44,7 @@ enum {
     TAKES_OUTPUT_OPTIONS = 2, // -o, --format, --overwrite, --dump-system
     TAKES_SIZE = 4,
     TAKES_BENCH_OPTIONS = 8,
+    TAKES_JSON = 16,
 };
 
 // argv[0] is the command's name. Call options_free whatever the result.

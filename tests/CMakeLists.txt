@@ -74,6 +74,8 @@ target_compile_definitions(test_program PRIVATE TELA_FOLDER="$<TARGET_FILE_DIR:t
 add_dependencies(test_program tela)
 tela_test_folder(cli test_program)
 
+include(accel/devices.cmake)
+
 if(TARGET tela_render)
   tela_test_folder(render tela_render)
   add_library(test_picture STATIC viewer/picture.c viewer/drop.c)

@@ -12,7 +12,8 @@ static void find_fault(const cuda_driver *cu, CUdevice id, reason *why)
     const uint32_t major = cuda_attribute(cu, id, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
     const uint32_t minor = cuda_attribute(cu, id, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
     if (10 * major + minor < OLDEST_CAPABILITY) {
-        refuse(why, "its compute capability is %u.%u, and tela needs %d.%d; try the opencl back end",
+        refuse(why,
+               "its compute capability is %u.%u, and tela needs %d.%d; try the opencl back end",
                major, minor, OLDEST_CAPABILITY / 10, OLDEST_CAPABILITY % 10);
     }
     // sm_90 has machine code, which any driver of the same major version runs. PTX needs one as new

@@ -149,7 +149,8 @@ static void trade_boundary(crew *c)
         for (size_t k = b->exported; k < end; k++) {
             memcpy(b->entries.items + k * size, direction + b->rows.items[k] * size, size);
         }
-        queue_send(m->queue, (region){BUFFER_BOUNDARY, b->exported * size, (end - b->exported) * size},
+        queue_send(m->queue,
+                   (region){BUFFER_BOUNDARY, b->exported * size, (end - b->exported) * size},
                    b->entries.items);
         queue_launch(m->queue, over_entries(c, ENTRY_unpack, b->exported, end));
     }

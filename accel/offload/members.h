@@ -36,7 +36,7 @@ typedef struct crew {
     uint32_t member_count;
     member members[MOST_DEVICES];
 
-    border borders[MOST_DEVICES]; // in the order of `queues`
+    border borders[MOST_DEVICES];              // in the order of `queues`
     LIST(member_set) pattern_readers, readers; // of each row, without the links and with them
     bool pattern_changed, links_changed;
 

@@ -60,7 +60,8 @@ static void copy_part(void *context, uint32_t item)
 
 static void copy(const device_queue *q, void *target, const void *source, size_t bytes)
 {
-    team_for(q->threads, groups_of(COPY_BYTES, bytes), copy_part, &(copy_job){target, source, bytes});
+    team_for(q->threads, groups_of(COPY_BYTES, bytes), copy_part,
+             &(copy_job){target, source, bytes});
 }
 
 static void settle_piece(device_queue *q, uint32_t piece)

@@ -14,7 +14,8 @@ uint32_t opencl_find(cl_device_id found[MOST_DEVICES], reason *why)
     cl_uint platform_count = 0;
     if (clGetPlatformIDs(MOST_DEVICES, platforms, &platform_count) != CL_SUCCESS ||
         platform_count == 0) {
-        refuse(why, "no OpenCL driver is installed; add your GPU's, or pocl-opencl-icd for the CPU");
+        refuse(why,
+               "no OpenCL driver is installed; add your GPU's, or pocl-opencl-icd for the CPU");
         return 0;
     }
     uint32_t count = 0;

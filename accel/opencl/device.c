@@ -91,7 +91,8 @@ static cl_int enqueue(const opencl_device *self, const device_launch *launch)
     }
     const size_t group_size = self->group_sizes[launch->entry];
     const size_t threads = launch->groups * group_size;
-    return clEnqueueNDRangeKernel(self->queue, kernel, 1, NULL, &threads, &group_size, 0, NULL, NULL);
+    return clEnqueueNDRangeKernel(self->queue, kernel, 1, NULL, &threads, &group_size, 0, NULL,
+                                  NULL);
 }
 
 static void run(device *d, const launch_batch *batch)
@@ -184,7 +185,8 @@ static bool pin_pieces(opencl_device *self, size_t bytes)
 {
     cl_int code = CL_SUCCESS;
     for (uint32_t piece = 0; piece < PIECES && code == CL_SUCCESS; piece++) {
-        self->pinned[piece] = clCreateBuffer(self->context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &code);
+        self->pinned[piece] =
+            clCreateBuffer(self->context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &code);
         if (code == CL_SUCCESS) {
             self->base.pieces[piece] =
                 clEnqueueMapBuffer(self->queue, self->pinned[piece], CL_TRUE,

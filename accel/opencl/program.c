@@ -71,7 +71,8 @@ static cl_program load(build *b)
     size_t size;
     const unsigned char *binary = read_binary(b, &size);
     cl_program program =
-        binary ? clCreateProgramWithBinary(b->context, 1, &b->id, &size, &binary, NULL, NULL) : NULL;
+        binary ? clCreateProgramWithBinary(b->context, 1, &b->id, &size, &binary, NULL, NULL)
+               : NULL;
     if (program && clBuildProgram(program, 1, &b->id, b->options, NULL, NULL) != CL_SUCCESS) {
         clReleaseProgram(program);
         return NULL;
@@ -111,8 +112,8 @@ static void save(build *b, cl_program program)
     size_t size = 0;
     clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
     unsigned char *binary = size > 0 ? pool_alloc(&b->memory, size, 1) : NULL;
-    if (binary &&
-        clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS) {
+    if (binary && clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) ==
+                      CL_SUCCESS) {
         write_binary(b, binary, size);
     }
 }

@@ -7,6 +7,7 @@
 int command_run(const options *o);
 int command_check(const options *o);
 int command_scenes(const options *o);
+int command_devices(const options *o);
 int command_bench(const options *o);
 
 #endif

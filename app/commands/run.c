@@ -50,7 +50,7 @@ static bool prepare(run *r, problem *p)
 static bool advance(run *r, uint32_t frame, problem *p)
 {
     tela_status status = tela_advance(r->sim);
-    if (status == TELA_DIVERGED)
+    if (status == TELA_DIVERGED || status == TELA_DEVICE_FAILED)
         return RUN_FAILED(p, "%s: frame %u: %s; the frames before it are kept in %s", r->scene.name,
                           frame, tela_message(r->sim), r->options->output);
     return call(r, status, p) && call(r, tela_get_stats(r->sim, &r->stats), p);
@@ -124,6 +124,7 @@ static bool finish(run *r, bool ok, problem *p)
     progress_clear(&r->progress);
     ok = frame_writer_close(&r->frames, ok ? p : &later) && ok;
     ok = stats_csv_close(&r->csv, ok ? p : &later) && ok;
+    ok = call(r, tela_get_traffic(r->sim, &r->record.traffic), ok ? p : &later) && ok;
     r->record.error = ok ? NULL : p->text;
     r->record.wall_s = clock_seconds() - r->start_s;
     return write_run_json(r->options->output, &r->record, ok ? p : &later) && ok;
@@ -146,8 +147,10 @@ static void print_outcome(const run *r)
 int command_run(const options *o)
 {
     run r = {.options = o, .start_s = clock_seconds(), .stats = TELA_SIZED(r.stats)};
-    r.record =
-        (run_record){.request = &o->scene, .scene = &r.scene, .info = TELA_SIZED(r.record.info)};
+    r.record = (run_record){.request = &o->scene,
+                            .scene = &r.scene,
+                            .info = TELA_SIZED(r.record.info),
+                            .traffic = TELA_SIZED(r.record.traffic)};
 
     problem p, ignored;
     bool ok = prepare(&r, &p) && folder_prepare(o->output, &p);

@@ -2,31 +2,15 @@
 
 #include "app/io/file.h"
 #include "app/io/folder.h"
+#include "app/io/json.h"
 #include "app/names.h"
 
 #include <inttypes.h>
 
-static void put_string(FILE *out, const char *text)
-{
-    fputc('"', out);
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-        if (*c == '"' || *c == '\\')
-            fprintf(out, "\\%c", *c);
-        else if (*c < ' ')
-            fprintf(out, "\\u%04x", *c);
-        else
-            fputc(*c, out);
-    }
-    fputc('"', out);
-}
-
 static void put_text(FILE *out, const char *key, const char *text)
 {
     fprintf(out, "  \"%s\": ", key);
-    if (text)
-        put_string(out, text);
-    else
-        fputs("null", out);
+    json_put_string(out, text);
     fputs(",\n", out);
 }
 
@@ -41,7 +25,7 @@ static void put_input(FILE *out, const run_record *r)
     fputs("  \"overrides\": [", out);
     for (size_t i = 0; i < r->request->override_count; i++) {
         fputs(i ? ", " : "", out);
-        put_string(out, r->request->overrides[i].assignment);
+        json_put_string(out, r->request->overrides[i].assignment);
     }
     fprintf(out, "],\n  \"fps\": %.15g,\n", r->scene->settings.fps);
     put_count(out, "frames_requested", r->scene->frames);
@@ -51,7 +35,10 @@ static void put_solver(FILE *out, const run_record *r)
 {
     put_text(out, "backend", backend_names[r->info.backend]);
     fputs("  \"devices\": [", out);
-    put_string(out, r->info.device);
+    for (uint32_t k = 0; k < r->info.device_count; k++) {
+        fputs(k ? ", " : "", out);
+        json_put_string(out, r->info.device_names[k]);
+    }
     fputs("],\n", out);
     put_count(out, "threads", r->info.threads);
     put_text(out, "precision", precision_names[r->scene->settings.precision]);
@@ -75,7 +62,11 @@ bool write_run_json(const char *folder, const run_record *record, problem *p)
     put_count(out, "solves_not_converged", record->solves_not_converged);
     put_count(out, "start_crossings", record->start_crossings);
     put_count(out, "frames_with_crossings", record->frames_with_crossings);
+    put_count(out, "transfer_bytes", record->traffic.bytes);
+    put_count(out, "transfers", record->traffic.commands);
+    put_count(out, "transfers_overlapped", record->traffic.overlapped);
     put_text(out, "error", record->error);
+    fprintf(out, "  \"setup_s\": %.3f,\n", record->info.setup_ms / 1000);
     fprintf(out, "  \"wall_s\": %.3f\n}\n", record->wall_s);
     return whole_file_close(&file, p);
 }

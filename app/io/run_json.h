@@ -8,6 +8,7 @@ typedef struct run_record {
     const scene_request *request;
     const scene *scene;
     tela_run_info info;
+    tela_traffic traffic;
     uint32_t frames; // simulated and written, not counting frame 0
     uint64_t steps;
     uint64_t cg_iterations;

@@ -161,12 +161,22 @@ static bool read_scene(scene *s, const scene_request *request, loader *l)
     return read_fields(&top, scene_fields, s);
 }
 
+static const char *cache_folder(arena *memory)
+{
+    const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (caches && *caches)
+        return arena_printf(memory, "%s/tela", caches);
+    return home ? arena_printf(memory, "%s/.cache/tela", home) : NULL;
+}
+
 bool scene_load(scene *s, const scene_request *request, problem *p)
 {
     *s = (scene){
         .settings = tela_default_settings(), .frames = 60, .output_scale = 1, .camera.fov = 35};
     s->settings.threads = request->threads;
     s->settings.simd = request->simd;
+    s->settings.devices = request->devices;
+    s->settings.cache_folder = cache_folder(&s->memory);
 
     arena scratch = {0};
     loader l = {.memory = &s->memory, .scratch = &scratch, .problem = p};

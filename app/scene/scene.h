@@ -73,6 +73,7 @@ typedef struct scene_request {
     size_t override_count;
     uint32_t threads; // 0 chooses
     tela_simd simd;
+    uint32_t devices; // a bit for each; 0 chooses
 } scene_request;
 
 // On failure there is nothing to free. A zeroed scene may be freed too.

@@ -31,7 +31,7 @@ TEST(bad_usage_exits_2_with_the_remedy)
         {"tela run sphere -o out --dump-system 61", "the run ends at frame 60"},
         {"tela run sphere -o out --format obj,usd", "usd is not supported in this version"},
         {"tela run sphere -o out --resume", "not supported in this version"},
-        {"tela run sphere -o out --devices 0", "not supported in this version"},
+        {"tela run sphere -o out --devices 0", "name the back end"},
         {"tela sweep sphere -o out", "not supported in this version"},
         {"tela check sphere -o out", "not an option of this command"},
         {"tela scenes hung", "did you mean 'hang'?"},

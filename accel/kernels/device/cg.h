@@ -149,22 +149,26 @@ INLINE void set_delta(GLOBAL total *s, unsigned id, total delta)
     s[SLOT_DONE] = delta > s[SLOT_GOAL] ? 0 : 1;
 }
 
+INLINE void set_slots(GLOBAL total *s, unsigned id, total sum, total along_guess)
+{
+    if (id == KERNEL_GUESS_ALPHA) {
+        s[SLOT_ALPHA] = sum > 0 ? fmin(along_guess / sum, (total)MOST_GUESS) : 0;
+    } else if (id == KERNEL_ALPHA) {
+        s[SLOT_ALPHA] = s[SLOT_DELTA] / sum;
+        s[SLOT_DONE] = sum > 0 ? 0 : 1;
+    } else {
+        set_delta(s, id, sum + s[SLOT_TOP_DELTA]);
+    }
+}
+
 KERNEL(conclude)
 {
     SHARED total terms[2][CHUNK];
     ENTER(c);
     const total sum = sum_partials(&c, 0, terms[0]);
     const total along_guess = sum_partials(&c, 1, terms[1]);
-    if (THREAD > 0) {
-        return;
-    }
-    if (id == KERNEL_GUESS_ALPHA) {
-        slots[SLOT_ALPHA] = sum > 0 ? fmin(along_guess / sum, (total)MOST_GUESS) : 0;
-    } else if (id == KERNEL_ALPHA) {
-        slots[SLOT_ALPHA] = slots[SLOT_DELTA] / sum;
-        slots[SLOT_DONE] = sum > 0 ? 0 : 1;
-    } else {
-        set_delta(slots, id, sum + slots[SLOT_TOP_DELTA]);
+    if (THREAD == 0) {
+        set_slots(slots, id, sum, along_guess);
     }
 }
 

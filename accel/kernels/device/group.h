@@ -24,8 +24,8 @@ typedef struct context {
 #define PASTE_EXPANDED(stem, bytes) PASTE(stem, bytes)
 #define SYMBOL(stem) PASTE_EXPANDED(stem, REAL_BYTES)
 #define KERNEL(name)                                                                               \
-    ENTRY void SYMBOL(tela_##name)(DEVICE_BUFFERS(AS_PARAMETER) unsigned chunks,              \
-                                        unsigned first, unsigned end, unsigned id)
+    ENTRY void SYMBOL(tela_##name)(DEVICE_BUFFERS(AS_PARAMETER) unsigned chunks, unsigned first,   \
+                                   unsigned end, unsigned id)
 
 // Opens a kernel: gathers its parameters into `c`, and returns if the solve is done.
 #define ENTER(c)                                                                                   \

@@ -23,7 +23,7 @@
 #define AS_CALL(name)                                                                              \
     static void call_##name(void *const *args)                                                     \
     {                                                                                              \
-        SYMBOL(tela_##name)                                                                   \
+        SYMBOL(tela_##name)                                                                        \
         (DEVICE_BUFFERS(FROM_ARGS) NUMBER(0), NUMBER(1), NUMBER(2), NUMBER(3));                    \
     }
 DEVICE_ENTRIES(AS_CALL)

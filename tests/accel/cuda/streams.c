@@ -91,8 +91,8 @@ static CUresult reach(struct CUevent_st place)
         if (c->kind == WAIT) {
             reach(c->awaited);
         } else if (s->context->failure == CUDA_SUCCESS) {
-            s->context->failure = c->kind == LAUNCH ? run_kernel(s->context, c)
-                                                    : run_transfer(s->context, c);
+            s->context->failure =
+                c->kind == LAUNCH ? run_kernel(s->context, c) : run_transfer(s->context, c);
         }
         free(c);
     }
@@ -153,7 +153,8 @@ CUresult cuMemsetD8Async(CUdeviceptr target, unsigned char value, size_t bytes, 
 
 CUresult cuMemcpyHtoDAsync(CUdeviceptr target, const void *source, size_t bytes, CUstream stream)
 {
-    return push(stream, (command){UPLOAD, .address = target, .host = (void *)source, .bytes = bytes});
+    return push(stream,
+                (command){UPLOAD, .address = target, .host = (void *)source, .bytes = bytes});
 }
 
 CUresult cuMemcpyDtoHAsync(void *target, CUdeviceptr source, size_t bytes, CUstream stream)
@@ -244,7 +245,8 @@ CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph)
     return *graph ? CUDA_SUCCESS : CUDA_ERROR_ILLEGAL_STATE;
 }
 
-CUresult cuGraphInstantiateWithFlags(CUgraphExec *executable, CUgraph graph, unsigned long long flags)
+CUresult cuGraphInstantiateWithFlags(CUgraphExec *executable, CUgraph graph,
+                                     unsigned long long flags)
 {
     (void)flags;
     CUstream copy;

@@ -1,0 +1,39 @@
+# Stand-ins for the devices that a test machine lacks, and the environment that selects them.
+set(device_environment
+  "POCL_DEVICES=pthread pthread"
+  POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl
+  LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_LIST_DIR}/leaks.txt:print_suppressions=0)
+set(device_stand_ins "")
+
+if(TELA_HAVE_OPENCL)
+  add_library(no_double MODULE accel/no_double.c)
+  target_include_directories(no_double SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+  target_link_libraries(no_double PRIVATE ${CMAKE_DL_LIBS})
+  list(APPEND device_stand_ins no_double)
+endif()
+
+# In a folder of its own and never installed, so that only LD_LIBRARY_PATH can lead to it.
+if(TELA_HAVE_CUDA)
+  add_library(test_driver SHARED accel/cuda/driver.c accel/cuda/streams.c accel/cuda/fibres.c)
+  set_target_properties(test_driver PROPERTIES
+    OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY test_driver)
+  target_include_directories(test_driver SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
+  target_link_libraries(test_driver PRIVATE m)
+  foreach(real_bytes 4 8)
+    add_library(test_driver_kernels_${real_bytes} OBJECT accel/cuda/kernels.c)
+    set_target_properties(test_driver_kernels_${real_bytes} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_compile_definitions(test_driver_kernels_${real_bytes} PRIVATE REAL_BYTES=${real_bytes})
+    target_link_libraries(test_driver PRIVATE test_driver_kernels_${real_bytes})
+  endforeach()
+  list(APPEND device_stand_ins test_driver)
+  list(APPEND device_environment LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/test_driver
+    TELA_TEST_CUDA_DEVICES=3 TELA_TEST_CUDA_THREADS=24)
+endif()
+
+foreach(test solver_backends accel_offload cli_devices)
+  set_tests_properties(${test} PROPERTIES ENVIRONMENT "${device_environment}")
+  if(device_stand_ins)
+    add_dependencies(test_${test} ${device_stand_ins})
+  endif()
+endforeach()
+add_dependencies(test_cli_devices test_solver_backends)

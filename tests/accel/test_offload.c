@@ -1,0 +1,117 @@
+// What moves between host and devices, counted on the CUDA test driver.
+#include "solver/mpcg.h"
+#include "tests/solver/problem.h"
+#include "tests/support/check.h"
+
+enum { PARTICLES = 16 * CHUNK };
+
+typedef struct rig {
+    team *threads;
+    problem problem;
+    linear_system system;
+} rig;
+
+static void rig_open(rig *r, uint32_t devices)
+{
+    device_list found;
+    reason why = {0};
+    if (!backend_list(BACKEND_CUDA, &found, &why) || found.count < 2 ||
+        found.items[0].kind != DEVICE_MODEL) {
+        print_message("skipped: this needs the CUDA test driver, as ctest provides it\n");
+        skip();
+    }
+    r->threads = team_create(1);
+    r->problem = problem_make(PARTICLES, 1);
+    assert_true(
+        system_open(&r->system, &(worker_config){BACKEND_CUDA, devices, .threads = r->threads}));
+    problem_load(&r->problem, &r->system);
+}
+
+static void rig_close(rig *r)
+{
+    system_close(&r->system);
+    problem_free(&r->problem);
+    team_destroy(r->threads);
+}
+
+static worker_traffic traffic_of_solve(rig *r, uint32_t iterations)
+{
+    const worker_traffic before = master_traffic(r->system.workers);
+    const mpcg_result result =
+        mpcg_solve(&r->system, &(mpcg_options){.max_iterations = iterations});
+    assert_null(result.failure);
+    assert_int_equal(result.iterations, iterations);
+    const worker_traffic after = master_traffic(r->system.workers);
+    return (worker_traffic){after.bytes - before.bytes, after.commands - before.commands,
+                            after.overlapped - before.overlapped};
+}
+
+static size_t entries_of(const linear_system *s, part_id id)
+{
+    return (size_t)s->parts[id].start[s->slices] * SLICE;
+}
+
+TEST(the_pattern_is_sent_only_when_it_changes)
+{
+    rig r;
+    rig_open(&r, 1);
+    const linear_system *s = &r.system;
+    const size_t words =
+        2 * (s->slices + 1) + entries_of(s, PART_RING) + 2 * entries_of(s, PART_BEND);
+    const uint64_t first = traffic_of_solve(&r, 1).bytes;
+    assert_int_equal(traffic_of_solve(&r, 1).bytes, first - 4 * words);
+    problem_load(&r.problem, &r.system);
+    assert_int_equal(traffic_of_solve(&r, 1).bytes, first);
+    rig_close(&r);
+}
+
+TEST(one_device_returns_only_its_slots_and_not_every_iteration)
+{
+    rig r;
+    rig_open(&r, 1);
+    const uint32_t ahead = master_run_ahead(r.system.workers);
+    assert_true(ahead > 1);
+    traffic_of_solve(&r, 1);
+    const uint64_t fewer = traffic_of_solve(&r, ahead).bytes;
+    assert_int_equal(traffic_of_solve(&r, 2 * ahead).bytes - fewer, SLOT_COUNT * sizeof(double));
+    rig_close(&r);
+}
+
+// The first piece has none before it, nor has the one after the wait for the slots.
+TEST(each_piece_is_prepared_while_the_last_is_under_way)
+{
+    rig r;
+    rig_open(&r, 1);
+    const worker_traffic t = traffic_of_solve(&r, 1);
+    assert_true(t.commands > BUFFER_COUNT); // so some buffers went in several pieces
+    assert_int_equal(t.overlapped, t.commands - 2);
+    rig_close(&r);
+}
+
+TEST(two_devices_share_the_rows_and_trade_only_the_boundary)
+{
+    rig one;
+    rig two;
+    rig_open(&one, 1);
+    rig_open(&two, 3);
+    const double alone = (double)traffic_of_solve(&one, 1).bytes;
+    assert_relative((double)traffic_of_solve(&two, 1).bytes, alone, 0.05);
+
+    // Two lines of the sheet on each side of the cut, each of which goes up and then down.
+    const double boundary = 2 * 2 * (sqrt(PARTICLES) + 2) * 4 * sizeof(float) * 2;
+    const uint64_t fewer = traffic_of_solve(&two, 1).bytes;
+    assert_between((double)(traffic_of_solve(&two, 2).bytes - fewer), boundary, 1.2 * boundary);
+    rig_close(&one);
+    rig_close(&two);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_pattern_is_sent_only_when_it_changes),
+        cmocka_unit_test(one_device_returns_only_its_slots_and_not_every_iteration),
+        cmocka_unit_test(each_piece_is_prepared_while_the_last_is_under_way),
+        cmocka_unit_test(two_devices_share_the_rows_and_trade_only_the_boundary),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
