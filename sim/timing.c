@@ -29,7 +29,7 @@ static tela_status check_timing(tela_sim *sim, const timing *t)
     REQUIRE(sim, t->status != TIMING_AT_REST,
             "the last step left nothing to solve for; time a cloth that is moving");
     if (t->status == TIMING_WORKER_FAILED) {
-        return sim_fail(sim, TELA_DEVICE_FAILED, "%s: %s", sim->run.device, t->failure);
+        return sim_check_workers(sim, t->failure);
     }
     return t->status == TIMING_OK ? TELA_OK : sim_out_of_memory(sim);
 }

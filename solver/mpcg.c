@@ -20,7 +20,9 @@ static void send_system(linear_system *s, const mpcg_options *options)
 
     const buffer_id first = s->pattern_changed ? BUFFER_RING_START : BUFFER_RING_VALUE;
     for (buffer_id id = first; id <= BUFFER_SLOTS; id++) {
-        master_send(s->workers, id);
+        if (id != BUFFER_GUESS || options->warm_start) {
+            master_send(s->workers, id);
+        }
     }
     s->pattern_changed = false;
 }
