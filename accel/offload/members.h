@@ -45,7 +45,7 @@ typedef struct crew {
 } crew;
 
 #define FOR_MEMBERS(m, c)                                                                          \
-    for (const member *m = (c)->members; (m) < (c)->members + (c)->member_count; (m)++)
+    for (const member *(m) = (c)->members; (m) < (c)->members + (c)->member_count; (m)++)
 
 // These are for a crew of several members.
 

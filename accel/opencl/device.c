@@ -29,7 +29,7 @@ static bool ok(opencl_device *self, cl_int code, const char *doing)
     return refuse(&self->base.failure, "the device failed while %s (%s)", doing, name);
 }
 
-static bool bind(opencl_device *self, uint32_t buffer)
+static bool bind_buffer(opencl_device *self, uint32_t buffer)
 {
     cl_int code = CL_SUCCESS;
     for (entry_id entry = 0; entry < ENTRY_COUNT && code == CL_SUCCESS; entry++) {
@@ -51,7 +51,7 @@ static void allocate(device *d, uint32_t buffer, size_t bytes)
         code = clEnqueueFillBuffer(self->queue, *memory, &(char){0}, 1, 0, bytes, 0, NULL, NULL);
     }
     if (ok(self, code, "allocating")) {
-        bind(self, buffer);
+        bind_buffer(self, buffer);
     }
 }
 
@@ -228,7 +228,7 @@ static bool start_device(opencl_device *self, const device_request *request)
     }
     // A kernel runs only once every parameter is set, even those that it does not use.
     for (uint32_t buffer = 0; buffer < DEVICE_BUFFER_COUNT; buffer++) {
-        good = good && bind(self, buffer);
+        good = good && bind_buffer(self, buffer);
     }
     return good;
 }

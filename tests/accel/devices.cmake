@@ -1,7 +1,6 @@
 # Stand-ins for the devices that a test machine lacks, and the environment that selects them.
 set(device_environment
   "POCL_DEVICES=pthread pthread"
-  POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl
   LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_LIST_DIR}/leaks.txt:print_suppressions=0)
 set(device_stand_ins "")
 

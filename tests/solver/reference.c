@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#define FOR_PARTICLES(i, ref) for (uint32_t i = 0; i < (ref)->problem->count; i++)
+#define FOR_PARTICLES(i, ref) for (uint32_t i = 0; (i) < (ref)->problem->count; (i)++)
 
 // ---- The matrix and the filter -----------------------------------------------------------------
 

@@ -312,8 +312,9 @@ static int run_simd_levels(target t)
 {
     static const char *const names[SIMD_LEVELS] = {"portable", "avx2", "avx512"};
     int failed = 0;
-    for (t.config.simd = 0; t.config.simd <= simd_best(); t.config.simd++) {
-        failed += run_target(names[t.config.simd], t);
+    for (simd_level level = 0; level < SIMD_LEVELS && level <= simd_best(); level++) {
+        t.config.simd = level;
+        failed += run_target(names[level], t);
     }
     return failed;
 }

@@ -52,10 +52,10 @@ CUresult cuInit(unsigned flags)
 
 #define NAMED(code)                                                                                \
     case code:                                                                                     \
-        *name = #code;                                                                             \
+        *str = #code;                                                                              \
         return CUDA_SUCCESS
 
-CUresult cuGetErrorName(CUresult error, const char **name)
+CUresult cuGetErrorName(CUresult error, const char **str)
 {
     switch (error) {
         NAMED(CUDA_ERROR_INVALID_VALUE);
@@ -90,13 +90,13 @@ CUresult cuDeviceGet(CUdevice *device, int ordinal)
     return ordinal < device_count() ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
-CUresult cuDeviceGetName(char *name, int size, CUdevice device)
+CUresult cuDeviceGetName(char *name, int length, CUdevice device)
 {
-    snprintf(name, (size_t)size, "test driver %d (not a GPU)", device);
+    snprintf(name, (size_t)length, "test driver %d (not a GPU)", device);
     return CUDA_SUCCESS;
 }
 
-CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute what, CUdevice device)
+CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attribute, CUdevice device)
 {
     const int stated[CU_DEVICE_ATTRIBUTE_MAX] = {
         [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = 9999, // emulation
@@ -104,7 +104,7 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute what, CUdevice devi
         [CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE] = 1000000,
         [CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH] = 64 * (device + 2),
     };
-    *value = stated[what];
+    *pi = stated[attribute];
     return CUDA_SUCCESS;
 }
 
@@ -115,10 +115,10 @@ CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device)
     return CUDA_SUCCESS;
 }
 
-CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device)
+CUresult cuDevicePrimaryCtxRetain(CUcontext *ctx, CUdevice device)
 {
-    *context = &contexts[device];
-    (*context)->users++;
+    *ctx = &contexts[device];
+    (*ctx)->users++;
     return CUDA_SUCCESS;
 }
 
@@ -130,9 +130,9 @@ CUresult cuDevicePrimaryCtxRelease(CUdevice device)
     return CUDA_SUCCESS;
 }
 
-CUresult cuCtxSetCurrent(CUcontext context)
+CUresult cuCtxSetCurrent(CUcontext ctx)
 {
-    current = context;
+    current = ctx;
     return CUDA_SUCCESS;
 }
 
@@ -151,22 +151,22 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image)
     return (*module)->magic == 0xba55ed50 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_IMAGE;
 }
 
-CUresult cuModuleUnload(CUmodule module)
+CUresult cuModuleUnload(CUmodule mod)
 {
-    return module ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+    return mod ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
 // The symbol must be in nvcc's machine code too, though it is the C that runs.
-CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name)
+CUresult cuModuleGetFunction(CUfunction *func, CUmodule mod, const char *name)
 {
     const host_kernel *k = name[strlen(name) - 1] == '4' ? host_kernels_4 : host_kernels_8;
     while (k->symbol && strcmp(k->symbol, name) != 0) {
         k++;
     }
-    if (!k->symbol || !memmem(module, module->bytes, name, strlen(name) + 1)) {
+    if (!k->symbol || !memmem(mod, mod->bytes, name, strlen(name) + 1)) {
         return CUDA_ERROR_NOT_FOUND;
     }
-    *function = (CUfunction)k;
+    *func = (CUfunction)k;
     return CUDA_SUCCESS;
 }
 
@@ -254,7 +254,7 @@ CUresult cuMemAllocHost(void **address, size_t bytes)
     return allocate(NULL, bytes, address);
 }
 
-CUresult cuMemFreeHost(void *address)
+CUresult cuMemFreeHost(void *p)
 {
-    return release(NULL, (uintptr_t)address);
+    return release(NULL, (uintptr_t)p);
 }

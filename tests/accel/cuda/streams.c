@@ -146,9 +146,9 @@ CUresult cuStreamSynchronize(CUstream stream)
     return reach((struct CUevent_st){stream, stream->queued});
 }
 
-CUresult cuMemsetD8Async(CUdeviceptr target, unsigned char value, size_t bytes, CUstream stream)
+CUresult cuMemsetD8Async(CUdeviceptr dst, unsigned char uc, size_t n, CUstream stream)
 {
-    return push(stream, (command){FILL, .address = target, .bytes = bytes, .value = value});
+    return push(stream, (command){FILL, .address = dst, .bytes = n, .value = uc});
 }
 
 CUresult cuMemcpyHtoDAsync(CUdeviceptr target, const void *source, size_t bytes, CUstream stream)
@@ -162,20 +162,22 @@ CUresult cuMemcpyDtoHAsync(void *target, CUdeviceptr source, size_t bytes, CUstr
     return push(stream, (command){DOWNLOAD, .address = source, .host = target, .bytes = bytes});
 }
 
-CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned grid_y, unsigned grid_z,
-                        unsigned threads, unsigned block_y, unsigned block_z, unsigned shared_bytes,
-                        CUstream stream, void **args, void **extra)
+CUresult cuLaunchKernel(CUfunction function, unsigned gridDimX, unsigned gridDimY,
+                        unsigned gridDimZ, unsigned blockDimX, unsigned blockDimY,
+                        unsigned blockDimZ, unsigned sharedMemBytes, CUstream stream, void **params,
+                        void **extra)
 {
-    if (blocks == 0 || threads == 0 || threads > most_threads() ||
-        grid_y * grid_z * block_y * block_z != 1 || shared_bytes || extra) {
+    if (gridDimX == 0 || blockDimX == 0 || blockDimX > most_threads() ||
+        gridDimY * gridDimZ * blockDimY * blockDimZ != 1 || sharedMemBytes || extra) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    command c = {LAUNCH, .kernel = (host_kernel *)function, .blocks = blocks, .threads = threads};
+    command c = {LAUNCH, .kernel = (host_kernel *)function, .blocks = gridDimX,
+                 .threads = blockDimX};
     for (int k = 0; k < DEVICE_BUFFER_COUNT; k++) {
-        c.buffers[k] = *(CUdeviceptr *)args[k];
+        c.buffers[k] = *(CUdeviceptr *)params[k];
     }
     for (int k = 0; k < ENTRY_NUMBERS; k++) {
-        c.numbers[k] = *(unsigned *)args[DEVICE_BUFFER_COUNT + k];
+        c.numbers[k] = *(unsigned *)params[DEVICE_BUFFER_COUNT + k];
     }
     return push(stream, c);
 }
@@ -245,19 +247,18 @@ CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph)
     return *graph ? CUDA_SUCCESS : CUDA_ERROR_ILLEGAL_STATE;
 }
 
-CUresult cuGraphInstantiateWithFlags(CUgraphExec *executable, CUgraph graph,
-                                     unsigned long long flags)
+CUresult cuGraphInstantiateWithFlags(CUgraphExec *exec, CUgraph graph, unsigned long long flags)
 {
     (void)flags;
     CUstream copy;
     const CUresult code = cuStreamCreate(&copy, 0);
-    *executable = (CUgraphExec)copy;
+    *exec = (CUgraphExec)copy;
     return code == CUDA_SUCCESS ? replay((CUstream)graph, copy) : code;
 }
 
-CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream)
+CUresult cuGraphLaunch(CUgraphExec exec, CUstream stream)
 {
-    return replay((CUstream)executable, stream);
+    return replay((CUstream)exec, stream);
 }
 
 CUresult cuGraphDestroy(CUgraph graph)
@@ -265,7 +266,7 @@ CUresult cuGraphDestroy(CUgraph graph)
     return cuStreamDestroy((CUstream)graph);
 }
 
-CUresult cuGraphExecDestroy(CUgraphExec executable)
+CUresult cuGraphExecDestroy(CUgraphExec exec)
 {
-    return cuStreamDestroy((CUstream)executable);
+    return cuStreamDestroy((CUstream)exec);
 }
