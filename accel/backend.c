@@ -37,7 +37,7 @@ bool backend_list(backend_id id, device_list *found, reason *why)
 {
     static const char *const needs[BACKEND_COUNT] = {
         [BACKEND_OPENCL] = "the OpenCL headers and ICD loader",
-        [BACKEND_CUDA] = "nvcc on PATH",
+        [BACKEND_CUDA] = "the CUDA toolkit",
         [BACKEND_SPE] = "the SPE worker",
     };
     *found = (device_list){0};

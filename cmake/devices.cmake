@@ -35,11 +35,13 @@ endfunction()
 function(tela_embed_cuda_image real_bytes)
   set(image ${PROJECT_BINARY_DIR}/embedded/cuda_image_${real_bytes})
   add_custom_command(OUTPUT ${image}.c
-    COMMAND ${NVCC} -fatbin -fmad=false -DREAL_BYTES=${real_bytes} -I${PROJECT_SOURCE_DIR}
+    COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -fatbin
+      -fmad=false -DREAL_BYTES=${real_bytes} -I${PROJECT_SOURCE_DIR}
       -gencode arch=compute_90,code=[sm_90,compute_90] -gencode arch=compute_75,code=compute_75
       $<$<BOOL:${TELA_WERROR}>:-Werror=all-warnings>
       ${PROJECT_SOURCE_DIR}/accel/cuda/kernels.cu -o ${image}.fatbin
-    COMMAND ${BIN2C} -c -t longlong -n cuda_image_${real_bytes} ${image}.fatbin > ${image}.c
+    COMMAND ${CUDAToolkit_BIN_DIR}/bin2c -c -t longlong -n cuda_image_${real_bytes}
+      ${image}.fatbin > ${image}.c
     DEPENDS accel/cuda/kernels.cu ${device_headers}
     COMMAND_EXPAND_LISTS VERBATIM)
   target_sources(libtela PRIVATE ${image}.c)
@@ -59,21 +61,14 @@ if(TELA_OPENCL)
 endif()
 
 if(TELA_CUDA)
-  find_program(NVCC nvcc)
-  if(NVCC)
-    file(REAL_PATH ${NVCC} toolkit)
-    cmake_path(GET toolkit PARENT_PATH toolkit)
-    find_program(BIN2C bin2c HINTS ${toolkit})
-    find_path(CUDA_INCLUDE_DIR cuda.h
-      HINTS ${toolkit}/../include ${toolkit}/../targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include)
-  endif()
-  if(NVCC AND BIN2C AND CUDA_INCLUDE_DIR)
+  find_package(CUDAToolkit QUIET)
+  if(CUDAToolkit_NVCC_EXECUTABLE AND CUDAToolkit_FOUND)
     tela_add_backend(cuda)
     tela_embed_cuda_image(4)
     tela_embed_cuda_image(8)
-    target_include_directories(libtela SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
+    target_include_directories(libtela SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
     target_link_libraries(libtela PRIVATE ${CMAKE_DL_LIBS})
   else()
-    message(STATUS "tela: leaving out CUDA, as nvcc or its toolkit is missing")
+    message(STATUS "tela: leaving out CUDA, as its toolkit is missing")
   endif()
 endif()

@@ -5,10 +5,10 @@ set(device_environment
 set(device_stand_ins "")
 
 if(TELA_HAVE_OPENCL)
-  add_library(no_double MODULE accel/no_double.c)
-  target_include_directories(no_double SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
-  target_link_libraries(no_double PRIVATE ${CMAKE_DL_LIBS})
-  list(APPEND device_stand_ins no_double)
+  add_library(opencl_faults MODULE accel/opencl_faults.c)
+  target_include_directories(opencl_faults SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+  target_link_libraries(opencl_faults PRIVATE ${CMAKE_DL_LIBS})
+  list(APPEND device_stand_ins opencl_faults)
 endif()
 
 # In a folder of its own and never installed, so that only LD_LIBRARY_PATH can lead to it.
@@ -16,7 +16,7 @@ if(TELA_HAVE_CUDA)
   add_library(test_driver SHARED accel/cuda/driver.c accel/cuda/streams.c accel/cuda/fibres.c)
   set_target_properties(test_driver PROPERTIES
     OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY test_driver)
-  target_include_directories(test_driver SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
+  target_include_directories(test_driver SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   target_link_libraries(test_driver PRIVATE m)
   foreach(real_bytes 4 8)
     add_library(test_driver_kernels_${real_bytes} OBJECT accel/cuda/kernels.c)

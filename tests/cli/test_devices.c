@@ -6,7 +6,8 @@
 
 #define SHEET "tela run hang -q --frames 2 --set 'cloths.0.grid.particles=[24,24]' "
 #define SUITE "\"$TELA_FOLDER/tests/test_solver_backends\" "
-#define NO_DOUBLE "LD_PRELOAD=\"$TELA_FOLDER/tests/libno_double.so\" "
+#define FAULTY "LD_PRELOAD=\"$TELA_FOLDER/tests/libopencl_faults.so\" "
+#define NO_DOUBLE FAULTY "TELA_TEST_OPENCL_NO_DOUBLE=1 "
 #define NO_DRIVERS "mkdir -p none && OCL_ICD_VENDORS=none TELA_TEST_CUDA_DEVICES=0 "
 
 static void need(const char *what, const char *probe)
@@ -106,6 +107,20 @@ TEST(opencl_runs_on_a_device_without_doubles_in_groups_of_eight)
     assert_contains(message, "has no double precision");
 }
 
+TEST(a_failing_opencl_device_ends_the_run)
+{
+    skip_if_quick();
+    need_pocl();
+    assert_contains(expect(1, FAULTY "TELA_TEST_OPENCL_FAIL_AFTER=100 " SHEET
+                                     "--backend opencl --devices 0,1 -o out")
+                        .err,
+                    "the device failed while starting a kernel (OpenCL error -5)");
+    assert_true(exists("out/frame_00000.obj"));
+    assert_contains(
+        expect(1, FAULTY "TELA_TEST_OPENCL_MEMORY=10000 " SHEET "--backend opencl -o small").err,
+        "the device is out of memory");
+}
+
 // Oclgrind exits with 0 whatever it finds.
 TEST(opencl_kernels_have_no_races)
 {
@@ -179,6 +194,7 @@ int main(void)
         SANDBOXED(a_large_scene_stays_on_the_threads_without_a_gpu),
         SANDBOXED(opencl_keeps_its_program_and_survives_a_damaged_one),
         SANDBOXED(opencl_runs_on_a_device_without_doubles_in_groups_of_eight),
+        SANDBOXED(a_failing_opencl_device_ends_the_run),
         SANDBOXED(opencl_kernels_have_no_races),
         SANDBOXED(the_test_driver_is_not_called_a_gpu),
         SANDBOXED(cuda_kernels_agree_with_a_thread_for_each_row),
