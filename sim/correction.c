@@ -5,37 +5,63 @@ typedef struct job {
     vec3 shift;
 } job;
 
-static bool is_free(const linear_system *s, uint32_t row)
+static bool nothing_is_held(const trial *t)
 {
-    const size_t at = sliced(row, FILTER_FIELDS);
-    const vec3 normal = fields_get(s->filter, at);
-    return vec3_dot(normal, normal) == 0 && real_get(s->filter, at + (size_t)3 * SLICE) != 0;
-}
-
-// A solve that stops early leaves a residual, whose sum is momentum gained from nowhere. Where
-// nothing is held, one shift of all velocities removes it. It is found against the sum of the mass
-// blocks, which is all that resists such a shift, so it can only bring the solution nearer.
-static vec3 momentum_shift(const trial *t)
-{
-    const linear_system *s = t->system;
     for (uint32_t i = 0; i < t->model->particle_count; i++) {
-        if (!is_free(s, i)) {
-            return (vec3){0, 0, 0};
+        const size_t at = sliced(i, FILTER_FIELDS);
+        const vec3 normal = fields_get(t->system->filter, at);
+        if (vec3_dot(normal, normal) > 0 ||
+            real_get(t->system->filter, at + (size_t)3 * SLICE) == 0) {
+            return false;
         }
     }
-    vec3 residual = {0, 0, 0};
-    vec3 diagonal = {0, 0, 0};
-    vec3 off = {0, 0, 0};
-    for (uint32_t i = 0; i < t->model->particle_count; i++) {
-        residual = vec3_add(residual, row_get(s->residual, i));
-        diagonal = vec3_add(diagonal, fields_get(s->mass, sliced(i, SYMMETRIC_FIELDS)));
-        off = vec3_add(off, fields_get(s->mass, sliced(i, SYMMETRIC_FIELDS) + (size_t)3 * SLICE));
-    }
-    const vec3 a = {diagonal.x, off.x, off.y};
-    const vec3 b = {off.x, diagonal.y, off.z};
-    const vec3 c = {off.y, off.z, diagonal.z};
+    return true;
+}
+
+static vec3 symmetric_solve(symmetric s, vec3 rhs)
+{
+    const vec3 a = {s.m[0], s.m[3], s.m[4]};
+    const vec3 b = {s.m[3], s.m[1], s.m[5]};
+    const vec3 c = {s.m[4], s.m[5], s.m[2]};
     const mat3 adjugate = {{vec3_cross(b, c), vec3_cross(c, a), vec3_cross(a, b)}};
-    return vec3_scale(1 / vec3_dot(a, adjugate.row[0]), mat3_apply(&adjugate, residual));
+    return vec3_scale(1 / vec3_dot(a, adjugate.row[0]), mat3_apply(&adjugate, rhs));
+}
+
+// Only the mass blocks resist a shift of all velocities, so this can only bring the solution
+// nearer.
+static vec3 missing_shift(const trial *t)
+{
+    vec3 residual = {0, 0, 0};
+    symmetric mass = {0};
+    for (uint32_t i = 0; i < t->model->particle_count; i++) {
+        residual = vec3_add(residual, row_get(t->system->residual, i));
+        for (size_t k = 0; k < SYMMETRIC_FIELDS; k++) {
+            mass.m[k] += real_get(t->system->mass, sliced(i, SYMMETRIC_FIELDS) + k * SLICE);
+        }
+    }
+    return symmetric_solve(mass, residual);
+}
+
+static spin missing_spin(const trial *t)
+{
+    const model *m = t->model;
+    vec3 centre = {0, 0, 0};
+    for (uint32_t i = 0; i < m->particle_count; i++) {
+        centre = vec3_mad(centre, m->mass[i], t->next_x[i]);
+    }
+    centre = vec3_scale(1 / m->total_mass, centre);
+    vec3 moment = {0, 0, 0};
+    symmetric inertia = {0};
+    for (uint32_t i = 0; i < m->particle_count; i++) {
+        const vec3 arm = vec3_sub(t->next_x[i], centre);
+        moment = vec3_add(moment, vec3_cross(arm, row_get(t->system->residual, i)));
+        inertia = symmetric_with_outer(inertia, -m->mass[i], arm);
+    }
+    const double trace = inertia.m[0] + inertia.m[1] + inertia.m[2];
+    for (int k = 0; k < 3; k++) {
+        inertia.m[k] -= trace;
+    }
+    return (spin){centre, symmetric_solve(inertia, moment)};
 }
 
 static void correct_rows(void *context, uint32_t chunk)
@@ -49,7 +75,10 @@ static void correct_rows(void *context, uint32_t chunk)
     }
 }
 
-void correction_apply(const trial *t)
+spin correction_apply(const trial *t)
 {
-    team_for(t->threads, t->system->chunks, correct_rows, &(job){t, momentum_shift(t)});
+    const bool flying = nothing_is_held(t);
+    job j = {t, flying ? missing_shift(t) : (vec3){0, 0, 0}};
+    team_for(t->threads, t->system->chunks, correct_rows, &j);
+    return flying ? missing_spin(t) : (spin){0};
 }

@@ -111,6 +111,25 @@ static tela_status check_animation(tela_sim *sim, const tela_animation *a)
     return TELA_OK;
 }
 
+// To a quarter of a nanometre, which drops the rounding that a distant place brings with it.
+static vec3 offset_between(vec3 from, vec3 to)
+{
+    const vec3 d = vec3_scale(0x1p32, vec3_sub(to, from));
+    return vec3_scale(0x1p-32, (vec3){round(d.x), round(d.y), round(d.z)});
+}
+
+// The pose of a frame that is centred on a point of the placed thing.
+static pose place(scene *s, const tela_placement *placement, vec3 center)
+{
+    pose p = pose_of_placement(placement);
+    const vec3 world = pose_apply(&p, center);
+    if (s->cloths.count + s->colliders.count == 0) {
+        s->origin = world;
+    }
+    p.translation = offset_between(s->origin, world);
+    return p;
+}
+
 // `points` are those of what moves, before `placed`.
 static motion copy_animation(scene *s, const tela_animation *a, const vec3 *points, uint32_t count,
                              const pose *placed)
@@ -124,7 +143,8 @@ static motion copy_animation(scene *s, const tela_animation *a, const vec3 *poin
     }
     return (motion){.keys = pool_copy(&s->memory, a->keys, a->key_count, sizeof *a->keys),
                     .key_count = a->key_count,
-                    .pivot = a->has_pivot ? vec3_load(a->pivot) : vec3_lerp(low, high, 0.5)};
+                    .pivot = a->has_pivot ? offset_between(s->origin, vec3_load(a->pivot))
+                                          : vec3_lerp(low, high, 0.5)};
 }
 
 static tela_status added(tela_sim *sim, bool pushed, size_t count, tela_id *id)
@@ -202,7 +222,7 @@ tela_status tela_add_cloth(tela_sim *sim, const tela_cloth_def *given, tela_id *
     TRY(check_cloth(sim, &def));
 
     scene *s = &sim->scene;
-    cloth c = {.placed = pose_of_placement(&def.placement),
+    cloth c = {.placed = place(s, &def.placement, (vec3){0, 0, 0}),
                .velocity = vec3_load(def.velocity),
                .material = def.material,
                .info.size = sizeof c.info,
@@ -307,9 +327,9 @@ static void copy_shape(scene *s, collider *c, const tela_collider_def *def)
     static const uint32_t box_triangles[36] = {0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5,
                                                0, 1, 5, 0, 5, 4, 2, 6, 7, 2, 7, 3,
                                                0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6};
-    const vec3 center = vec3_scale(c->scale, vec3_load(def->center));
     const vec3 half = vec3_scale(c->scale / 2, vec3_load(def->sides));
-    vec3 corners[8] = {center, vec3_scale(c->scale, vec3_load(def->end))};
+    vec3 corners[8] = {{0, 0, 0},
+                       offset_between(c->center, vec3_scale(c->scale, vec3_load(def->end)))};
     const uint32_t *triangles = box_triangles;
     switch (def->shape) {
     case TELA_SPHERE:
@@ -322,8 +342,8 @@ static void copy_shape(scene *s, collider *c, const tela_collider_def *def)
         break;
     case TELA_BOX:
         for (int k = 0; k < 8; k++) {
-            corners[k] = vec3_add(center, (vec3){k & 1 ? half.x : -half.x, k & 2 ? half.y : -half.y,
-                                                 k & 4 ? half.z : -half.z});
+            corners[k] = (vec3){k & 1 ? half.x : -half.x, k & 2 ? half.y : -half.y,
+                                k & 4 ? half.z : -half.z};
         }
         c->vertex_count = 8;
         c->triangle_count = 12;
@@ -358,9 +378,12 @@ tela_status tela_add_collider(tela_sim *sim, const tela_collider_def *given, tel
     REQUIRE_NOT_NEGATIVE(sim, def.offset, "the offset");
 
     scene *s = &sim->scene;
+    const vec3 center =
+        vec3_scale(def.shape == TELA_MESH ? 0 : def.placement.scale, vec3_load(def.center));
     collider c = {.shape = def.shape,
                   .scale = def.placement.scale,
-                  .placed = pose_of_placement(&def.placement),
+                  .center = center,
+                  .placed = place(s, &def.placement, center),
                   .friction = def.friction,
                   .offset = def.offset};
     copy_shape(s, &c, &def);

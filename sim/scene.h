@@ -27,7 +27,7 @@ typedef struct pin {
     double stiffness; // N/m, or 0 for exact
 } pin;
 
-// In its own frame, and scaled, a sphere or capsule is what lies within `radius` of the segment
+// In its own frame a sphere or capsule is what lies within `radius` of the segment
 // between `ends`; a box lies between its `ends`; a plane goes through ends[0] with normal ends[1].
 typedef struct collider {
     tela_shape shape;
@@ -38,14 +38,18 @@ typedef struct collider {
     uint32_t vertex_count, triangle_count;
 
     double scale;
+    vec3 center; // of its own frame, in the scaled frame of its definition
     pose placed;
     motion motion;
     double friction;
     double offset;
 } collider;
 
+// Everything is kept relative to `origin`, the place of the first thing added. Moving a whole scene
+// then changes no bit of its motion, which would otherwise part ways at the first wrinkle.
 typedef struct scene {
     tela_settings settings;
+    vec3 origin;
     LIST(cloth) cloths;
     LIST(pin) pins;
     LIST(collider) colliders;

@@ -1,7 +1,6 @@
 // A simulation's life: create, start, advance, destroy.
 #include "sim/sim.h"
 
-#include "sim/knob.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -74,7 +73,9 @@ static void choose_solver(tela_sim *sim)
     sim->run.preconditioner = settings->preconditioner == TELA_PRECONDITIONER_JACOBI
                                   ? TELA_PRECONDITIONER_JACOBI
                                   : TELA_PRECONDITIONER_MULTILEVEL;
-    sim->run.tolerance = settings->tolerance > 0 ? settings->tolerance : KNOB(TOL, 0.03);
+    sim->run.tolerance = settings->tolerance > 0 ? settings->tolerance
+                         : sim->run.preconditioner == TELA_PRECONDITIONER_JACOBI ? 0.01
+                                                                                 : 0.03;
 }
 
 static bool build_state(tela_sim *sim)
@@ -111,7 +112,7 @@ static void finish_stats(tela_sim *sim)
     sim->stats.triangles = sim->model.face_count;
     sim->stats.contacts = contact_count(&sim->contact, &sim->model);
     sim->stats.crossings = sim->contact.tangles.count;
-    vec3_store(sim->stats.crossing_place, sim->contact.tangles.place);
+    vec3_store(sim->stats.crossing_place, vec3_add(sim->scene.origin, sim->contact.tangles.place));
 }
 
 tela_status tela_start(tela_sim *sim)

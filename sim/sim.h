@@ -3,6 +3,7 @@
 #define SIM_SIM_H
 
 #include "sim/contact/contact.h"
+#include "sim/correction.h"
 #include "sim/forces/forces.h"
 #include "solver/entries.h"
 
@@ -12,7 +13,8 @@ typedef struct state {
     vec3 *x;            // m (particles)
     vec3 *v;            // m/s
     vec3 *acceleration; // m/s^2 over the last step, for the warm start
-    double step_size;   // s to try next
+    spin owed;
+    double step_size; // s to try next
     pool memory;
 } state;
 
@@ -34,6 +36,7 @@ struct tela_sim {
     forces forces;
     contact contact;
     trial trial;
+    spin trial_owes;
 
     tela_frame_stats stats;
     tela_run_info run;

@@ -1,29 +1,31 @@
 // A frame's steps: implicit Euler, with a step size that follows the strain.
 #include "sim/sim.h"
 
-#include "sim/correction.h"
 #include "sim/forces/wind.h"
-#include "sim/knob.h"
 #include "sim/pins.h"
 #include "solver/mpcg.h"
 
 #define LONGEST_STEP (1.0 / 120) // s
 #define SHORTEST_STEP 2e-6
-#define SHORTEST_CONTACT_STEP (1 / KNOB(HC, 1500))
-#define HOPELESS_EXCESS KNOB(HOPE, 3)
+// Below this, contact must do what it can without asking for a shorter step.
+#define SHORTEST_CONTACT_STEP (1.0 / 1500)
 
-// A step may add this much strain to one edge, and to the root mean square of all.
-#define MOST_STRAIN KNOB(SMAX, 0.2)
-#define MEAN_STRAIN KNOB(SRMS, 0.01)
+// A step may add this much strain to one face, and to the root mean square of all.
+#define MOST_STRAIN 0.2
+#define MEAN_STRAIN 0.01
+// A step with this many times that strain is not worth another solve.
+#define HOPELESS_EXCESS 3
 
-// An error of acceleration, m/s^2 over the tolerance, that no solve needs to improve on.
-#define NEGLIGIBLE_ACCELERATION KNOB(FLOOR, 0.1)
+// The tolerance is relative to the forces, but as if these accelerated the cloth by no less and no
+// more than this, m/s^2. Cloth at rest then costs little, and a violent moment excuses no large
+// error.
+#define LEAST_ACCELERATION 0.005
+#define MOST_ACCELERATION 1000
 
 // Contact forces may be wrong by this much, in m/s^2 of the whole cloth, without another solve.
-#define CONTACT_ACCELERATION KNOB(CACC, 1)
+#define CONTACT_ACCELERATION 1
 
-enum { MOST_ITERATIONS = 5000 };
-#define MOST_SOLVES KNOB(SOLVES, 3)
+enum { MOST_SOLVES = 3, MOST_ITERATIONS = 5000 };
 
 #define TIMED(sim, phase, statement)                                                               \
     do {                                                                                           \
@@ -44,7 +46,9 @@ static void guess_rows(void *context, uint32_t chunk)
             t->next_v[i] = t->v[i];
         }
         t->next_x[i] = vec3_mad(t->x[i], t->h, t->next_v[i]);
-        row_set(t->system->guess, i, vec3_scale(t->h, sim->state.acceleration[i]));
+        if (sim->scene.settings.warm_start == TELA_ON) {
+            row_set(t->system->guess, i, vec3_scale(t->h, sim->state.acceleration[i]));
+        }
     }
 }
 
@@ -70,7 +74,9 @@ static void prepare_rows(void *context, uint32_t chunk)
     const span rows = span_of(chunk, CHUNK, sim->model.particle_count);
     show_rows(context, chunk);
     for (uint32_t i = rows.first; i < rows.end; i++) {
-        const vec3 gained = vec3_sub(t->next_v[i], t->v[i]);
+        const spin *owed = &sim->state.owed;
+        const vec3 due = vec3_add(t->v[i], vec3_cross(owed->rate, vec3_sub(t->x[i], owed->centre)));
+        const vec3 gained = vec3_sub(t->next_v[i], due);
         row_set(t->system->rhs, i, vec3_scale(sim->model.mass[i], vec3_sub(fall, gained)));
         row_set(t->system->prescribed, i, (vec3){0, 0, 0});
         row_set_filter(t->system, i, (vec3){0, 0, 0}, t->pinned[i]);
@@ -94,14 +100,14 @@ static void evaluate(tela_sim *sim)
 
 static mpcg_options first_solve_options(const tela_sim *sim)
 {
-    const double negligible = NEGLIGIBLE_ACCELERATION * sim->run.tolerance * sim->trial.h;
+    const double allowed = sim->run.tolerance * sim->trial.h;
+    const double per_acceleration = sim->model.total_mass * allowed * allowed;
     return (mpcg_options){.tolerance = sim->run.tolerance,
-                          .floor = sim->model.total_mass * negligible * negligible,
-                          .ceiling = sim->model.total_mass *
-                                     pow(KNOB(CEIL, 1e9) * sim->run.tolerance * sim->trial.h, 2),
+                          .floor = per_acceleration * LEAST_ACCELERATION * LEAST_ACCELERATION,
+                          .ceiling = per_acceleration * MOST_ACCELERATION * MOST_ACCELERATION,
                           .max_iterations = MOST_ITERATIONS,
                           .has_prescribed = sim->scene.colliders.count > 0,
-                          .warm_start = sim->scene.settings.warm_start != TELA_OFF && KNOB(WARM, 0),
+                          .warm_start = sim->scene.settings.warm_start == TELA_ON,
                           .multilevel = sim->run.preconditioner == TELA_PRECONDITIONER_MULTILEVEL};
 }
 
@@ -115,7 +121,7 @@ static tela_status solve(tela_sim *sim, mpcg_options *options)
     if (result.failure) {
         return sim_fail(sim, TELA_DEVICE_FAILED, "%s: %s", sim->run.device, result.failure);
     }
-    correction_apply(&sim->trial);
+    sim->trial_owes = correction_apply(&sim->trial);
     sim->stats.solves++;
     sim->stats.solves_not_converged += !result.converged;
     sim->stats.cg_iterations += result.iterations;
@@ -131,48 +137,46 @@ static double strain_excess(tela_sim *sim)
 {
     team_for(sim->threads, sim->system.chunks, show_rows, sim);
     const strain_change change = forces_strain_change(&sim->forces);
-    if (KNOB(TRACE, 0))
-        fprintf(stderr, " [%.3f %.4f]", change.most, change.root_mean_square);
     return isfinite(change.root_mean_square)
                ? greater(change.most / MOST_STRAIN, change.root_mean_square / MEAN_STRAIN)
                : INFINITY;
 }
 
+// One Newton iteration. Says in `settled` whether the trial can do without another.
+static tela_status improve_trial(tela_sim *sim, mpcg_options *options, double *excess,
+                                 bool *settled)
+{
+    const trial *t = &sim->trial;
+    TIMED(sim, evaluate, evaluate(sim));
+    TIMED(sim, contact, contact_constrain(&sim->contact, t));
+    if (sim->contact.out_of_memory) {
+        return sim_out_of_memory(sim);
+    }
+    TIMED(sim, solve, TRY(solve(sim, options)));
+    TIMED(sim, evaluate, *excess = strain_excess(sim));
+    *settled = *excess > HOPELESS_EXCESS;
+    if (!*settled) {
+        misfit m;
+        TIMED(sim, contact, m = contact_review(&sim->contact, t));
+        *settled = *excess <= 1 && !m.urgent &&
+                   m.impulse <= CONTACT_ACCELERATION * sim->model.total_mass * t->h;
+    }
+    return TELA_OK;
+}
+
 static tela_status try_step(tela_sim *sim, double *excess)
 {
     trial *t = &sim->trial;
-    mpcg_options options = first_solve_options(sim);
-    const double negligible = CONTACT_ACCELERATION * sim->model.total_mass * t->h;
-
-    if (KNOB(TRACE, 0))
-        fprintf(stderr, "\nt %.4f 1/h %.0f n %u", t->from.time, 1 / t->h,
-                contact_count(&sim->contact, &sim->model));
     pins_prescribe(t);
     TIMED(sim, evaluate, team_for(sim->threads, sim->system.chunks, guess_rows, sim));
     TIMED(sim, contact, contact_predict(&sim->contact, t));
-    for (int round = 0; round < MOST_SOLVES; round++) {
-        misfit m;
-        TIMED(sim, evaluate, evaluate(sim));
-        TIMED(sim, contact, contact_constrain(&sim->contact, t));
-        if (sim->contact.out_of_memory) {
-            return sim_out_of_memory(sim);
-        }
-        uint32_t its = sim->stats.cg_iterations;
-        TIMED(sim, solve, TRY(solve(sim, &options)));
-        TIMED(sim, evaluate, *excess = strain_excess(sim));
-        if (*excess > HOPELESS_EXCESS) {
-            return TELA_OK;
-        }
-        TIMED(sim, contact, m = contact_review(&sim->contact, t));
-        if (KNOB(TRACE, 0))
-            fprintf(stderr, " its %u mis %.2f x%zu%s |", sim->stats.cg_iterations - its,
-                    m.impulse / sim->model.total_mass / t->h, sim->contact.crossing.count,
-                    m.urgent ? "!" : "");
-        if (!m.urgent && m.impulse <= negligible && *excess <= 1) {
-            break;
-        }
+
+    mpcg_options options = first_solve_options(sim);
+    bool settled = false;
+    for (int round = 0; round < MOST_SOLVES && !settled; round++) {
+        TRY(improve_trial(sim, &options, excess, &settled));
     }
-    if (*excess <= 1 && sim->contact.crossing.count > 0) {
+    if (*excess <= 1) {
         bool clear;
         TIMED(sim, contact,
               clear = contact_enforce(&sim->contact, t, t->h < SHORTEST_CONTACT_STEP));
@@ -197,6 +201,7 @@ static void accept_step(tela_sim *sim)
 {
     TIMED(sim, evaluate, team_for(sim->threads, sim->system.chunks, accept_rows, sim));
     TIMED(sim, contact, contact_accept(&sim->contact, &sim->trial));
+    sim->state.owed = sim->trial_owes;
     sim->stats.steps++;
 }
 

@@ -26,9 +26,9 @@ tela_status tela_read_cloth(tela_sim *sim, tela_id id, tela_cloth_view *view)
     for (uint32_t k = 0; k < c->vertex_count; k++) {
         const uint32_t particle = c->mesh.vertex_particle[k];
         if (particle == NO_PARTICLE) {
-            c->view_positions[k] = c->vertex_start[k];
+            c->view_positions[k] = vec3_add(sim->scene.origin, c->vertex_start[k]);
         } else {
-            c->view_positions[k] = sim_position(sim, id, particle);
+            c->view_positions[k] = vec3_add(sim->scene.origin, sim_position(sim, id, particle));
             c->view_velocities[k] = sim->started
                                         ? sim->state.v[sim->model.cloths[id].particle_of[particle]]
                                         : c->velocity;
@@ -106,9 +106,11 @@ tela_status tela_get_collider_transform(tela_sim *sim, tela_id id, double matrix
     REQUIRE_ID(sim, colliders, id);
     const collider *c = &sim->scene.colliders.items[id];
     const pose now = collider_pose(c, (instant){sim->stats.time, 0});
+    const vec3 translation =
+        vec3_add(sim->scene.origin, pose_apply(&now, vec3_scale(-1, c->center)));
     for (size_t row = 0; row < 3; row++) {
         vec3_store(matrix + 4 * row, vec3_scale(c->scale, now.rotation.row[row]));
-        matrix[4 * row + 3] = vec3_axis(now.translation, (int)row);
+        matrix[4 * row + 3] = vec3_axis(translation, (int)row);
     }
     return TELA_OK;
 }

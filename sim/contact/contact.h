@@ -4,36 +4,18 @@
 #ifndef SIM_CONTACT_CONTACT_H
 #define SIM_CONTACT_CONTACT_H
 
-#include "sim/contact/links.h"
-#include "sim/contact/tangles.h"
-
-// What one patch of cloth has found. Only one thread at a time works on it.
-typedef struct patch_contacts {
-    _Alignas(64) spring_list springs; // for next_x
-    spring_list solved;               // those of the last solve
-    spring_list accepted;             // those of the last step
-    size_t cursor;                    // how far the search has come through the earlier springs
-    touch_list crossing;
-    misfit misfit;
-    bool touching; // some pair has no known side
-    bool failed;
-} patch_contacts;
+#include "sim/contact/failsafe.h"
+#include "sim/contact/pairs.h"
 
 typedef struct contact {
-    bool possible;                     // there are colliders, or cloth touches cloth
-    sweep *sweeps;                     // (colliders)
-    support *supports, *last_supports; // (particles) of the trial, and of the last step
-    double *loads;                     // (particles) N, the most of any spring in the last step
-    misfit *misfits;                   // (chunks)
-
-    search search;
-    patch_contacts *patches;
-    spring_list pulls; // that undo tangles
-    touch_list crossing;
+    bool possible; // there are colliders, or cloth touches cloth
+    sweep *sweeps; // (colliders)
+    supports supports;
+    pairs pairs;
     links links;
     failsafe failsafe;
     tangles tangles;
-    bool in_doubt; // the trial may have made a crossing
+    spring_list pulls; // that undo the tangles
 
     bool out_of_memory; // once set, no result means anything
     pool memory;

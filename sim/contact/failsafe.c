@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-// A pair that would cross is stopped at this share of its gap.
-#define KEPT_GAP 0.2
+// A pair that would cross is stopped where it started, but between these shares of its gap.
+#define LEAST_KEPT 0.06
+#define MOST_KEPT 0.2
 
 enum { SWEEPS = 16 };
 
@@ -92,7 +93,7 @@ bool failsafe_push(failsafe *f, const trial *t, const touch_list *crossing)
     memset(f->moved, 0, t->model->particle_count * sizeof *f->moved);
     for (size_t n = 0; n < crossing->count; n++) {
         const touch *c = &crossing->items[n];
-        const double kept = KEPT_GAP * c->gap;
+        const double kept = clamp(touch_start(c), LEAST_KEPT * c->gap, MOST_KEPT * c->gap);
         double lightest = INFINITY;
         for (int k = 0; k < 4; k++) {
             if (c->particles[k] != NO_PARTICLE) {

@@ -8,8 +8,6 @@
 
 #include "sim/contact/touch.h"
 
-typedef LIST(touch) touch_list;
-
 typedef struct failsafe {
     LIST(struct barrier) barriers;
     bool *moved;        // (particles) by the last round

@@ -7,13 +7,12 @@
 #define SIM_CONTACT_FLATNESS_H
 
 #include "sim/contact/search.h"
-#include "sim/knob.h"
 
 // Only where the particles are closer together than a few thicknesses. There neighbours are always
 // within reach of each other, and would otherwise have to be examined pair by pair.
 static inline bool flatness_matters(const cloth *c)
 {
-    return sqrt(c->info.area / c->info.particles) < KNOB(FINE, 3) * c->material.thickness;
+    return sqrt(c->info.area / c->info.particles) < 3 * c->material.thickness;
 }
 
 // Bounds the patch's normals over the whole step.

@@ -3,7 +3,6 @@
 #include "sim/contact/flatness.h"
 #include "sim/contact/sieve.h"
 
-#include "sim/knob.h"
 #include <string.h>
 
 enum { PATCHES_AT_ONCE = 8 };
@@ -11,6 +10,10 @@ enum { PATCHES_AT_ONCE = 8 };
 // On an analytic shape the filter holds the vertices. Pairs have a smaller gap, so that they act
 // only where it cannot: between the vertices of a coarse mesh, and where a second shape is touched.
 #define ANALYTIC_GAP 0.5
+
+// Room is looked for up to this share of a patch's size. More lasts longer, but has more pairs to
+// sift.
+#define ROOM_SOUGHT 0.03
 
 typedef struct job {
     search *s;
@@ -215,7 +218,7 @@ static double compare_patches(seeker *k, uint32_t index)
     const placed_patch other =
         place_patch(k->target, index, is_cloth ? q->from : fixed, is_cloth ? q->to : fixed);
     const double sought =
-        k->keeps_leeway ? lesser(KNOB(LG, 2) * k->gap, KNOB(LS, 0.03) * (double)k->probe.size) : 0;
+        k->keeps_leeway ? lesser(2 * k->gap, ROOM_SOUGHT * (double)k->probe.size) : 0;
     sighting seen;
     if (!probe_sight(&k->probe, &other, is_cloth && k->target_cloth == k->cloth,
                      k->radius + k->gap + sought, &seen)) {

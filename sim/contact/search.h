@@ -11,10 +11,8 @@
 #define SIM_CONTACT_SEARCH_H
 
 #include "sim/contact/candidates.h"
+#include "sim/contact/common.h"
 #include "sim/contact/proximity.h"
-#include "sim/contact/supports.h"
-
-#define NO_COLLIDER UINT32_MAX
 
 // A vertex and a face, or two edges, or in a search for piercings an edge and a face.
 typedef struct candidate {

@@ -1,54 +1,48 @@
 #include "sim/contact/spring.h"
 
-#include "sim/knob.h"
 #include <string.h>
 
 // The softest spring is pressed by its whole gap at this acceleration, m/s^2.
-#define SOFTEST KNOB(SOFT, 100)
-// The stiffest is this many times as stiff.
-#define STIFFEST 1e4
+#define SOFTEST 100
+// The stiffest is this many times as stiff as the cloth is against stretching, or as its inertia.
+#define STIFFEST 10
 // A spring that must stiffen aims to be pressed by this share of its gap.
 #define PRESSED 0.25
 // A slide is slow if friction could stop it within this many steps.
-#define SLOW_SLIDE KNOB(SLOW, 4)
+#define SLOW_SLIDE 2
 // s, times the stiffness. It limits how fast a spring can throw its pair apart.
-#define DAMPING KNOB(CDAMP, 0.002)
+#define DAMPING 0.002
 
-// The distance at the start of the step.
-static double start_of(const touch *c)
+static double wanted_of(const trial *t, const touch *c)
 {
-    return c->end - vec3_dot(c->normal, c->motion);
+    return c->passage == STARTS_TOUCHING ? recovered_gap(touch_start(c), c->gap, t->h) : c->gap;
 }
 
-// Between the two thresholds the stiffness stays as it is, so that cloth can come to rest.
+// Between the two thresholds the stiffness stays as it is, so that cloth can come to rest. Before a
+// solve has seen the pair, only its particles' inertia says how hard it will press.
 static double choose_stiffness(const trial *t, const touch *c, spring_history history, double mass)
 {
+    const spring *previous = history.previous;
     const double softest = SOFTEST * mass / c->gap;
     const double inertia = mass / (t->h * t->h);
-    const double pressed = c->passage == STARTS_TOUCHING ? PRESSED : 1 - c->end / c->gap;
-    double stiffness;
-    if (!history.previous) {
+    const double excess = c->passage == STARTS_TOUCHING ? 1 : (1 - c->end / c->gap) / PRESSED;
+    double stiffness = previous ? previous->stiffness : history.nearby_load / (PRESSED * c->gap);
+    if (!previous) {
+        stiffness = greater(stiffness, inertia * (excess - 1));
+    } else if (excess > 2) {
         stiffness =
-            greater(history.nearby_load / (PRESSED * c->gap), inertia * (pressed / PRESSED - 1));
-    } else if (pressed > 2 * PRESSED) {
-        const double factor = pressed / PRESSED;
-        stiffness = history.new_step ? greater(history.previous->stiffness * lesser(factor, 2),
-                                               inertia * (factor - 1))
-                                     : history.previous->stiffness * factor;
-    } else if (history.new_step &&
-               history.previous->load < history.previous->stiffness * c->gap * PRESSED / 4) {
-        stiffness = history.previous->stiffness / 2;
-    } else {
-        stiffness = history.previous->stiffness;
+            history.new_step ? greater(2 * stiffness, inertia * (excess - 1)) : excess * stiffness;
+    } else if (history.new_step && previous->load < stiffness * c->gap * PRESSED / 4) {
+        stiffness /= 2;
     }
-    return clamp(stiffness, softest, greater(STIFFEST * softest, 100 * inertia));
+    const double stiffest = STIFFEST * greater(touch_material(t, c)->stretch[0], inertia);
+    return greater(lesser(stiffness, stiffest), softest);
 }
 
 static void add_repulsion(const trial *t, const touch *c, spring *s)
 {
-    const double start = start_of(c);
-    const double wanted =
-        c->passage == STARTS_TOUCHING ? recovered_gap(start, c->gap, t->h) : c->gap;
+    const double start = touch_start(c);
+    const double wanted = wanted_of(t, c);
     const double overlap = wanted - c->end;
     const double growth = overlap - clamp(wanted - start, 0, c->gap);
     const double damping = DAMPING / t->h;
@@ -62,8 +56,7 @@ static void add_repulsion(const trial *t, const touch *c, spring *s)
 // cannot.
 static void add_friction(const trial *t, const touch *c, double mass, spring *s)
 {
-    const double stiffness = s->stiffness * KNOB(KT, 1);
-    const vec3 pull = vec3_reject(vec3_mad(s->anchor, -stiffness, c->motion), c->normal);
+    const vec3 pull = vec3_reject(vec3_mad(s->anchor, -s->stiffness, c->motion), c->normal);
     const double size = vec3_length(pull);
     const double limit = c->friction * s->load;
     s->slides = size > limit;
@@ -71,7 +64,7 @@ static void add_friction(const trial *t, const touch *c, double mass, spring *s)
     s->grip = vec3_scale(kept, pull);
     s->force = vec3_add(s->force, s->grip);
 
-    const double across = kept * stiffness;
+    const double across = kept * s->stiffness;
     s->resistance = symmetric_with_outer(s->resistance, -across, c->normal);
     for (int k = 0; k < 3; k++) {
         s->resistance.m[k] += across;
@@ -88,10 +81,10 @@ bool spring_make(const trial *t, const touch *c, spring_history history, spring 
 {
     const double mobility = touch_mobility(t, c);
     // A spring that bears a load stays, even if the guess has its pair parting, as long as the pair
-    // starts the step within its gap.
-    const bool loaded = history.previous && history.previous->load > 0 && start_of(c) < c->gap &&
-                        vec3_length(c->motion) < KNOB(KEEP, 0.25) * c->gap;
-    if (mobility == 0 || (c->end >= c->gap && !loaded) || c->gap <= TOUCHING) {
+    // starts the step within its gap and hardly moves.
+    const bool loaded = history.previous && history.previous->load > 0 && touch_start(c) < c->gap &&
+                        vec3_length(c->motion) < 0.25 * c->gap;
+    if (mobility == 0 || (c->end >= wanted_of(t, c) && !loaded) || c->gap <= TOUCHING) {
         return false;
     }
     // Where the push falls almost wholly on pins, the mass that it meets has no bound.
@@ -107,18 +100,17 @@ bool spring_make(const trial *t, const touch *c, spring_history history, spring 
     memcpy(s->weight, c->weight, sizeof s->weight);
     s->normal = c->normal;
     s->friction = c->friction;
-    s->on_collider = c->collider != NO_COLLIDER;
+    s->collider = c->collider;
     s->stiffness = choose_stiffness(t, c, history, mass);
     add_repulsion(t, c, s);
     if (history.previous) {
         s->load = history.previous->load;
         s->anchor = history.new_step ? history.previous->grip : history.previous->anchor;
     } else {
-        // What it would bear if its particles were alone.
+        // What it bears already, and of the rest what it would if its particles were alone.
         const double yield = 1 + s->stiffness * t->h * (t->h + DAMPING) / mass;
         const double force = greater(vec3_dot(s->force, c->normal), 0);
-        const double standing =
-            KNOB(STAND, 1) * clamp(s->stiffness * (c->gap - start_of(c)), 0, force);
+        const double standing = clamp(s->stiffness * (c->gap - touch_start(c)), 0, force);
         s->load = standing + (force - standing) / yield;
         s->anchor = (vec3){0, 0, 0};
     }

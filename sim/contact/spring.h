@@ -15,7 +15,7 @@ typedef struct spring {
     double weight[4];
     vec3 normal;
     double friction;
-    bool on_collider;
+    uint32_t collider; // or NO_COLLIDER
 
     double stiffness; // N/m
     double load;      // N along the normal, by the last solve

@@ -3,7 +3,12 @@
 #include "sim/contact/shapes.h"
 
 // Below this speed, m/s, friction resists a change of direction no harder.
-#define SLOWEST_SLIP 1e-4
+#define SLOWEST_SLIP 1e-6
+
+// With full caution, a particle sticks against this much more than Coulomb's limit.
+#define CAUTIOUS_GRIP 0.05
+
+// ---- One particle ------------------------------------------------------------------------------
 
 typedef struct approach {
     uint32_t collider;
@@ -37,7 +42,8 @@ static approach approach_to(const trial *t, const sweep *sweeps, uint32_t i, uin
                       recovered_gap(distance, gap, t->h)};
 }
 
-uint64_t supports_within_reach(const trial *t, const sweep *sweeps, span rows)
+// The colliders that any of a few particles may reach: bit k stands for those numbered k modulo 64.
+static uint64_t within_reach(const trial *t, const sweep *sweeps, span rows)
 {
     const vec3 start = t->x[rows.first];
     const vec3 end = t->next_x[rows.first];
@@ -113,7 +119,7 @@ static void set_down(const trial *t, uint32_t i, const support *s)
 // A particle that lands is judged as if it were alone.
 static support land(const trial *t, const sweep *sweeps, uint32_t i, const approach *a)
 {
-    support s;
+    support s = {0};
     aim(t, sweeps, i, a, &s);
     const double stopped = vec3_dot(s.normal, vec3_sub(s.velocity, t->next_v[i]));
     const vec3 slip = slip_velocity(t, i, &s);
@@ -124,8 +130,8 @@ static support land(const trial *t, const sweep *sweeps, uint32_t i, const appro
     return s;
 }
 
-support support_predict(const trial *t, const sweep *sweeps, uint64_t near, uint32_t i,
-                        const support *last)
+static support predict(const trial *t, const sweep *sweeps, uint64_t near, uint32_t i,
+                       const support *last)
 {
     if (t->pinned[i]) {
         return (support){0};
@@ -144,8 +150,11 @@ support support_predict(const trial *t, const sweep *sweeps, uint64_t near, uint
     return find_approach(t, sweeps, near, i, &a) ? land(t, sweeps, i, &a) : (support){0};
 }
 
-// Sliding friction has a fixed size, so it is stiff only against a change of direction.
-void support_constrain(const trial *t, uint32_t i, const support *s)
+// Sliding friction has a fixed size, so it is truly stiff only against a change of direction. But
+// particles on the edge of sticking would throw each other to and fro for ever. So one whose slide
+// has turned back is treated with caution: it sticks a little harder, and starts again against a
+// drag.
+static void constrain(const trial *t, uint32_t i, const support *s)
 {
     const vec3 change = vec3_sub(s->velocity, t->next_v[i]);
     if (s->mode == SUPPORT_STICKS) {
@@ -160,7 +169,8 @@ void support_constrain(const trial *t, uint32_t i, const support *s)
     const vec3 slip = slip_velocity(t, i, s);
     const vec3 across = vec3_cross(s->normal, s->slip);
     const double drag = friction / greater(vec3_length(slip), SLOWEST_SLIP);
-    const symmetric sideways = symmetric_with_outer(symmetric_identity(0), 1, across);
+    const symmetric sideways = symmetric_with_outer(
+        symmetric_with_outer(symmetric_identity(0), 1, across), s->caution, s->slip);
     row_add_force(t, i,
                   vec3_mad(vec3_scale(-friction, s->slip), -drag * vec3_dot(slip, across), across));
     row_add_stiffness(t, i, drag / t->h, &sideways);
@@ -176,7 +186,7 @@ static void review_friction(const trial *t, uint32_t i, support *s, misfit *m)
         s->mode = SUPPORT_NONE;
     } else if (s->mode == SUPPORT_STICKS) {
         const vec3 sideways = vec3_reject(impulse, s->normal);
-        if (vec3_length(sideways) > friction * pressed) {
+        if (vec3_length(sideways) > (1 + CAUTIOUS_GRIP * s->caution) * friction * pressed) {
             m->impulse += vec3_length(sideways) - friction * pressed;
             s->mode = SUPPORT_SLIDES;
             s->slip = vec3_unit(vec3_scale(-1, sideways));
@@ -184,7 +194,9 @@ static void review_friction(const trial *t, uint32_t i, support *s, misfit *m)
     } else {
         const vec3 slip = slip_velocity(t, i, s);
         m->impulse += friction * fabs(pressed - t->h * s->load);
+        s->caution /= 4;
         if (vec3_dot(slip, s->slip) < 0 && friction > 0) {
+            s->caution = 1;
             m->impulse += t->model->mass[i] * vec3_length(slip);
             s->mode = SUPPORT_STICKS;
         }
@@ -193,8 +205,8 @@ static void review_friction(const trial *t, uint32_t i, support *s, misfit *m)
     s->load = greater(pressed, 0) / t->h;
 }
 
-void support_review(const trial *t, const sweep *sweeps, uint64_t near, uint32_t i, support *s,
-                    misfit *m)
+static void review(const trial *t, const sweep *sweeps, uint64_t near, uint32_t i, support *s,
+                   misfit *m)
 {
     approach a;
     if (s->mode != SUPPORT_NONE) {
@@ -204,4 +216,97 @@ void support_review(const trial *t, const sweep *sweeps, uint64_t near, uint32_t
         m->impulse += t->h * s->load;
         m->urgent |= a.end.distance < a.least - 0.75 * a.gap;
     }
+}
+
+// ---- All of them -------------------------------------------------------------------------------
+
+typedef struct job {
+    supports *s;
+    const trial *t;
+    const sweep *sweeps;
+} job;
+
+bool supports_build(supports *s, const trial *t)
+{
+    *s = (supports){0};
+    s->tried = POOL_NEW(&s->memory, support, t->model->particle_count);
+    s->accepted = POOL_NEW(&s->memory, support, t->model->particle_count);
+    s->misfits = POOL_NEW(&s->memory, misfit, t->system->chunks);
+    return !s->memory.failed;
+}
+
+void supports_free(supports *s)
+{
+    pool_free(&s->memory);
+}
+
+static void for_chunks(job j, team_task *task)
+{
+    if (j.t->scene->colliders.count > 0) {
+        team_for(j.t->threads, j.t->system->chunks, task, &j);
+    }
+}
+
+static void predict_rows(void *context, uint32_t chunk)
+{
+    const job *j = context;
+    const span rows = span_of(chunk, CHUNK, j->t->model->particle_count);
+    uint64_t near = 0;
+    for (uint32_t i = rows.first; i < rows.end; i++) {
+        near =
+            i % SLICE ? near : within_reach(j->t, j->sweeps, span_of(i / SLICE, SLICE, rows.end));
+        j->s->tried[i] = predict(j->t, j->sweeps, near, i, &j->s->accepted[i]);
+    }
+}
+
+void supports_predict(supports *s, const trial *t, const sweep *sweeps)
+{
+    for_chunks((job){s, t, sweeps}, predict_rows);
+}
+
+static void constrain_rows(void *context, uint32_t chunk)
+{
+    const job *j = context;
+    const span rows = span_of(chunk, CHUNK, j->t->model->particle_count);
+    for (uint32_t i = rows.first; i < rows.end; i++) {
+        if (j->s->tried[i].mode != SUPPORT_NONE) {
+            constrain(j->t, i, &j->s->tried[i]);
+        }
+    }
+}
+
+void supports_constrain(supports *s, const trial *t)
+{
+    for_chunks((job){s, t, NULL}, constrain_rows);
+}
+
+static void review_rows(void *context, uint32_t chunk)
+{
+    const job *j = context;
+    const span rows = span_of(chunk, CHUNK, j->t->model->particle_count);
+    misfit m = {0};
+    uint64_t near = 0;
+    for (uint32_t i = rows.first; i < rows.end; i++) {
+        near =
+            i % SLICE ? near : within_reach(j->t, j->sweeps, span_of(i / SLICE, SLICE, rows.end));
+        review(j->t, j->sweeps, near, i, &j->s->tried[i], &m);
+    }
+    j->s->misfits[chunk] = m;
+}
+
+misfit supports_review(supports *s, const trial *t, const sweep *sweeps)
+{
+    for_chunks((job){s, t, sweeps}, review_rows);
+    misfit total = {0};
+    for (uint32_t chunk = 0; chunk < t->system->chunks; chunk++) {
+        total = misfit_sum(total, s->misfits[chunk]);
+    }
+    return total;
+}
+
+void supports_accept(supports *s)
+{
+    support *tried = s->tried;
+    s->tried = s->accepted;
+    s->accepted = tried;
 }

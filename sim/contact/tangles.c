@@ -89,6 +89,9 @@ static void mark_inside_shapes(tangles *g, const trial *t, const sweep *still)
 static void mark_piercing(tangles *g, const trial *t, const piercing *p)
 {
     const candidate *c = &p->pair;
+    if (c->point_count < 5 && tangles_excuse(g, c)) {
+        return; // counted already, by a vertex that is inside
+    }
     count_at(g, t->x[c->particles[c->particles[0] == NO_PARTICLE ? 3 : 0]]);
     if (c->point_count < 5) {
         return;
@@ -145,10 +148,11 @@ static int stray_end(tangles *g, const candidate *c, vec3 normal)
     }
     const uint32_t first = piece_of(g, c->particles[0]);
     const uint32_t second = piece_of(g, c->particles[1]);
-    if (g->piece_size[first] != g->piece_size[second]) {
-        return g->piece_size[second] < g->piece_size[first];
-    }
-    return first == second ? -1 : second < first;
+    // Of two cloths that cut each other in half, neither half is more wrong than the other.
+    const uint32_t odds = c->collider == NO_COLLIDER ? 4 : 1;
+    return odds * g->piece_size[first] < g->piece_size[second]   ? 0
+           : odds * g->piece_size[second] < g->piece_size[first] ? 1
+                                                                 : -1;
 }
 
 static bool pull_back(tangles *g, const trial *t, const sweep *still, const piercing *p)
@@ -213,6 +217,7 @@ bool tangles_find(tangles *g, search *s, const trial *t, const sweep *still)
                         .piercings = true,
                         .visit = note_piercing,
                         .context = g});
+    mark_inside_shapes(g, t, still);
     for (uint32_t owner = 0; owner < g->patch_count; owner++) {
         if (g->found[owner].failed) {
             return false;
@@ -221,6 +226,28 @@ bool tangles_find(tangles *g, search *s, const trial *t, const sweep *still)
             mark_piercing(g, t, &g->found[owner].list.items[n]);
         }
     }
-    mark_inside_shapes(g, t, still);
     return g->count == 0 || plan_pulls(g, t, still);
+}
+
+bool tangles_pull(const tangles *g, const trial *t, const sweep *sweeps, spring_list *springs)
+{
+    springs->count = 0;
+    for (size_t n = 0; n < g->pulls.count; n++) {
+        touch pull = g->pulls.items[n];
+        for (int k = 0; k < 4; k++) {
+            const uint32_t i = pull.particles[k];
+            if (i != NO_PARTICLE) {
+                const vec3 start = pull.collider == NO_COLLIDER
+                                       ? t->x[i]
+                                       : sweep_carry(&sweeps[pull.collider], t->x[i]);
+                pull.motion = vec3_mad(pull.motion, pull.weight[k], vec3_sub(t->next_x[i], start));
+            }
+        }
+        pull.end += vec3_dot(pull.normal, pull.motion);
+        spring s;
+        if (spring_make(t, &pull, (spring_history){0}, &s) && !LIST_PUSH(springs, s)) {
+            return false;
+        }
+    }
+    return true;
 }

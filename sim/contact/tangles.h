@@ -6,7 +6,7 @@
 #ifndef SIM_CONTACT_TANGLES_H
 #define SIM_CONTACT_TANGLES_H
 
-#include "sim/contact/failsafe.h"
+#include "sim/contact/spring.h"
 
 typedef struct tangles {
     uint32_t count; // edges through faces, and particles or faces inside analytic colliders
@@ -28,6 +28,9 @@ void tangles_free(tangles *g);
 
 // Looks at the positions t->x, with the colliders where `still` has them at both ends.
 bool tangles_find(tangles *g, search *s, const trial *t, const sweep *still);
+
+// The springs that draw the strays back, for the trial as it stands.
+bool tangles_pull(const tangles *g, const trial *t, const sweep *sweeps, spring_list *springs);
 
 bool tangles_excuse(const tangles *g, const candidate *c);
 

@@ -17,9 +17,22 @@ typedef struct touch {
     passage passage;
 } touch;
 
+typedef LIST(touch) touch_list;
+
 // False if the pair stays clear and ends outside its gap, unless it is wanted in any case.
 bool touch_examine(const trial *t, const sweep *sweeps, const candidate *c, bool wanted,
                    touch *found);
+
+// m between them along the normal, at the start of the step.
+static inline double touch_start(const touch *c)
+{
+    return c->end - vec3_dot(c->normal, c->motion);
+}
+
+static inline const tela_material *touch_material(const trial *t, const touch *c)
+{
+    return particle_material(t->model, c->particles[c->particles[0] == NO_PARTICLE ? 3 : 0]);
+}
 
 // The inverse of the mass that a push between the two sides meets; 0 if nothing can yield.
 static inline double touch_mobility(const trial *t, const touch *c)

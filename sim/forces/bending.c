@@ -10,6 +10,7 @@
 // bounds W by a diagonal, which makes independent hinges, and a flat hinge's Hessian k c c' (x) n
 // n' is at most k c c' (x) I: one scalar for each pair of particles. The right-hand side is exact,
 // so the excess leaves statics and steady motion alone and only slows the finest ripples.
+// What this misses at a sharp crease is added face by face: see crease_share in elements.h.
 #include "sim/forces/build.h"
 
 typedef struct hinge {
@@ -125,6 +126,7 @@ static void stiffen_hinge(const bending_builder *b, uint32_t index)
     }
     set_hinge_field(b->f, index, HINGE_STIFFNESS, own);
     h->bound += own;
+    set_hinge_field(b->f, index, HINGE_BOUND, h->bound);
 }
 
 // c: how the angle of the hinge, laid flat, changes as each particle is lifted.

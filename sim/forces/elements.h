@@ -6,7 +6,6 @@
 #define SIM_FORCES_ELEMENTS_H
 
 #include "accel/kernels/wide.h"
-#include "sim/knob.h"
 
 // Keeps padding and collapsed elements finite.
 #define TINY splat((real)1e-30)
@@ -41,10 +40,14 @@ typedef struct hinge_vectors {
     wide3 edge, wing[2];
 } hinge_vectors;
 
-// theta - theta_rest + damping * theta_dot, where theta grows as the wings rise along their
-// normals.
-INLINE wide hinge_angle(hinge_vectors x, hinge_vectors v, wide rest_cos, wide rest_sin,
-                        wide least_area, wide damping, wide h)
+typedef struct hinge_state {
+    wide angle;  // theta - theta_rest + damping * theta_dot
+    wide cosine; // of theta
+} hinge_state;
+
+// theta grows as the wings rise along their normals.
+INLINE hinge_state hinge_at(hinge_vectors x, hinge_vectors v, wide rest_cos, wide rest_sin,
+                            wide least_area, wide damping, wide h)
 {
     const wide3 across = cross3(x.wing[1], x.edge);
     const wide sine = length3(x.edge) * dot3(across, x.wing[0]);
@@ -60,8 +63,18 @@ INLINE wide hinge_angle(hinge_vectors x, hinge_vectors v, wide rest_cos, wide re
         rate[k] = dot3(normal, mad3(v.wing[k], -along, v.edge)) /
                   wide_max(dot3(normal, normal), least_area + TINY);
     }
-    return wide_atan2(sine * rest_cos - cosine * rest_sin, cosine * rest_cos + sine * rest_sin) +
-           damping * length * (rate[0] - rate[1]);
+    const wide bent =
+        wide_atan2(sine * rest_cos - cosine * rest_sin, cosine * rest_cos + sine * rest_sin);
+    return (hinge_state){bent + damping * length * (rate[0] - rate[1]),
+                         cosine / wide_sqrt(sine * sine + cosine * cosine + (real)1e-37)};
+}
+
+// If the wings turn by a and b, the hinge feels (a + b)^2 and the constant bending matrix only
+// a^2 + b^2 + 2 a b cos theta. A step is stable while the matrix holds three quarters of the truth,
+// so past about 60 degrees each wing gets this share of the hinge's stiffness against turning.
+INLINE wide crease_share(wide cosine)
+{
+    return wide_max((real)0.6 - cosine, splat(0));
 }
 
 // With side[k] opposite corner k, d theta_k / d x_i = (side_i . side_k / |side_k|) N / |N|^2, so
@@ -116,6 +129,18 @@ INLINE stress tensile_part(stress s)
     return (stress){low + kept * (radius + half), low + kept * (radius - half), kept * s.uv};
 }
 
+// Real cloth gives way to a push by wrinkling more finely than any mesh can, and a mesh that does
+// not give way locks into dimples. So the first SLACK of compression is soft. The Hessian keeps the
+// full stiffness, which errs on the safe side of both kinks.
+#define SLACK 0.01
+#define SLACK_STIFFNESS 0.02
+
+INLINE wide felt_strain(wide strain)
+{
+    const wide slack = wide_min(wide_max(strain, splat((real)-SLACK)), splat(0));
+    return strain - (real)(1 - SLACK_STIFFNESS) * slack;
+}
+
 INLINE membrane membrane_at(membrane_material m, wide3 wu, wide3 wv, wide3 wu_rate, wide3 wv_rate,
                             wide h)
 {
@@ -123,10 +148,8 @@ INLINE membrane membrane_at(membrane_material m, wide3 wu, wide3 wv, wide3 wu_ra
     const wide length_v = length3(wv);
     const wide inverse_u = 1 / wide_max(length_u, splat((real)1e-3));
     const wide inverse_v = 1 / wide_max(length_v, splat((real)1e-3));
-    const wide warp = pick(length_u < 1, m.warp * (real)KNOB(COMP, 1), m.warp);
-    const wide weft = pick(length_v < 1, m.weft * (real)KNOB(COMP, 1), m.weft);
-    const stress s = {warp * (length_u - 1) * inverse_u, weft * (length_v - 1) * inverse_v,
-                      m.shear * dot3(wu, wv)};
+    const stress s = {m.warp * felt_strain(length_u - 1) * inverse_u,
+                      m.weft * felt_strain(length_v - 1) * inverse_v, m.shear * dot3(wu, wv)};
     const stress tension = tensile_part(s);
 
     // Along a thread the stiffness is k in all, and the stress already supplies k (1 - 1 / |w|).

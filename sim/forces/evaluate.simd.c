@@ -42,12 +42,14 @@ static void angles(void *context, uint32_t chunk)
             x[k] = separation(&f, origin, origin + (k + 1) * SLICE);
             v[k] = sub3(velocity(&f, origin + (k + 1) * SLICE), origin_velocity);
         }
-        const wide angle =
-            hinge_angle((hinge_vectors){x[0], {x[1], x[2]}}, (hinge_vectors){v[0], {v[1], v[2]}},
-                        field(hinge, HINGE_REST_COS), field(hinge, HINGE_REST_SIN),
-                        field(hinge, HINGE_LEAST_AREA), field(hinge, HINGE_DAMPING),
-                        splat((real)f.conditions.h));
-        set_field((real *)f.angles.data + item, 0, angle);
+        const hinge_state state =
+            hinge_at((hinge_vectors){x[0], {x[1], x[2]}}, (hinge_vectors){v[0], {v[1], v[2]}},
+                     field(hinge, HINGE_REST_COS), field(hinge, HINGE_REST_SIN),
+                     field(hinge, HINGE_LEAST_AREA), field(hinge, HINGE_DAMPING),
+                     splat((real)f.conditions.h));
+        set_field((real *)f.angles.data + item, 0, state.angle);
+        set_field((real *)f.creases.data + item, 0,
+                  field(hinge, HINGE_BOUND) * crease_share(state.cosine));
     }
 }
 
@@ -88,6 +90,33 @@ INLINE face_vectors gather_face(const forces *f, size_t item)
         d.rate[k] = sub3(velocity(f, corner + (k + 1) * SLICE), d.velocity);
     }
     return d;
+}
+
+INLINE wide corner_gradient(const real *face, size_t gradient, size_t corner)
+{
+    if (corner == 0) {
+        return -field(face, gradient) - field(face, gradient + 1);
+    }
+    return field(face, gradient + corner - 1);
+}
+
+// To resist turning about a side is to act as a tension across that side would.
+INLINE stress with_creases(const forces *f, size_t item, stress s)
+{
+    const real *face = fields_of(&f->faces, item, FACE_FIELDS);
+    for (size_t k = 0; k < 3; k++) {
+        const wide crease = gather_reals(f->creases.data,
+                                         indices_of(&f->faces, item, FACE_INDICES, FACE_HINGE + k));
+        if (any(crease > 0)) {
+            const wide du = corner_gradient(face, FACE_DU, k);
+            const wide dv = corner_gradient(face, FACE_DV, k);
+            const wide size = (real)f->system->bend_scale * crease *
+                              wide_abs(field(face, FACE_HINGE_SIGN + k)) /
+                              (du * du + dv * dv + TINY);
+            s = (stress){s.uu + size * du * du, s.vv + size * dv * dv, s.uv + size * du * dv};
+        }
+    }
+    return s;
 }
 
 INLINE void evaluate_faces(const forces *f, size_t item)
@@ -132,14 +161,14 @@ INLINE void evaluate_faces(const forces *f, size_t item)
     wide3 first = {0};
     for (size_t k = 1; k < 3; k++) {
         wide3 force = scale3(dot3(side[k], lever) * inverse, normal);
-        force = mad3(force, -field(face, FACE_DU + k - 1), m.pull_u);
-        force = mad3(force, -field(face, FACE_DV + k - 1), m.pull_v);
+        force = mad3(force, -corner_gradient(face, FACE_DU, k), m.pull_u);
+        force = mad3(force, -corner_gradient(face, FACE_DV, k), m.pull_v);
         store_quads(result + RESULT_FORCE + k, RESULT_QUADS, (wide4){add3(air, force), air_weight});
         first = sub3(first, force);
     }
     store_quads(result + RESULT_FORCE, RESULT_QUADS, (wide4){add3(air, first), air_weight});
 
-    const stress t = m.hessian.tension;
+    const stress t = with_creases(f, item, m.hessian.tension);
     store_quads(result + RESULT_WARP, RESULT_QUADS, (wide4){m.hessian.wu, m.hessian.warp});
     store_quads(result + RESULT_WEFT, RESULT_QUADS, (wide4){m.hessian.wv, m.hessian.weft});
     store_quads(result + RESULT_STRESS, RESULT_QUADS, (wide4){{t.uu, t.vv, t.uv}, m.hessian.shear});

@@ -69,6 +69,7 @@ bool forces_build(forces *f, const model *m, linear_system *system, const worker
         return false;
     }
     f->angles = new_reals(f, whole_chunks(f->hinges.count + 1));
+    f->creases = new_reals(f, whole_chunks(f->hinges.count + 1));
     f->moments = new_reals(f, whole_chunks(f->hinges.count + 1));
     return !f->memory.failed;
 }

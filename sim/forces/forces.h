@@ -29,6 +29,7 @@ enum hinge_field {
     HINGE_REST_SIN,
     HINGE_DAMPING,
     HINGE_LEAST_AREA, // the doubled area of a wing that counts as collapsed, squared
+    HINGE_BOUND,      // on its stiffness, as if it were alone
     HINGE_STIFFNESS,  // moment per angle: of its own, and then of each hinge beside it
     HINGE_FIELDS = HINGE_STIFFNESS + 5
 };
@@ -97,12 +98,12 @@ typedef struct forces {
     reals velocities; // (rows x 4)
     force_conditions conditions;
 
-    elements hinges, faces, fans; // the faces end with a blank one, for the gaps in fans
-    reals mass;                   // (rows)
-    double most_damping;          // s
-    reals angles, moments;        // (hinges)
-    reals results;                // (faces x RESULT_QUADS x 4)
-    strain_change *strains;       // (chunks of faces) with a sum of squares
+    elements hinges, faces, fans;   // the faces end with a blank one, for the gaps in fans
+    reals mass;                     // (rows)
+    double most_damping;            // s
+    reals angles, moments, creases; // (hinges)
+    reals results;                  // (faces x RESULT_QUADS x 4)
+    strain_change *strains;         // (chunks of faces) with a sum of squares
     pool memory;
 } forces;
 

@@ -153,9 +153,50 @@ TEST(a_crumpled_pile_comes_to_rest_and_lies_low)
     stage_close(&s);
 }
 
+// With particles this close together, flat regions are not searched against themselves.
+TEST(a_sheet_as_fine_as_it_is_thick_crumples_clear)
+{
+    skip_if_quick();
+    stage s = stage_open(in_air());
+    add_collider(&s, ground());
+    tela_cloth_def def = cotton_at(xyz(0, 0.15, 0));
+    def.material.thickness = 0.004;
+    def.material.bend[0] = def.material.bend[1] = 5e-7;
+    def.velocity[1] = -1;
+    vec3_store(def.placement.rotate, xyz(85, 0, 25));
+    const tela_id sheet = add_cloth(&s, grid_mesh(0.12, 0.2, 25, 41), def);
+    advance_clear(&s, FPS / 2);
+    assert_below(cloth_bounds(&s, sheet).high.y, 0.12); // from 0.26
+    stage_close(&s);
+}
+
+// Two layers of one mesh lie within each other's patches, with the same normals.
+TEST(a_lining_stays_on_its_own_side)
+{
+    test_mesh lined = grid_mesh(0.1, 0.1, 21, 21);
+    const uint32_t vertices = (uint32_t)lined.positions.count;
+    const size_t corners = lined.triangles.count;
+    for (uint32_t v = 0; v < vertices; v++) {
+        mesh_add_vertex(&lined, vec3_add(lined.positions.items[v], xyz(0.001, 0.002, 0.002)));
+        mesh_add_uv(&lined, lined.uvs.items[2 * v], lined.uvs.items[2 * v + 1]);
+    }
+    for (size_t k = 0; k < corners; k += 3) {
+        const uint32_t *f = lined.triangles.items + k;
+        mesh_add_face(&lined, f[0] + vertices, f[1] + vertices, f[2] + vertices);
+    }
+    stage s = stage_open(in_air());
+    const tela_id sheet = add_cloth(&s, lined, cotton_at(xyz(0, 0, 0)));
+    add_pin(&s, pin_box(&s, sheet, xyz(-1, -1, -1), xyz(1, 0.001, 1)));
+    advance_clear(&s, 5);
+    assert_between(position(&s, sheet, vertices + vertices / 2).y, 0.0005, 0.002);
+    stage_close(&s);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_sheet_as_fine_as_it_is_thick_crumples_clear),
+        cmocka_unit_test(a_lining_stays_on_its_own_side),
         cmocka_unit_test(a_coarse_sheet_drapes_a_sphere),
         cmocka_unit_test(a_fine_sheet_drapes_a_sphere),
         cmocka_unit_test(a_sheet_held_by_opposite_corners_drapes_a_sphere),

@@ -80,6 +80,16 @@ TEST(a_sheet_drapes_a_mesh_of_200000_triangles)
     stage_close(&s);
 }
 
+TEST(a_sheet_laid_exactly_on_a_mesh_stays_on_it)
+{
+    stage s = stage_open(in_air());
+    add_collider(&s, mesh_at(&s, cube_mesh(1), xyz(0, -0.5, 0)));
+    const tela_id sheet = add_cloth(&s, grid_mesh(0.3, 0.3, 9, 9), cotton_at(xyz(0.05, 0, 0)));
+    advance_clear(&s, 15);
+    assert_near(cloth_bounds(&s, sheet).low.y, 0.001, 2e-4);
+    stage_close(&s);
+}
+
 TEST(a_keyed_mesh_lifts_a_sheet)
 {
     static const tela_key rise[] = {{.time = 0},
@@ -139,6 +149,7 @@ int main(void)
         cmocka_unit_test(the_corner_of_a_mesh_does_not_pierce_coarse_cloth),
         cmocka_unit_test(coarse_cloth_hangs_on_a_thin_rod),
         cmocka_unit_test(a_sheet_drapes_a_mesh_of_200000_triangles),
+        cmocka_unit_test(a_sheet_laid_exactly_on_a_mesh_stays_on_it),
         cmocka_unit_test(a_keyed_mesh_lifts_a_sheet),
         cmocka_unit_test(cloth_dragged_over_a_box_and_lifted_lets_go),
         cmocka_unit_test(cloth_dragged_over_a_mesh_and_lifted_lets_go),

@@ -142,9 +142,25 @@ TEST(the_later_of_two_pins_has_the_vertex)
     stage_close(&s);
 }
 
+TEST(a_first_key_away_from_zero_is_reached_within_a_frame)
+{
+    static const tela_key lifted[] = {{.time = 0, .translate = {0, 0.3, 0}}};
+    stage s = stage_open(in_air());
+    const tela_id sheet = add_cloth(&s, grid_mesh(0.4, 0.4, 12, 12), cotton_at(xyz(0, 0, 0)));
+    tela_pin_def edge = pin_at_x(&s, sheet, -0.2);
+    edge.animation = KEYS(lifted);
+    add_pin(&s, edge);
+    advance(&s, 1);
+    assert_vec3_near(displacement(&s, sheet, 0), xyz(0, 0.3, 0), 1e-12);
+    advance(&s, FPS);
+    assert_below(edge_strain(&s).mean, 0.01);
+    stage_close(&s);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_first_key_away_from_zero_is_reached_within_a_frame),
         cmocka_unit_test(pins_hold_while_the_rest_falls),
         cmocka_unit_test(keys_are_interpolated_and_hold_at_both_ends),
         cmocka_unit_test(a_key_of_720_degrees_turns_twice_about_the_middle),

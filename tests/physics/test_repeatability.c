@@ -50,16 +50,27 @@ TEST(a_drape_a_kilometre_away_matches_one_at_the_origin)
 {
     const vec3 away = {1000, 1000, -1000};
     stage here = drape(in_air(), 16, xyz(0, 0, 0)), there = drape(in_air(), 16, away);
-    assert_below(largest_difference(&here, &there, away), 1e-3);
+    assert_below(largest_difference(&here, &there, away), 1e-9);
     stage_close(&here);
     stage_close(&there);
 }
 
+// A sheet that swings, since wrinkles would make any two runs part ways.
+static stage swing(tela_precision precision)
+{
+    tela_settings settings = in_air();
+    settings.precision = precision;
+    stage s = stage_open(settings);
+    const tela_id sheet = add_cloth(&s, grid_mesh(0.6, 0.6, 24, 24), cotton_at(xyz(0, 0, 0)));
+    add_pin(&s, pin_at_x(&s, sheet, -0.3));
+    advance(&s, 10);
+    assert_below(cloth_bounds(&s, sheet).low.y, -0.2);
+    return s;
+}
+
 TEST(single_and_double_precision_agree)
 {
-    tela_settings precise = in_air();
-    precise.precision = TELA_DOUBLE;
-    stage single = drape(in_air(), 16, xyz(0, 0, 0)), twice = drape(precise, 16, xyz(0, 0, 0));
+    stage single = swing(TELA_SINGLE), twice = swing(TELA_DOUBLE);
     assert_below(largest_difference(&single, &twice, xyz(0, 0, 0)), 2e-3);
     stage_close(&single);
     stage_close(&twice);

@@ -81,6 +81,36 @@ TEST(a_fine_cantilever_follows_the_elastica)
     assert_cantilever(LIMP, 24);
 }
 
+// Pleats are where a bending matrix that is constant misses most of the stiffness.
+TEST(sharp_pleats_in_leather_are_stable)
+{
+    skip_if_quick();
+    enum { ACROSS = 13, ALONG = 7 };
+    const double cell = 0.008, slope = radians(80);
+    test_mesh pleats = grid_mesh(cell * (ACROSS - 1), cell * (ALONG - 1), ACROSS, ALONG);
+    for (size_t v = 0; v < pleats.positions.count; v++) {
+        const double column = (double)(v % ACROSS);
+        pleats.positions.items[v].x = column * cell * cos(slope);
+        pleats.positions.items[v].y = fabs(fmod(column, 4) - 2) * cell * sin(slope);
+    }
+    tela_settings settings = in_vacuum();
+    settings.self_contact = false;
+    stage s = stage_open(settings);
+    tela_cloth_def def = cotton_at(xyz(0, 0, 0));
+    assert_true(tela_preset("leather", &def.material));
+    const tela_id sheet = add_cloth(&s, pleats, def);
+    add_pin(&s, pin_box(&s, sheet, xyz(-1, -1, -1), xyz(0.002, 1, 1)));
+    double peaks[5] = {0};
+    for (int frame = 0; frame < 5 * FPS; frame++) {
+        advance(&s, 1);
+        peaks[frame / FPS] = greater(peaks[frame / FPS], top_speed(&s));
+    }
+    for (int second = 1; second < 5; second++) {
+        assert_below(peaks[second], 0.9 * peaks[second - 1]);
+    }
+    stage_close(&s);
+}
+
 // For a length S between pins D apart, S = 2 a sinh(D / 2a) and the sag is a (cosh(D / 2a) - 1).
 static double catenary_sag(double length)
 {
@@ -115,6 +145,7 @@ int main(void)
         cmocka_unit_test(a_strip_hung_by_the_weft_stretches_by_its_weight),
         cmocka_unit_test(a_coarse_cantilever_follows_the_elastica),
         cmocka_unit_test(a_fine_cantilever_follows_the_elastica),
+        cmocka_unit_test(sharp_pleats_in_leather_are_stable),
         cmocka_unit_test(a_slack_strip_hangs_in_a_catenary),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -67,9 +67,47 @@ TEST(a_hopeless_scene_diverges_and_keeps_its_last_good_step)
     stage_close(&s);
 }
 
+static stage hang_at_frame_12(tela_settings settings)
+{
+    settings.self_contact = false;
+    stage s = stage_open(settings);
+    const tela_id sheet = add_cloth(&s, grid_mesh(1, 1, 64, 64), cotton_at(xyz(0, 1.5, 0)));
+    add_pin(&s, pin_box(&s, sheet, xyz(-1, 1, -1), xyz(-0.499, 2, -0.499)));
+    add_pin(&s, pin_box(&s, sheet, xyz(0.499, 1, -1), xyz(1, 2, -0.499)));
+    advance(&s, 12);
+    return s;
+}
+
+// Long steps and a loose tolerance both look like slow motion.
+TEST(the_default_steps_and_tolerance_follow_a_fine_run)
+{
+    skip_if_quick();
+    tela_settings settings = in_vacuum();
+    settings.substeps = 32;
+    settings.precision = TELA_DOUBLE;
+    settings.tolerance = 0.001;
+    stage fine = hang_at_frame_12(settings);
+    for (int variant = 0; variant < 3; variant++) {
+        settings = in_vacuum();
+        settings.preconditioner =
+            variant == 1 ? TELA_PRECONDITIONER_JACOBI : TELA_PRECONDITIONER_AUTO;
+        settings.warm_start = variant == 2 ? TELA_ON : TELA_AUTO;
+        stage quick = hang_at_frame_12(settings);
+        const tela_mesh a = read_cloth(&fine, 0).mesh, b = read_cloth(&quick, 0).mesh;
+        double squares = 0;
+        for (uint32_t v = 0; v < a.vertex_count; v++) {
+            squares += pow(vec3_distance(mesh_vertex(&a, v), mesh_vertex(&b, v)), 2);
+        }
+        assert_below(sqrt(squares / a.vertex_count), 0.025);
+        stage_close(&quick);
+    }
+    stage_close(&fine);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_default_steps_and_tolerance_follow_a_fine_run),
         cmocka_unit_test(steps_shorten_on_impact_and_grow_again),
         cmocka_unit_test(frames_keep_time_and_take_at_least_the_steps_asked_for),
         cmocka_unit_test(a_hopeless_scene_diverges_and_keeps_its_last_good_step),

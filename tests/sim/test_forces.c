@@ -122,6 +122,8 @@ static void check_gradient(rig *r)
     check_gradient_here(r);
     rig_deform(r, 0.8, 0.005);
     check_gradient_here(r);
+    rig_deform(r, 0.995, 1e-4);
+    check_gradient_here(r);
 }
 
 TEST(stretch_forces_are_the_energys_gradient)
@@ -249,6 +251,7 @@ TEST(the_bending_matrix_bounds_the_hessian_of_a_flat_sheet)
 
 static void check_whole_bound(rig *r)
 {
+    rig_deform(r, 1.001, 0); // clear of the kink at rest, where compression turns soft
     const dense bound = stiffness_matrix(r), exact = true_hessian(r);
     assert_true(dominates(r, bound, 0.9, exact, 1e-9 * largest_entry(exact)));
 }
@@ -274,9 +277,27 @@ static void check_damping_force(rig *r)
     assert_vectors_agree(r, force, expected, 10 * DIFFERENCES);
 }
 
+// Differences cannot straddle the kink at rest, so the matrix stands for the stiffness here.
+static void check_stretch_damping_force(rig *r)
+{
+    rig_deform(r, 1, 0);
+    const dense stiffness = stiffness_matrix(r); // with its damping, over a step of 1 s
+    const double share = r->material.damping / (1 + r->material.damping);
+    r->conditions.h = INSTANT;
+    const vec3 *v = rig_random_vectors(r, &(rng){1}, 1);
+    vec3 *expected = rig_vectors(r);
+    for (size_t k = 0; k < stiffness.n * stiffness.n; k++) {
+        ((double *)expected)[k / stiffness.n] -=
+            share * stiffness.at[k] * ((const double *)v)[k % stiffness.n];
+    }
+    add_scaled(r, r->v, 1, v);
+    assert_vectors_agree(r, rig_evaluate(r), expected, 10 * DIFFERENCES);
+}
+
 TEST(at_rest_damping_is_in_proportion_to_stiffness)
 {
-    on_each_mesh(MATERIAL(STRETCH, SHEAR, DAMPING), check_damping_force);
+    on_each_mesh(MATERIAL(STRETCH, DAMPING), check_stretch_damping_force);
+    on_each_mesh(MATERIAL(SHEAR, DAMPING), check_damping_force);
     on_each_mesh(MATERIAL(BEND, DAMPING), check_damping_force);
 }
 

@@ -14,7 +14,7 @@
 #define COUNT_OF(array) ((uint32_t)(sizeof(array) / sizeof *(array)))
 
 // Opens a test that has no use for cmocka's state.
-#define TEST(name) static void name(void **state __attribute__((unused)))
+#define TEST(name) static void name(void **unused __attribute__((unused)))
 
 // Each of these fails on NaN, and names the expression and its value.
 #define assert_between(value, low, high) check_between(value, low, high, #value, __FILE__, __LINE__)

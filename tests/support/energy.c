@@ -27,6 +27,13 @@ static face_at_rest lay_flat(const model *m, uint32_t face)
     return f;
 }
 
+// Twice the energy of a thread, over its stiffness: its first 1% of compression is 50 times softer.
+static double thread_energy(double length)
+{
+    const double strain = length - 1, slack = clamp(strain, -0.01, 0);
+    return strain * strain - 0.98 * slack * (2 * strain - slack);
+}
+
 // Baraff and Witkin 1998, equation 9: (w_u w_v) = (dx_1 dx_2) (du_1 du_2; dv_1 dv_2)^-1.
 static double membrane_energy(const face_at_rest *f, const tela_material *material, const vec3 *x)
 {
@@ -36,8 +43,8 @@ static double membrane_energy(const face_at_rest *f, const tela_material *materi
     const vec3 wu = vec3_scale(1 / determinant, vec3_mad(vec3_scale(f->v[2], dx1), -f->v[1], dx2));
     const vec3 wv = vec3_scale(1 / determinant, vec3_mad(vec3_scale(f->u[1], dx2), -f->u[2], dx1));
     return f->area / 2 *
-           (material->stretch[0] * pow(vec3_length(wu) - 1, 2) +
-            material->stretch[1] * pow(vec3_length(wv) - 1, 2) +
+           (material->stretch[0] * thread_energy(vec3_length(wu)) +
+            material->stretch[1] * thread_energy(vec3_length(wv)) +
             material->shear * pow(vec3_dot(wu, wv), 2));
 }
 
