@@ -20,6 +20,7 @@ void pins_prescribe(trial *t)
             const vec3 start = pose_apply(&from, p->anchors[k]);
             const vec3 move = vec3_mad(vec3_sub(pose_apply(&to, p->anchors[k]), start), catch_up,
                                        vec3_sub(start, t->x[i]));
+            t->holder[i] = (uint32_t)index + 1;
             t->pinned[i] = p->stiffness == 0;
             t->next_v[i] = vec3_scale(1 / t->h, move);
         }
@@ -36,6 +37,9 @@ void pins_add_springs(const trial *t)
         const pose moved = motion_pose(&p->motion, t->to);
         for (uint32_t k = 0; k < p->count; k++) {
             const uint32_t i = t->model->cloths[p->cloth].particle_of[p->particles[k]];
+            if (t->holder[i] != index + 1) {
+                continue;
+            }
             const vec3 stretch = vec3_sub(pose_apply(&moved, p->anchors[k]), t->next_x[i]);
             const symmetric unit = symmetric_identity(1);
             row_add_force(t, i, vec3_scale(p->stiffness, stretch));

@@ -267,15 +267,20 @@ tela_status tela_add_pin(tela_sim *sim, const tela_pin_def *given, tela_id *id)
              .anchors = POOL_NEW(&s->memory, vec3, def.vertex_count),
              .release = def.release < 0 ? INFINITY : def.release,
              .stiffness = def.stiffness};
-    for (uint32_t k = 0; !s->memory.failed && k < def.vertex_count; k++) {
-        const uint32_t particle = s->cloths.items[def.cloth].mesh.vertex_particle[def.vertices[k]];
-        if (particle != NO_PARTICLE) {
+    const clean_mesh *mesh = &s->cloths.items[def.cloth].mesh;
+    pool scratch = {0};
+    bool *taken = POOL_NEW(&scratch, bool, mesh->particle_count);
+    for (uint32_t k = 0; taken && !s->memory.failed && k < def.vertex_count; k++) {
+        const uint32_t particle = mesh->vertex_particle[def.vertices[k]];
+        if (particle != NO_PARTICLE && !taken[particle]) {
+            taken[particle] = true;
             p.particles[p.count] = particle;
             p.anchors[p.count++] = sim_position(sim, def.cloth, particle);
         }
     }
     p.motion = copy_animation(s, &def.animation, p.anchors, p.count, NULL);
-    const bool pushed = !s->memory.failed && LIST_PUSH(&s->pins, p);
+    const bool pushed = !scratch.failed && !s->memory.failed && LIST_PUSH(&s->pins, p);
+    pool_free(&scratch);
     return added(sim, pushed, s->pins.count, id);
 }
 

@@ -94,6 +94,7 @@ static bool build_state(tela_sim *sim)
                          .v = s->v,
                          .next_x = POOL_NEW(&s->memory, vec3, count),
                          .next_v = POOL_NEW(&s->memory, vec3, count),
+                         .holder = POOL_NEW(&s->memory, uint32_t, count),
                          .pinned = POOL_NEW(&s->memory, bool, count)};
     for (uint32_t i = 0; !s->memory.failed && i < count; i++) {
         const cloth *c = &sim->scene.cloths.items[sim->model.particle_cloth[i]];
@@ -154,6 +155,7 @@ static void lead_frame(void *context)
 tela_status tela_advance(tela_sim *sim)
 {
     REQUIRE_STARTED(sim);
+    REQUIRE(sim, sim->failure == TELA_OK, "the simulation has failed, and can only be read");
     frame_job job = {sim, TELA_OK};
     sim->stats = (tela_frame_stats){0};
     team_run(sim->threads, lead_frame, &job);
@@ -167,5 +169,6 @@ tela_status tela_advance(tela_sim *sim)
         }
     }
     finish_stats(sim);
+    sim->failure = job.status;
     return job.status;
 }

@@ -27,6 +27,7 @@ typedef struct captured_system {
 struct tela_sim {
     scene scene;
     bool started;
+    tela_status failure; // of a frame, which then stays unfinished
 
     team *threads;
     simd_level simd;

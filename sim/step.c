@@ -118,9 +118,7 @@ static tela_status solve(tela_sim *sim, mpcg_options *options)
         return sim_out_of_memory(sim);
     }
     const mpcg_result result = mpcg_solve(&sim->system, options);
-    if (result.failure) {
-        return sim_fail(sim, TELA_DEVICE_FAILED, "%s: %s", sim->run.device, result.failure);
-    }
+    TRY(sim_check_workers(sim, result.failure));
     sim->trial_owes = correction_apply(&sim->trial);
     sim->stats.solves++;
     sim->stats.solves_not_converged += !result.converged;

@@ -310,7 +310,7 @@ tela_status tela_get_collider_transform(tela_sim *sim, tela_id collider, double 
 // Builds the model, opens the back end and looks for crossings at the start.
 tela_status tela_start(tela_sim *sim);
 
-// Simulates the next 1 / fps seconds.
+// Simulates the next 1 / fps seconds. After it has failed, the simulation can only be read.
 tela_status tela_advance(tela_sim *sim);
 
 // Takes effect from the next frame.
@@ -328,8 +328,8 @@ typedef struct tela_frame_stats {
     uint32_t solves;
     uint32_t solves_not_converged;
     uint32_t cg_iterations;
-    uint32_t contacts;        // at the end of the frame
-    uint32_t crossings;       // edges through faces, and particles inside colliders, at the end
+    uint32_t contacts;  // at the end of the frame
+    uint32_t crossings; // edges through faces, and particles inside analytic colliders, at the end
     double crossing_place[3]; // one of them, if there are any
     double evaluate_ms;
     double solve_ms;

@@ -15,6 +15,7 @@ typedef struct trial {
     double h;              // s
     const vec3 *x, *v;     // at the start
     vec3 *next_x, *next_v; // the best guess so far: next_x = x + h next_v
+    uint32_t *holder;      // (particles) the pin that has it, counted from 1
     bool *pinned;          // (particles) next_v is given, and no force changes it
 } trial;
 

@@ -31,7 +31,7 @@ typedef struct probe {
     float4 low, high, bins_per_metre;
     feature_set reach_down_to[AXES][BINS + 2], reach_up_to[AXES][BINS + 2];
     feature_set at_vertex[PATCH_CORNERS];
-    float size; // m from the origin to the farthest point
+    float size; // m: the sum of how far it reaches from the origin along each axis
 
     // From the origin: the probe's points, and from PATCH_CORNERS on those of the other patch.
     float4 from[2 * PATCH_CORNERS], to[2 * PATCH_CORNERS];

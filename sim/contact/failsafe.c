@@ -1,5 +1,7 @@
 #include "sim/contact/failsafe.h"
 
+#include "sim/mesh/sets.h"
+
 #include <string.h>
 
 // A pair that would cross is stopped where it started, but between these shares of its gap.
@@ -120,14 +122,6 @@ bool failsafe_push(failsafe *f, const trial *t, const touch_list *crossing)
 
 // ---- Zones -------------------------------------------------------------------------------------
 
-static uint32_t find_leader(failsafe *f, uint32_t i)
-{
-    while (f->leader[i] != i) {
-        i = f->leader[i] = f->leader[f->leader[i]];
-    }
-    return i;
-}
-
 static bool join_zone(failsafe *f, const trial *t, const touch *c)
 {
     uint32_t joined = NO_PARTICLE;
@@ -143,7 +137,7 @@ static bool join_zone(failsafe *f, const trial *t, const touch *c)
             f->leader[i] = i;
             f->zones[i] = (zone){.pinned = t->pinned[i] ? i : NO_PARTICLE, .collider = NO_COLLIDER};
         }
-        const uint32_t leader = find_leader(f, i);
+        const uint32_t leader = set_of(f->leader, i);
         joined = joined == NO_PARTICLE ? leader : joined;
         zone *z = &f->zones[joined];
         z->pinned = z->pinned == NO_PARTICLE ? f->zones[leader].pinned : z->pinned;
@@ -181,14 +175,14 @@ bool failsafe_freeze(failsafe *f, const trial *t, const sweep *sweeps, const tou
     }
     for (size_t k = 0; k < f->members.count; k++) {
         const uint32_t i = members[k];
-        zone *z = &f->zones[find_leader(f, i)];
+        zone *z = &f->zones[set_of(f->leader, i)];
         z->mass += t->model->mass[i];
         z->shift = vec3_mad(z->shift, t->model->mass[i], vec3_sub(t->next_x[i], t->x[i]));
     }
     for (size_t k = 0; k < f->members.count; k++) {
         const uint32_t i = members[k];
         if (!t->pinned[i]) {
-            move_to(f, t, i, place_in_zone(t, sweeps, &f->zones[find_leader(f, i)], i));
+            move_to(f, t, i, place_in_zone(t, sweeps, &f->zones[set_of(f->leader, i)], i));
         }
     }
     return true;

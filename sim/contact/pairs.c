@@ -106,8 +106,13 @@ static bool is_pinched(const job *j, const touch *found)
             continue;
         }
         const backing *b = &j->p->backings[found->particles[k]];
-        const double cosine = copysign(1, found->weight[k]) * vec3_dot(b->normal, found->normal);
-        backed += b->collider != found->collider && cosine < opposed ? fabs(found->weight[k]) : 0;
+        const vec3 push = vec3_scale(copysign(1, found->weight[k]), found->normal);
+        if (vec3_dot(b->normal, push) < opposed) {
+            const vec3 x = j->t->x[found->particles[k]];
+            const vec3 closing = vec3_sub(sweep_carry(&j->q.sweeps[found->collider], x),
+                                          sweep_carry(&j->q.sweeps[b->collider], x));
+            backed += vec3_dot(closing, push) > TOUCHING ? fabs(found->weight[k]) : 0;
+        }
     }
     return backed > nearly_all;
 }

@@ -7,7 +7,7 @@ typedef struct cutter {
     const uint32_t *faces;
     uint32_t least, span; // the range of vertices that the faces use
     edge_table edges;     // of vertices counted from `least`
-    bool *vertex_taken, *edge_taken;
+    bool *vertex_taken, *edge_taken, *on_border;
     uint32_t vertex_total;
 } cutter;
 
@@ -59,50 +59,15 @@ static void cut_patch(cutter *c, patchwork *s, patch *p, const uint32_t *faces)
                 p->edges[p->edge_count][0] = p->faces[f][(k + 1) % 3];
                 p->edges[p->edge_count++][1] = p->faces[f][(k + 2) % 3];
             }
-            p->on_border |= c->edges.edges[edge].count != 2;
+            p->on_border |= c->on_border[c->faces[3 * faces[f] + k] - c->least];
         }
     }
     p->in_one_piece = in_one_piece(p);
     c->vertex_total += p->vertex_count;
 }
 
-static bool find_neighbours(const cutter *c, patchwork *s, pool *memory, pool *scratch)
-{
-    // The patches at each vertex, as linked lists through the places in s->vertices, from 1.
-    uint32_t *head = POOL_NEW(scratch, uint32_t, c->span);
-    uint32_t *next = POOL_NEW(scratch, uint32_t, (size_t)c->vertex_total + 1);
-    uint32_t *patch_at = POOL_NEW(scratch, uint32_t, (size_t)c->vertex_total + 1);
-    uint32_t *seen_by = POOL_NEW(scratch, uint32_t, s->patch_count);
-    LIST(uint32_t) all = {0};
-    bool ok = !scratch->failed;
-    for (uint32_t index = 0, place = 1; ok && index < s->patch_count; index++) {
-        for (uint32_t k = 0; k < s->patches[index].vertex_count; k++, place++) {
-            next[place] = head[s->vertices[place - 1] - c->least];
-            head[s->vertices[place - 1] - c->least] = place;
-            patch_at[place] = index;
-        }
-    }
-    for (uint32_t index = 0; ok && index < s->patch_count; index++) {
-        patch *p = &s->patches[index];
-        p->first_neighbour = (uint32_t)all.count;
-        for (uint32_t k = 0; k < p->vertex_count; k++) {
-            for (uint32_t at = head[s->vertices[p->first_vertex + k] - c->least]; at;
-                 at = next[at]) {
-                if (seen_by[patch_at[at]] != index + 1) {
-                    seen_by[patch_at[at]] = index + 1;
-                    ok = ok && LIST_PUSH(&all, patch_at[at]);
-                }
-            }
-        }
-        p->neighbour_count = (uint32_t)all.count - p->first_neighbour;
-    }
-    s->neighbours = pool_copy(memory, all.items, all.count, sizeof *all.items);
-    LIST_FREE(&all);
-    return ok && s->neighbours;
-}
-
 static bool cut_faces(patchwork *s, const vec3 *points, const uint32_t *faces, uint32_t face_count,
-                      pool *memory, pool *scratch)
+                      pool *scratch)
 {
     cutter c = {.faces = faces, .least = UINT32_MAX};
     const size_t corner_count = (size_t)3 * face_count;
@@ -118,17 +83,24 @@ static bool cut_faces(patchwork *s, const vec3 *points, const uint32_t *faces, u
         centres[k / 3] = vec3_add(centres[k / 3], points[faces[k]]);
     }
     c.vertex_taken = POOL_NEW(scratch, bool, c.span);
+    c.on_border = POOL_NEW(scratch, bool, c.span);
     c.edge_taken = POOL_NEW(scratch, bool, corner_count);
     if (scratch->failed || !order_by_bisection(centres, face_count, 0, order) ||
         !edge_table_build(counted, face_count, c.span, scratch, &c.edges)) {
         return false;
+    }
+    for (const mesh_edge *e = c.edges.edges; e < c.edges.edges + c.edges.edge_count; e++) {
+        c.on_border[e->ends[0]] |= e->count != 2;
+        c.on_border[e->ends[1]] |= e->count != 2;
     }
     for (uint32_t index = 0; index < s->patch_count; index++) {
         const uint32_t left = face_count - index * PATCH_FACES;
         s->patches[index].face_count = (uint8_t)(left < PATCH_FACES ? left : PATCH_FACES);
         cut_patch(&c, s, &s->patches[index], order + (size_t)index * PATCH_FACES);
     }
-    return find_neighbours(&c, s, memory, scratch);
+    s->least_vertex = c.least;
+    s->vertex_span = c.span;
+    return true;
 }
 
 static bool plant_tree(patchwork *s, const vec3 *points, pool *memory)
@@ -168,7 +140,7 @@ bool patchwork_build(patchwork *s, const vec3 *points, uint32_t point_count, con
         return plant_tree(s, points, memory);
     }
     pool scratch = {0};
-    const bool ok = cut_faces(s, points, faces, face_count, memory, &scratch);
+    const bool ok = cut_faces(s, points, faces, face_count, &scratch);
     pool_free(&scratch);
     return ok && plant_tree(s, points, memory);
 }
@@ -198,4 +170,42 @@ void patchwork_refit(patchwork *s)
                              {max4(a->high[0], b->high[0]), max4(a->high[1], b->high[1])}};
         }
     }
+}
+
+bool patchwork_find_neighbours(patchwork *s, pool *memory)
+{
+    pool scratch = {0};
+    const size_t places = (size_t)s->patch_count * PATCH_CORNERS + 1;
+    // The patches at each vertex, as linked lists through the places in s->vertices, from 1.
+    uint32_t *head = POOL_NEW(&scratch, uint32_t, s->vertex_span);
+    uint32_t *next = POOL_NEW(&scratch, uint32_t, places);
+    uint32_t *patch_at = POOL_NEW(&scratch, uint32_t, places);
+    uint32_t *seen_by = POOL_NEW(&scratch, uint32_t, s->patch_count);
+    LIST(uint32_t) all = {0};
+    bool ok = !scratch.failed;
+    for (uint32_t index = 0, place = 1; ok && index < s->patch_count; index++) {
+        for (uint32_t k = 0; k < s->patches[index].vertex_count; k++, place++) {
+            next[place] = head[s->vertices[place - 1] - s->least_vertex];
+            head[s->vertices[place - 1] - s->least_vertex] = place;
+            patch_at[place] = index;
+        }
+    }
+    for (uint32_t index = 0; ok && index < s->patch_count; index++) {
+        patch *p = &s->patches[index];
+        p->first_neighbour = (uint32_t)all.count;
+        for (uint32_t k = 0; k < p->vertex_count; k++) {
+            for (uint32_t at = head[s->vertices[p->first_vertex + k] - s->least_vertex]; at;
+                 at = next[at]) {
+                if (seen_by[patch_at[at]] != index + 1) {
+                    seen_by[patch_at[at]] = index + 1;
+                    ok = ok && LIST_PUSH(&all, patch_at[at]);
+                }
+            }
+        }
+        p->neighbour_count = (uint32_t)all.count - p->first_neighbour;
+    }
+    s->neighbours = pool_copy(memory, all.items, all.count, sizeof *all.items);
+    LIST_FREE(&all);
+    pool_free(&scratch);
+    return ok && s->neighbours;
 }

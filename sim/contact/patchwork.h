@@ -71,6 +71,7 @@ typedef struct patchwork {
     uint32_t patch_count;
     patch *patches;
     uint32_t *vertices;
+    uint32_t least_vertex, vertex_span; // the range that they lie in
     uint32_t *neighbours;
     uint32_t level_count;
     moving_box *levels[MOST_TREE_LEVELS];
@@ -80,6 +81,9 @@ typedef struct patchwork {
 // edge. The surface lives in `memory`, with its boxes around the points. False if memory runs out.
 bool patchwork_build(patchwork *s, const vec3 *points, uint32_t point_count, const uint32_t *faces,
                      uint32_t face_count, pool *memory);
+
+// Without this, no patch has neighbours.
+bool patchwork_find_neighbours(patchwork *s, pool *memory);
 
 // Makes the higher levels' boxes from the patches'.
 void patchwork_refit(patchwork *s);

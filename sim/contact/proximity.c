@@ -8,7 +8,9 @@ static double along_edge(vec3 offset, vec3 edge)
     return along <= 0 ? 0 : along >= whole ? 1 : along / whole;
 }
 
-static void vertex_face_weights(const vec3 x[4], double weight[4])
+// These two return the common normal if the nearest points are inside both sides, and else zero.
+
+static vec3 vertex_face_weights(const vec3 x[4], double weight[4])
 {
     const vec3 a = vec3_sub(x[2], x[1]);
     const vec3 b = vec3_sub(x[3], x[1]);
@@ -22,7 +24,7 @@ static void vertex_face_weights(const vec3 x[4], double weight[4])
         weight[2] = -share[1] / whole;
         weight[3] = -share[2] / whole;
         weight[1] = -1 - weight[2] - weight[3];
-        return;
+        return normal;
     }
     // Otherwise it is on one of the sides that the vertex lies beyond.
     double least = INFINITY;
@@ -43,10 +45,11 @@ static void vertex_face_weights(const vec3 x[4], double weight[4])
             weight[end] = -t;
         }
     }
+    return (vec3){0, 0, 0};
 }
 
 // The lines' nearest point on the first edge, then each edge's nearest to the other's in turn.
-static void edge_edge_weights(const vec3 x[4], double weight[4])
+static vec3 edge_edge_weights(const vec3 x[4], double weight[4])
 {
     const vec3 a = vec3_sub(x[1], x[0]);
     const vec3 b = vec3_sub(x[3], x[2]);
@@ -62,19 +65,21 @@ static void edge_edge_weights(const vec3 x[4], double weight[4])
     weight[1] = s;
     weight[2] = t - 1;
     weight[3] = -t;
+    const bool askew = whole > 1e-8 * vec3_dot(a, a) * vec3_dot(b, b);
+    return askew && s * (1 - s) * t * (1 - t) > 0 ? normal : (vec3){0, 0, 0};
 }
 
+// The line between two near points of large faces is mostly rounding, and their normal is not.
 closest closest_points(pair_kind kind, const vec3 x[4])
 {
     closest c;
-    if (kind == VERTEX_FACE) {
-        vertex_face_weights(x, c.weight);
-    } else {
-        edge_edge_weights(x, c.weight);
-    }
+    const vec3 common =
+        kind == VERTEX_FACE ? vertex_face_weights(x, c.weight) : edge_edge_weights(x, c.weight);
     const vec3 apart = weighted_sum(c.weight, x);
-    c.distance = vec3_length(apart);
-    c.normal = c.distance > 0 ? vec3_scale(1 / c.distance, apart) : apart;
+    c.normal = vec3_unit(vec3_dot(common, common) > 0 ? common : apart);
+    const double along = vec3_dot(c.normal, apart);
+    c.normal = along < 0 ? vec3_scale(-1, c.normal) : c.normal;
+    c.distance = fabs(along);
     return c;
 }
 
@@ -117,7 +122,7 @@ static double share_separated(pair_kind kind, const vec3 x[4], const vec3 to[4],
 }
 
 // Conservative advancement by separating planes. Rounding in the nearest points can only make a
-// plane less useful, never wrong, so coplanar and parallel pairs need no cases of their own; and
+// plane prove less, never too much, so coplanar and parallel pairs need no cases of their own; and
 // sliding, which leaves the plane in place, is settled in one move.
 passage pair_passage(pair_kind kind, const vec3 from[4], const vec3 to[4], double radius,
                      double clearance, closest *meeting)

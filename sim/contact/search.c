@@ -11,7 +11,7 @@ enum { PATCHES_AT_ONCE = 8 };
 // only where it cannot: between the vertices of a coarse mesh, and where a second shape is touched.
 #define ANALYTIC_GAP 0.5
 
-// Room is looked for up to this share of a patch's size. More lasts longer, but has more pairs to
+// Room is looked for up to this share of a probe's size. More lasts longer, but has more pairs to
 // sift.
 #define ROOM_SOUGHT 0.03
 
@@ -38,6 +38,11 @@ typedef struct seeker {
     size_t cursor; // into its last leeways
 } seeker;
 
+static bool is_fine(const trial *t, uint32_t index)
+{
+    return t->scene->settings.self_contact && flatness_matters(&t->scene->cloths.items[index]);
+}
+
 bool search_build(search *s, const trial *t)
 {
     const model *m = t->model;
@@ -50,6 +55,7 @@ bool search_build(search *s, const trial *t)
         ok = patchwork_build(&s->cloths[k], m->rest, m->particle_count,
                              m->faces + (size_t)3 * m->cloths[k].first_face,
                              m->cloths[k].face_count, &s->memory);
+        ok = ok && (!is_fine(t, k) || patchwork_find_neighbours(&s->cloths[k], &s->memory));
         s->patch_count += s->cloths[k].patch_count;
         s->first_patch[k + 1] = s->patch_count;
     }
@@ -62,8 +68,7 @@ bool search_build(search *s, const trial *t)
     s->last_to = pool_copy(&s->memory, t->x, m->particle_count, sizeof *t->x);
     ok = ok && !s->memory.failed;
     for (uint32_t k = 0; ok && k < m->cloth_count; k++) {
-        const bool fine =
-            t->scene->settings.self_contact && flatness_matters(&t->scene->cloths.items[k]);
+        const bool fine = is_fine(t, k);
         for (uint32_t index = s->first_patch[k]; index < s->first_patch[k + 1]; index++) {
             s->states[index] = (patch_state){.cloth = k, .fine = fine};
         }
@@ -202,11 +207,12 @@ static void visit_pairs(const seeker *k, const placed_patch *other, uint32_t ind
     }
 }
 
-// Returns the room that their pairs have to spare, which may be less than none.
+// Returns the room that their pairs have to spare.
 static double compare_patches(seeker *k, uint32_t index)
 {
-    static const pairing approaches[] = {{VERTEX, FACE}, {EDGE, EDGE}, {FACE, VERTEX}};
-    static const pairing piercings[] = {{EDGE, FACE}, {FACE, EDGE}};
+    enum { APPROACHES = 3, PIERCINGS = 2 };
+    static const pairing pairings[] = {
+        {VERTEX, FACE}, {EDGE, EDGE}, {FACE, VERTEX}, {EDGE, FACE}, {FACE, EDGE}};
     const query *q = k->job->q;
     const bool is_cloth = k->collider == NO_COLLIDER;
     const vec3 *fixed = is_cloth ? NULL : k->job->t->scene->colliders.items[k->collider].vertices;
@@ -225,23 +231,24 @@ static double compare_patches(seeker *k, uint32_t index)
         return sought;
     }
     double room = sought;
-    const bool pierce = q->piercings && k->radius == 0;
-    for (int n = 0; n < (pierce ? 2 : 3); n++) {
-        const pairing kinds = pierce ? piercings[n] : approaches[n];
+    // Whatever comes within a radius has crossed it, but a thin rod can go through a face
+    // unnoticed.
+    const int first = q->piercings && k->radius == 0 ? APPROACHES : 0;
+    for (int n = first; n < (q->piercings ? APPROACHES + PIERCINGS : APPROACHES); n++) {
         feature_pair pairs[MOST_FEATURE_PAIRS];
-        uint32_t count = probe_pairs(&k->probe, &seen, kinds, pairs);
-        if (!pierce && count > 0) {
-            room = lesser(room,
-                          sieve_pairs(&k->probe, &seen, kinds, k->radius + k->gap, pairs, &count));
+        uint32_t count = probe_pairs(&k->probe, &seen, pairings[n], pairs);
+        if (n < APPROACHES && count > 0) {
+            room = lesser(room, sieve_pairs(&k->probe, &seen, pairings[n], k->radius + k->gap,
+                                            pairs, &count));
         }
-        visit_pairs(k, &other, index, kinds, pairs, count);
+        visit_pairs(k, &other, index, pairings[n], pairs, count);
     }
     return room;
 }
 
 static bool too_flat_to_touch(const seeker *k, uint32_t index)
 {
-    if (k->collider != NO_COLLIDER || k->target_cloth != k->cloth) {
+    if (k->job->q->piercings || k->collider != NO_COLLIDER || k->target_cloth != k->cloth) {
         return false;
     }
     const uint32_t first = k->job->s->first_patch[k->cloth];

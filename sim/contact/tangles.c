@@ -1,6 +1,7 @@
 #include "sim/contact/tangles.h"
 
 #include "sim/contact/shapes.h"
+#include "sim/mesh/sets.h"
 
 #include <string.h>
 
@@ -20,6 +21,7 @@ bool tangles_build(tangles *g, const model *m, const search *s)
     *g = (tangles){0};
     g->marks = POOL_NEW(&g->memory, uint64_t, m->particle_count);
     g->strays = POOL_NEW(&g->memory, uint64_t, m->particle_count);
+    g->knot = POOL_NEW(&g->memory, uint32_t, m->particle_count);
     g->piece = POOL_NEW(&g->memory, uint32_t, m->particle_count);
     g->piece_size = POOL_NEW(&g->memory, uint32_t, m->particle_count);
     g->cut = POOL_NEW(&g->memory, bool, m->edges.edge_count);
@@ -42,6 +44,17 @@ static uint64_t mark_for(uint32_t index)
     return index == NO_COLLIDER ? 1 : (uint64_t)2 << index % 63;
 }
 
+static bool in_one_knot(const tangles *g, const candidate *c)
+{
+    bool shared = false;
+    for (uint32_t i = 0; i < c->first_side; i++) {
+        for (uint32_t j = c->first_side; j < 4; j++) {
+            shared |= g->knot[c->particles[i]] == g->knot[c->particles[j]];
+        }
+    }
+    return shared;
+}
+
 bool tangles_excuse(const tangles *g, const candidate *c)
 {
     uint64_t sides[2] = {0, 0};
@@ -49,7 +62,8 @@ bool tangles_excuse(const tangles *g, const candidate *c)
         sides[k >= c->first_side] |=
             c->particles[k] == NO_PARTICLE ? UINT64_MAX : g->marks[c->particles[k]];
     }
-    return sides[0] & sides[1] & mark_for(c->collider);
+    return (sides[0] & sides[1] & mark_for(c->collider)) &&
+           (c->collider != NO_COLLIDER || in_one_knot(g, c));
 }
 
 // ---- Finding -----------------------------------------------------------------------------------
@@ -110,23 +124,19 @@ static void mark_piercing(tangles *g, const trial *t, const piercing *p)
 
 static uint32_t piece_of(tangles *g, uint32_t i)
 {
-    while (g->piece[i] != i) {
-        i = g->piece[i] = g->piece[g->piece[i]];
-    }
-    return i;
+    return set_of(g->piece, i);
 }
 
 // The pieces that the cloth falls into without the edges that cross an odd number of times.
 static void find_pieces(tangles *g, const model *m)
 {
     for (uint32_t i = 0; i < m->particle_count; i++) {
-        g->piece[i] = i;
+        g->piece[i] = g->knot[i] = i;
         g->piece_size[i] = 0;
     }
     for (uint32_t e = 0; e < m->edges.edge_count; e++) {
         if (!g->cut[e]) {
-            const uint32_t joined = piece_of(g, m->edges.edges[e].ends[0]);
-            g->piece[piece_of(g, m->edges.edges[e].ends[1])] = joined;
+            join_sets(g->piece, m->edges.edges[e].ends[0], m->edges.edges[e].ends[1]);
         }
     }
     for (uint32_t i = 0; i < m->particle_count; i++) {
@@ -165,6 +175,9 @@ static bool pull_back(tangles *g, const trial *t, const sweep *still, const pier
     }
     const uint32_t stray = c->particles[end];
     const double depth = vec3_dot(normal, vec3_sub(c->to[end], c->to[2]));
+    if (stray == NO_PARTICLE && fabs(depth) > vec3_distance(c->to[2], c->to[3])) {
+        return true; // threaded on it, which is no shallow overlap
+    }
     normal = vec3_scale(depth > 0 ? -1 : 1, normal);
     if (stray != NO_PARTICLE) {
         g->strays[piece_of(g, stray)] |= mark_for(c->collider);
@@ -190,6 +203,9 @@ static bool plan_pulls(tangles *g, const trial *t, const sweep *still)
     for (uint32_t owner = 0; owner < g->patch_count; owner++) {
         for (size_t n = 0; n < g->found[owner].list.count; n++) {
             const piercing *p = &g->found[owner].list.items[n];
+            for (int k = 1; p->pair.collider == NO_COLLIDER && k < 5; k++) {
+                join_sets(g->knot, p->pair.particles[0], p->pair.particles[k]);
+            }
             if (p->pair.point_count == 5 && !pull_back(g, t, still, p)) {
                 return false;
             }
@@ -197,6 +213,12 @@ static bool plan_pulls(tangles *g, const trial *t, const sweep *still)
     }
     for (uint32_t i = 0; i < m->particle_count; i++) {
         g->marks[i] |= g->strays[piece_of(g, i)];
+        if (g->strays[piece_of(g, i)] & mark_for(NO_COLLIDER)) {
+            join_sets(g->knot, piece_of(g, i), i);
+        }
+    }
+    for (uint32_t i = 0; i < m->particle_count; i++) {
+        g->knot[i] = set_of(g->knot, i);
     }
     return true;
 }

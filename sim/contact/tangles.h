@@ -17,6 +17,7 @@ typedef struct tangles {
     touch_list pulls;            // the way out
     struct piercing_list *found; // (patches)
     uint32_t patch_count;
+    uint32_t *knot; // (particles) the same for those in one tangle of cloth with cloth
     uint32_t *piece, *piece_size; // (particles)
     bool *cut;                    // (edges)
     pool memory;

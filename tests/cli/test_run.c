@@ -42,7 +42,7 @@ TEST(a_run_writes_frames_statistics_and_a_record)
     assert_contains(record, "\"threads\": 1,\n  \"precision\": \"double\",");
     assert_contains(record, "\"frames\": 2,");
     assert_contains(record, "\"solves_not_converged\": 0,");
-    assert_contains(record, "\"error\": null,\n  \"wall_s\": ");
+    assert_contains(record, "\"error\": null,\n  \"setup_s\": ");
 }
 
 TEST(frame_n_is_the_state_at_n_over_fps)

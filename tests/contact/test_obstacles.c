@@ -83,7 +83,7 @@ TEST(a_sheet_drapes_a_mesh_of_200000_triangles)
 TEST(a_sheet_laid_exactly_on_a_mesh_stays_on_it)
 {
     stage s = stage_open(in_air());
-    add_collider(&s, mesh_at(&s, cube_mesh(1), xyz(0, -0.5, 0)));
+    add_collider(&s, mesh_at(&s, cube_mesh(100), xyz(0, -50, 0)));
     const tela_id sheet = add_cloth(&s, grid_mesh(0.3, 0.3, 9, 9), cotton_at(xyz(0.05, 0, 0)));
     advance_clear(&s, 15);
     assert_near(cloth_bounds(&s, sheet).low.y, 0.001, 2e-4);

@@ -123,9 +123,37 @@ TEST(cloth_pinched_under_a_mesh_recovers)
     stage_close(&s);
 }
 
+TEST(a_thin_rod_through_a_face_is_reported)
+{
+    stage s = stage_open(weightless());
+    add_collider(&s, capsule_between(xyz(0.03, -1, -0.03), xyz(0.03, 1, -0.03), 0.005));
+    add_cloth(&s, grid_mesh(1, 1, 8, 8), cotton_at(xyz(0, 0, 0)));
+    advance(&s, 0);
+    assert_int_equal(frame_stats(&s).crossings, 1);
+    advance_calmly(&s, 5, 1e-6);
+    stage_close(&s);
+}
+
+TEST(jaws_that_move_together_do_not_pinch)
+{
+    static const tela_key lift[] = {
+        {.time = 0.2}, {.time = 0.4, .translate = {0, 0.2, 0}}, {.time = 0.6}};
+    stage s = stage_open(in_air());
+    for (int side = -1; side <= 1; side += 2) {
+        tela_collider_def jaw = mesh_at(&s, cube_mesh(0.1), xyz(0, side * 0.0508, 0));
+        jaw.animation = KEYS(lift);
+        add_collider(&s, jaw);
+    }
+    add_cloth(&s, grid_mesh(0.2, 0.2, 12, 12), cotton_at(xyz(0, 0, 0)));
+    advance_clear(&s, FPS - 5);
+    stage_close(&s);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_thin_rod_through_a_face_is_reported),
+        cmocka_unit_test(jaws_that_move_together_do_not_pinch),
         cmocka_unit_test(crossed_sheets_are_reported_and_stay_calm),
         cmocka_unit_test(crossed_sheets_are_not_glued),
         cmocka_unit_test(a_bad_start_excuses_nothing_else),
