@@ -214,27 +214,27 @@ static void place_cloth(cloth *c, const tela_cloth_def *def)
     c->info.mass = c->info.area * c->material.density;
 }
 
-tela_status tela_add_cloth(tela_sim *sim, const tela_cloth_def *given, tela_id *id)
+tela_status tela_add_cloth(tela_sim *sim, const tela_cloth_def *def, tela_id *id)
 {
     REQUIRE_NOT_STARTED(sim);
-    tela_cloth_def def = tela_default_cloth_def();
-    TRY(sim_copy_sized(sim, &def, given));
-    TRY(check_cloth(sim, &def));
+    tela_cloth_def d = tela_default_cloth_def();
+    TRY(sim_copy_sized(sim, &d, def));
+    TRY(check_cloth(sim, &d));
 
     scene *s = &sim->scene;
-    cloth c = {.placed = place(s, &def.placement, (vec3){0, 0, 0}),
-               .velocity = vec3_load(def.velocity),
-               .material = def.material,
+    cloth c = {.placed = place(s, &d.placement, (vec3){0, 0, 0}),
+               .velocity = vec3_load(d.velocity),
+               .material = d.material,
                .info.size = sizeof c.info,
-               .vertex_count = def.mesh.vertex_count,
-               .vertex_start = POOL_NEW(&s->memory, vec3, def.mesh.vertex_count),
-               .view_positions = POOL_NEW(&s->memory, vec3, def.mesh.vertex_count),
-               .view_velocities = POOL_NEW(&s->memory, vec3, def.mesh.vertex_count)};
-    if (s->memory.failed || !mesh_repair(&def.mesh, def.weld, &s->memory, &c.mesh, &c.info)) {
+               .vertex_count = d.mesh.vertex_count,
+               .vertex_start = POOL_NEW(&s->memory, vec3, d.mesh.vertex_count),
+               .view_positions = POOL_NEW(&s->memory, vec3, d.mesh.vertex_count),
+               .view_velocities = POOL_NEW(&s->memory, vec3, d.mesh.vertex_count)};
+    if (s->memory.failed || !mesh_repair(&d.mesh, d.weld, &s->memory, &c.mesh, &c.info)) {
         return sim_out_of_memory(sim);
     }
     REQUIRE(sim, c.mesh.face_count > 0, "none of the mesh's faces has any area");
-    place_cloth(&c, &def);
+    place_cloth(&c, &d);
     const bool pushed = LIST_PUSH(&s->cloths, c);
     return added(sim, pushed, s->cloths.count, id);
 }
@@ -255,30 +255,30 @@ static tela_status check_pin(tela_sim *sim, const tela_pin_def *def)
     return check_animation(sim, &def->animation);
 }
 
-tela_status tela_add_pin(tela_sim *sim, const tela_pin_def *given, tela_id *id)
+tela_status tela_add_pin(tela_sim *sim, const tela_pin_def *def, tela_id *id)
 {
-    tela_pin_def def = tela_default_pin_def();
-    TRY(sim_copy_sized(sim, &def, given));
-    TRY(check_pin(sim, &def));
+    tela_pin_def d = tela_default_pin_def();
+    TRY(sim_copy_sized(sim, &d, def));
+    TRY(check_pin(sim, &d));
 
     scene *s = &sim->scene;
-    pin p = {.cloth = def.cloth,
-             .particles = POOL_NEW(&s->memory, uint32_t, def.vertex_count),
-             .anchors = POOL_NEW(&s->memory, vec3, def.vertex_count),
-             .release = def.release < 0 ? INFINITY : def.release,
-             .stiffness = def.stiffness};
-    const clean_mesh *mesh = &s->cloths.items[def.cloth].mesh;
+    pin p = {.cloth = d.cloth,
+             .particles = POOL_NEW(&s->memory, uint32_t, d.vertex_count),
+             .anchors = POOL_NEW(&s->memory, vec3, d.vertex_count),
+             .release = d.release < 0 ? INFINITY : d.release,
+             .stiffness = d.stiffness};
+    const clean_mesh *mesh = &s->cloths.items[d.cloth].mesh;
     pool scratch = {0};
     bool *taken = POOL_NEW(&scratch, bool, mesh->particle_count);
-    for (uint32_t k = 0; taken && !s->memory.failed && k < def.vertex_count; k++) {
-        const uint32_t particle = mesh->vertex_particle[def.vertices[k]];
+    for (uint32_t k = 0; taken && !s->memory.failed && k < d.vertex_count; k++) {
+        const uint32_t particle = mesh->vertex_particle[d.vertices[k]];
         if (particle != NO_PARTICLE && !taken[particle]) {
             taken[particle] = true;
             p.particles[p.count] = particle;
-            p.anchors[p.count++] = sim_position(sim, def.cloth, particle);
+            p.anchors[p.count++] = sim_position(sim, d.cloth, particle);
         }
     }
-    p.motion = copy_animation(s, &def.animation, p.anchors, p.count, NULL);
+    p.motion = copy_animation(s, &d.animation, p.anchors, p.count, NULL);
     const bool pushed = !scratch.failed && !s->memory.failed && LIST_PUSH(&s->pins, p);
     pool_free(&scratch);
     return added(sim, pushed, s->pins.count, id);
@@ -371,29 +371,29 @@ static void copy_shape(scene *s, collider *c, const tela_collider_def *def)
                                           : corners[def->shape == TELA_BOX ? 7 : 1];
 }
 
-tela_status tela_add_collider(tela_sim *sim, const tela_collider_def *given, tela_id *id)
+tela_status tela_add_collider(tela_sim *sim, const tela_collider_def *def, tela_id *id)
 {
     REQUIRE_NOT_STARTED(sim);
-    tela_collider_def def = tela_default_collider_def(TELA_SPHERE);
-    TRY(sim_copy_sized(sim, &def, given));
-    TRY(check_shape(sim, &def));
-    TRY(check_placement(sim, &def.placement));
-    TRY(check_animation(sim, &def.animation));
-    REQUIRE_NOT_NEGATIVE(sim, def.friction, "friction");
-    REQUIRE_NOT_NEGATIVE(sim, def.offset, "the offset");
+    tela_collider_def d = tela_default_collider_def(TELA_SPHERE);
+    TRY(sim_copy_sized(sim, &d, def));
+    TRY(check_shape(sim, &d));
+    TRY(check_placement(sim, &d.placement));
+    TRY(check_animation(sim, &d.animation));
+    REQUIRE_NOT_NEGATIVE(sim, d.friction, "friction");
+    REQUIRE_NOT_NEGATIVE(sim, d.offset, "the offset");
 
     scene *s = &sim->scene;
     const vec3 center =
-        vec3_scale(def.shape == TELA_MESH ? 0 : def.placement.scale, vec3_load(def.center));
-    collider c = {.shape = def.shape,
-                  .scale = def.placement.scale,
+        vec3_scale(d.shape == TELA_MESH ? 0 : d.placement.scale, vec3_load(d.center));
+    collider c = {.shape = d.shape,
+                  .scale = d.placement.scale,
                   .center = center,
-                  .placed = place(s, &def.placement, center),
-                  .friction = def.friction,
-                  .offset = def.offset};
-    copy_shape(s, &c, &def);
+                  .placed = place(s, &d.placement, center),
+                  .friction = d.friction,
+                  .offset = d.offset};
+    copy_shape(s, &c, &d);
     if (!s->memory.failed) {
-        c.motion = copy_animation(s, &def.animation, c.vertices, c.vertex_count, &c.placed);
+        c.motion = copy_animation(s, &d.animation, c.vertices, c.vertex_count, &c.placed);
     }
     const bool pushed = !s->memory.failed && LIST_PUSH(&s->colliders, c);
     return added(sim, pushed, s->colliders.count, id);

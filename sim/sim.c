@@ -67,15 +67,32 @@ tela_status sim_copy_sized(tela_sim *sim, void *target, const void *source)
 
 // ---- Starting ----------------------------------------------------------------------------------
 
+// Below this ratio of stiffness to inertia in the matrix, block Jacobi converges in so few
+// iterations that the levels cost more than they save.
+#define LEAST_FOR_MULTILEVEL 10
+
+static double stiffness_over_inertia(const scene *s)
+{
+    const double h = sim_longest_step(&s->settings);
+    double most = 0;
+    for (size_t k = 0; k < s->cloths.count; k++) {
+        const cloth *c = &s->cloths.items[k];
+        const double stiffness = greater(c->material.stretch[0], c->material.stretch[1]);
+        most = greater(most, h * (h + c->material.damping) * stiffness * c->info.particles /
+                                 c->info.mass);
+    }
+    return most;
+}
+
 static void choose_solver(tela_sim *sim)
 {
     const tela_settings *settings = &sim->scene.settings;
-    sim->run.preconditioner = settings->preconditioner == TELA_PRECONDITIONER_JACOBI
-                                  ? TELA_PRECONDITIONER_JACOBI
-                                  : TELA_PRECONDITIONER_MULTILEVEL;
-    sim->run.tolerance = settings->tolerance > 0 ? settings->tolerance
-                         : sim->run.preconditioner == TELA_PRECONDITIONER_JACOBI ? 0.01
-                                                                                 : 0.03;
+    const bool jacobi = settings->preconditioner == TELA_PRECONDITIONER_AUTO
+                            ? stiffness_over_inertia(&sim->scene) < LEAST_FOR_MULTILEVEL
+                            : settings->preconditioner == TELA_PRECONDITIONER_JACOBI;
+    sim->run.preconditioner = jacobi ? TELA_PRECONDITIONER_JACOBI : TELA_PRECONDITIONER_MULTILEVEL;
+    // Block Jacobi's residual understates smooth errors, so it must go further.
+    sim->run.tolerance = settings->tolerance > 0 ? settings->tolerance : jacobi ? 0.01 : 0.03;
 }
 
 static bool build_state(tela_sim *sim)

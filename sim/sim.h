@@ -69,6 +69,8 @@ tela_status sim_open_workers(tela_sim *sim, worker_config *config);
 // Turns what master_wait returned into a status.
 tela_status sim_check_workers(tela_sim *sim, const char *failure);
 
+double sim_longest_step(const tela_settings *settings);
+
 // Takes the steps of one frame. To be called inside team_run.
 tela_status sim_simulate_frame(tela_sim *sim);
 

@@ -140,8 +140,10 @@ static double strain_excess(tela_sim *sim)
                : INFINITY;
 }
 
-// One Newton iteration. Says in `settled` whether the trial can do without another.
-static tela_status improve_trial(tela_sim *sim, mpcg_options *options, double *excess,
+// One Newton iteration. Says in `settled` whether the trial can do without another. Contact forces
+// that are merely wrong get one more solve, since what is left of that is put right in the next
+// step.
+static tela_status improve_trial(tela_sim *sim, int round, mpcg_options *options, double *excess,
                                  bool *settled)
 {
     const trial *t = &sim->trial;
@@ -156,8 +158,8 @@ static tela_status improve_trial(tela_sim *sim, mpcg_options *options, double *e
     if (!*settled) {
         misfit m;
         TIMED(sim, contact, m = contact_review(&sim->contact, t));
-        *settled = *excess <= 1 && !m.urgent &&
-                   m.impulse <= CONTACT_ACCELERATION * sim->model.total_mass * t->h;
+        const double negligible = CONTACT_ACCELERATION * sim->model.total_mass * t->h;
+        *settled = *excess <= 1 && !m.urgent && (round > 0 || m.impulse <= negligible);
     }
     return TELA_OK;
 }
@@ -172,7 +174,7 @@ static tela_status try_step(tela_sim *sim, double *excess)
     mpcg_options options = first_solve_options(sim);
     bool settled = false;
     for (int round = 0; round < MOST_SOLVES && !settled; round++) {
-        TRY(improve_trial(sim, &options, excess, &settled));
+        TRY(improve_trial(sim, round, &options, excess, &settled));
     }
     if (*excess <= 1) {
         bool clear;
@@ -214,7 +216,7 @@ static void plan_step(tela_sim *sim, double progress)
     sim->trial.h = (next - progress) / fps;
 }
 
-static double longest_step(const tela_settings *settings)
+double sim_longest_step(const tela_settings *settings)
 {
     const double frame = 1 / settings->fps;
     return lesser(LONGEST_STEP, settings->substeps > 0 ? frame / settings->substeps : frame);
@@ -224,7 +226,7 @@ tela_status sim_simulate_frame(tela_sim *sim)
 {
     double *step_size = &sim->state.step_size;
     for (double progress = 0; progress < 1;) {
-        *step_size = lesser(*step_size, longest_step(&sim->scene.settings));
+        *step_size = lesser(*step_size, sim_longest_step(&sim->scene.settings));
         plan_step(sim, progress);
         double excess = 0;
         TRY(try_step(sim, &excess));

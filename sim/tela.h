@@ -224,7 +224,7 @@ typedef struct tela_cloth_info {
     uint32_t faces_without_warp; // in a mesh with UVs, those whose UVs are missing or collapsed
 } tela_cloth_info;
 
-tela_status tela_get_cloth_info(tela_sim *sim, tela_id cloth, tela_cloth_info *info);
+tela_status tela_get_cloth_info(tela_sim *sim, tela_id id, tela_cloth_info *info);
 
 // The arrays belong to the simulation, and last until it next advances or this cloth is next read.
 typedef struct tela_cloth_view {
@@ -234,13 +234,13 @@ typedef struct tela_cloth_view {
 } tela_cloth_view;
 
 // Any time after the cloth was added.
-tela_status tela_read_cloth(tela_sim *sim, tela_id cloth, tela_cloth_view *view);
+tela_status tela_read_cloth(tela_sim *sim, tela_id id, tela_cloth_view *view);
 
 enum { TELA_PINNED = 1, TELA_TOUCHES_COLLIDER = 2, TELA_TOUCHES_CLOTH = 4 };
 
 // After tela_start. Fills, for each vertex, the largest |length / rest length - 1| of its edges,
 // and a set of the flags above. Either array may be NULL.
-tela_status tela_inspect_cloth(tela_sim *sim, tela_id cloth, float *strain, uint8_t *flags);
+tela_status tela_inspect_cloth(tela_sim *sim, tela_id id, float *strain, uint8_t *flags);
 
 // ---- Pins --------------------------------------------------------------------------------------
 
@@ -262,10 +262,10 @@ static inline tela_pin_def tela_default_pin_def(void)
 // Holds vertices where they are now, before or after tela_start. Where pins share a vertex, the
 // later one has it.
 tela_status tela_add_pin(tela_sim *sim, const tela_pin_def *def, tela_id *id);
-tela_status tela_release_pin(tela_sim *sim, tela_id pin);
+tela_status tela_release_pin(tela_sim *sim, tela_id id);
 
 // Carries the pin, in the course of the next frame, to `offset` from where its keys put it.
-tela_status tela_move_pin(tela_sim *sim, tela_id pin, const double offset[3]);
+tela_status tela_move_pin(tela_sim *sim, tela_id id, const double offset[3]);
 
 // ---- Colliders ---------------------------------------------------------------------------------
 
@@ -299,11 +299,11 @@ static inline tela_collider_def tela_default_collider_def(tela_shape shape)
 tela_status tela_add_collider(tela_sim *sim, const tela_collider_def *def, tela_id *id);
 
 // Carries the collider, in the course of the next frame, to `offset` from where its keys put it.
-tela_status tela_move_collider(tela_sim *sim, tela_id collider, const double offset[3]);
+tela_status tela_move_collider(tela_sim *sim, tela_id id, const double offset[3]);
 
 // Where the collider is now: a point p of its definition is at matrix * (p, 1). The matrix is
 // 3 x 4, row by row, and includes the placement.
-tela_status tela_get_collider_transform(tela_sim *sim, tela_id collider, double matrix[12]);
+tela_status tela_get_collider_transform(tela_sim *sim, tela_id id, double matrix[12]);
 
 // ---- Running -----------------------------------------------------------------------------------
 

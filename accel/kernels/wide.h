@@ -12,6 +12,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#if WIDE_BYTES == 32
+#include <immintrin.h>
+#endif
+
 #define PASTE_(a, b) a##_##b
 #define PASTE(a, b) PASTE_(a, b)
 #define VARIANT_OF(name) PASTE(name, VARIANT)
@@ -224,7 +228,7 @@ INLINE void store_symmetric(real *p, wide_symmetric m)
 #define SPLIT(at, k, value) (at(k) = (value))
 #elif LANES == 8
 #define EACH_QUAD(a, b, c, d) a, b, c, d, (a) + 4, (b) + 4, (c) + 4, (d) + 4
-#define JOIN(at, k) __builtin_shufflevector(at(k), at((k) + 4), 0, 1, 2, 3, 4, 5, 6, 7)
+#define JOIN(at, k) _mm256_set_m128(at((k) + 4), at(k)) // inserts straight from memory
 #define SPLIT(at, k, value) (at(k) = QUAD_OF(value, 0), at((k) + 4) = QUAD_OF(value, 4))
 #else
 #define EACH_QUAD(a, b, c, d)                                                                      \

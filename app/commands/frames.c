@@ -68,12 +68,11 @@ bool frame_writer_write(frame_writer *w, uint32_t frame, problem *p)
 
 bool frame_writer_close(frame_writer *w, problem *p)
 {
-    obj_writer_free(&w->cloths);
-    obj_writer_free(&w->colliders);
+    problem later;
+    bool ok = obj_writer_close(&w->cloths, p);
+    ok = obj_writer_close(&w->colliders, ok ? p : &later) && ok;
 #ifdef TELA_HAVE_VIEWER
-    return png_writer_close(w->png, p);
-#else
-    (void)p;
-    return true;
+    ok = png_writer_close(w->png, ok ? p : &later) && ok;
 #endif
+    return ok;
 }

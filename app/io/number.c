@@ -26,24 +26,21 @@ static void put_four_digits(char *out, size_t value)
     memcpy(out + 2, digit_pairs + 2 * (value % 100), 2);
 }
 
-// Writes units / 10^decimals, where units has eight or nine digits. The copies have fixed sizes so
-// that each is one or two instructions; what they write past the end is not part of the text.
+// Writes units / 10^decimals, where units has eight or nine digits. The digits go straight to their
+// places after the point, and the few that belong before it are then moved.
 static char *format_fixed(char *out, uint32_t units, int decimals)
 {
-    enum { END = 24 };
-    char digits[2 * END];
-    memset(digits, '0', sizeof digits);
-    digits[END - 9] = (char)('0' + units / 100000000);
-    put_four_digits(digits + END - 8, units / 10000 % 10000);
-    put_four_digits(digits + END - 4, units % 10000);
-
     int whole = (units < 100000000 ? 8 : 9) - decimals;
-    whole = whole < 1 ? 1 : whole;
-    memcpy(out, digits + END - decimals - whole, 8);
-    out[whole] = '.';
-    memcpy(out + whole + 1, digits + END - decimals, END);
+    char *end = out + (whole < 1 ? 1 : whole) + 1 + decimals;
+    memset(out, '0', 16);
+    end[-9] = (char)('0' + units / 100000000);
+    put_four_digits(end - 8, units / 10000 % 10000);
+    put_four_digits(end - 4, units % 10000);
+    for (int k = 0; k < whole; k++)
+        out[k] = out[k + 1];
+    end[-decimals - 1] = '.';
 
-    out += whole + 1 + decimals;
+    out = end;
     while (out[-1] == '0')
         out--;
     return out[-1] == '.' ? out - 1 : out;

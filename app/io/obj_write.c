@@ -136,20 +136,51 @@ bool obj_writer_add(obj_writer *w, const char *name, const tela_mesh *mesh, cons
     return true;
 }
 
-bool obj_writer_save(obj_writer *w, const char *folder, const char *name, problem *p)
+static void *save_last(void *writer)
 {
-    size_t size = w->text.count;
-    w->text.count = w->objects = w->vertices = w->uvs = 0;
-    return write_file(folder, name, w->text.items, size, p);
+    obj_writer *w = writer;
+    w->last.written = write_file(w->last.folder, w->last.name, w->last.text.items,
+                                 w->last.text.count, &w->last.problem);
+    return NULL;
 }
 
-void obj_writer_free(obj_writer *w)
+static bool wait_for_last(obj_writer *w, problem *p)
 {
+    if (!w->saving)
+        return true;
+    pthread_join(w->thread, NULL);
+    w->saving = false;
+    if (!w->last.written)
+        *p = w->last.problem;
+    return w->last.written;
+}
+
+// The system takes longer to accept a file than we take to format it, so that overlaps the next
+// frame.
+bool obj_writer_save(obj_writer *w, const char *folder, const char *name, problem *p)
+{
+    if (!wait_for_last(w, p))
+        return false;
+    const byte_array spare = w->last.text;
+    w->last.text = w->text;
+    w->last.folder = folder;
+    snprintf(w->last.name, sizeof w->last.name, "%s", name);
+    w->text = spare;
+    w->text.count = w->objects = w->vertices = w->uvs = 0;
+    w->saving = pthread_create(&w->thread, NULL, save_last, w) == 0;
+    return w->saving || OUT_OF_MEMORY(p);
+}
+
+bool obj_writer_close(obj_writer *w, problem *p)
+{
+    const bool written = wait_for_last(w, p);
     for (size_t i = 0; i < w->topologies.count; i++) {
         free(w->topologies.items[i].text.items);
         free(w->topologies.items[i].triangles.items);
     }
     free(w->topologies.items);
     free(w->text.items);
+    free(w->last.text.items);
     *w = (obj_writer){0};
+    return written;
 }

@@ -5,11 +5,24 @@
 #include "app/io/file.h"
 #include "sim/tela.h"
 
+#include <pthread.h>
+
 // A zeroed writer is ready.
 typedef struct obj_writer {
     byte_array text;                       // of the file being put together
     ARRAY(struct obj_topology) topologies; // of each object, from the last file
     size_t objects, vertices, uvs;         // so far in this file
+
+    // The last file, which belongs to `thread` while `saving`.
+    struct {
+        byte_array text;
+        const char *folder;
+        char name[NAME_MAX + 1];
+        bool written;
+        problem problem;
+    } last;
+    pthread_t thread;
+    bool saving;
 } obj_writer;
 
 // Adds an object to the next file, with each point p at matrix * (p, 1). The matrix is 3 x 4, row
@@ -17,9 +30,10 @@ typedef struct obj_writer {
 bool obj_writer_add(obj_writer *w, const char *name, const tela_mesh *mesh, const double matrix[12],
                     problem *p);
 
-// Writes the objects added since the last call.
+// Starts to write the objects added since the last call. If that fails, the next call says so.
 bool obj_writer_save(obj_writer *w, const char *folder, const char *name, problem *p);
 
-void obj_writer_free(obj_writer *w);
+// Waits for the last file.
+bool obj_writer_close(obj_writer *w, problem *p);
 
 #endif

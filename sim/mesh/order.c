@@ -63,7 +63,6 @@ static vec3 cutting_direction(const vec3 *points, const item *items, uint32_t co
     return size.y * nearly >= size.z ? (vec3){2e-5, 1, 1e-5} : (vec3){1e-5, 2e-5, 1};
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): at most 32 deep
 static void bisect(const vec3 *points, item *items, uint32_t count, uint32_t offset)
 {
     const uint32_t last = offset + count - 1;

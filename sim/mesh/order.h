@@ -1,4 +1,5 @@
-// An order of points in which every aligned run of 16, 32, 64, ... is a compact patch.
+// An order of points in which every aligned run of 16, 32, 64, ... is a compact patch, but for
+// a thin strip where a few points are left over beside a round number.
 //
 // That gives the caches their locality, the preconditioner its aggregates and contact its trees.
 #ifndef SIM_MESH_ORDER_H

@@ -109,29 +109,31 @@ TEST(indices_run_through_the_objects_of_a_file)
     assert_true(obj_writer_add(&w, "a", &mesh, identity, &p));
     assert_true(obj_writer_add(&w, "caf\xc3\xa9 b", &mesh, moved, &p));
     assert_true(obj_writer_save(&w, ".", "out.obj", &p));
+    assert_true(obj_writer_close(&w, &p));
     assert_string_equal(load_text("out.obj"),
                         "o a\nv 0 0 0\nv 1 0 0\nv 1 1 0\nvt 0 0.5\nvt 1 0.25\n"
                         "f 1/2 2/1 3/2\nf 3 2 1\n"
                         "o caf\xc3\xa9 b\nv 0 0 -0.5\nv 2 0 -0.5\nv 2 2 -0.5\nvt 0 0.5\nvt 1 0.25\n"
                         "f 4/4 5/3 6/4\nf 6 5 4\n");
     assert_false(exists("out.obj" PARTIAL_SUFFIX));
-    obj_writer_free(&w);
 }
 
 TEST(faces_follow_a_change_of_topology)
 {
     uint32_t triangles[] = {0, 1, 2};
     const tela_mesh mesh = {positions, 4, triangles, .triangle_count = 1};
+    const char *names[] = {"0.obj", "1.obj", "2.obj"};
     const char *expected[] = {"\nf 1 2 3\n", "\nf 1 2 3\n", "\nf 1 2 4\n"};
     obj_writer w = {0};
     problem p;
     for (uint32_t frame = 0; frame < 3; frame++) {
         triangles[2] = 2 + frame / 2;
         assert_true(obj_writer_add(&w, "a", &mesh, identity, &p));
-        assert_true(obj_writer_save(&w, ".", "out.obj", &p));
-        assert_string_equal(strstr(load_text("out.obj"), "\nf"), expected[frame]);
+        assert_true(obj_writer_save(&w, ".", names[frame], &p));
     }
-    obj_writer_free(&w);
+    assert_true(obj_writer_close(&w, &p));
+    for (uint32_t frame = 0; frame < 3; frame++)
+        assert_string_equal(strstr(load_text(names[frame]), "\nf"), expected[frame]);
 }
 
 int main(void)
