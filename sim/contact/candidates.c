@@ -55,7 +55,7 @@ static uint64_t features_of_kind(feature_set set, feature kind)
                           : set[0] % (1 << PATCH_FACES);
 }
 
-static uint32_t feature_count(const patch *p, feature kind)
+static uint8_t feature_count(const patch *p, feature kind)
 {
     return kind == VERTEX ? p->own_vertex_count : kind == EDGE ? p->edge_count : p->face_count;
 }
@@ -171,7 +171,8 @@ static inline uint32_t list_pairs(const probe *p, const sighting *s, feature own
 {
     const bool itself = s->shape == p->patch.shape;
     uint32_t count = 0;
-    for (uint8_t index = 0; index < feature_count(s->shape, other); index++) {
+    const uint8_t others = feature_count(s->shape, other);
+    for (uint8_t index = 0; index < others; index++) {
         const uint8_t *corners = feature_corners(s->shape, other, &index);
         const struct seen_vertex *a = &s->vertices[corners[0]];
         const struct seen_vertex *b = &s->vertices[corners[other > VERTEX]];

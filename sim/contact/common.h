@@ -34,7 +34,7 @@ static inline vec3 sweep_carry(const sweep *s, vec3 p)
 static inline double recovered_gap(double distance, double gap, double h)
 {
     const double time_constant = 0.05; // s
-    const double top_speed = 0.3;      // m/s
+    const double top_speed = 0.2;      // m/s
     return lesser(gap, distance + h * lesser((gap - distance) / (time_constant + h), top_speed));
 }
 

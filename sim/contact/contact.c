@@ -38,7 +38,7 @@ void contact_build(contact *c, const trial *t)
     c->out_of_memory = !c->sweeps || !supports_build(&c->supports, t) ||
                        !pairs_build(&c->pairs, t) || !links_build(&c->links, t) ||
                        !failsafe_build(&c->failsafe, t->model) ||
-                       !tangles_build(&c->tangles, t->model, &c->pairs.search);
+                       !tangles_build(&c->tangles, t, &c->pairs.search);
     if (!c->out_of_memory) {
         find_tangles(c, t);
     }

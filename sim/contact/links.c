@@ -55,6 +55,7 @@ bool links_add(links *l, const spring_list *springs)
             }
             chunk_links *c = &l->chunks[s->particles[k] / CHUNK];
             const bool listed = c->springs.count > 0 && c->springs.items[c->springs.count - 1] == s;
+            // NOLINTNEXTLINE(bugprone-sizeof-expression): it is a list of pointers
             if (!listed && !LIST_PUSH(&c->springs, s)) {
                 return false;
             }

@@ -141,7 +141,7 @@ static void visit_pair(void *context, uint32_t owner, const candidate *pair)
     if (pass == PASS_VERIFY || (!previous && repeats_a_vertex(pair, &found))) {
         return;
     }
-    const spring_history history = {previous, pass == PASS_PREDICT, nearby_load(j->p, &found)};
+    const spring_history history = {previous, pass == PASS_PREDICT, nearby_load(j->p, &found), 0};
     spring s;
     if (spring_make(j->t, &found, history, &s)) {
         s.key = pair->key;

@@ -72,7 +72,7 @@ static vec3 edge_edge_weights(const vec3 x[4], double weight[4])
 // The line between two near points of large faces is mostly rounding, and their normal is not.
 closest closest_points(pair_kind kind, const vec3 x[4])
 {
-    closest c;
+    closest c = {0};
     const vec3 common =
         kind == VERTEX_FACE ? vertex_face_weights(x, c.weight) : edge_edge_weights(x, c.weight);
     const vec3 apart = weighted_sum(c.weight, x);

@@ -171,6 +171,7 @@ static void add_side(candidate *c, const placed_patch *p, feature kind, uint8_t 
     c->first_side = c->point_count;
     for (uint32_t k = 0; k <= kind; k++, c->point_count++) {
         c->particles[c->point_count] = is_cloth ? p->vertices[corners[k]] : NO_PARTICLE;
+        c->vertices[c->point_count] = p->vertices[corners[k]];
         c->from[c->point_count] = p->from[p->places[corners[k]]];
         c->to[c->point_count] = p->to[p->places[corners[k]]];
     }

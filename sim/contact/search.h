@@ -20,6 +20,7 @@ typedef struct candidate {
     uint32_t first_side; // how many points are in it: a pair_kind
     uint32_t point_count;
     uint32_t particles[5]; // NO_PARTICLE for a collider's points
+    uint32_t vertices[5];  // in their own meshes
     vec3 from[5], to[5];   // in the collider's frame, if there is one
     uint32_t collider;
     double radius; // of a sphere or capsule, m

@@ -27,6 +27,7 @@ static double choose_stiffness(const trial *t, const touch *c, spring_history hi
     const double inertia = mass / (t->h * t->h);
     const double excess = c->passage == STARTS_TOUCHING ? 1 : (1 - c->end / c->gap) / PRESSED;
     double stiffness = previous ? previous->stiffness : history.nearby_load / (PRESSED * c->gap);
+    stiffness = greater(stiffness, history.least_stiffness);
     if (!previous) {
         stiffness = greater(stiffness, inertia * (excess - 1));
     } else if (excess > 2) {

@@ -34,6 +34,7 @@ typedef struct spring_history {
     const spring *previous; // the same pair in the last solve, or NULL
     bool new_step;          // that solve belonged to the last step
     double nearby_load;     // N, the most that its particles bore in the last step
+    double least_stiffness; // N/m
 } spring_history;
 
 // False if the pair needs no spring, or nothing in it can move.

@@ -146,7 +146,7 @@ static support predict(const trial *t, const sweep *sweeps, uint64_t near, uint3
             return s;
         }
     }
-    approach a;
+    approach a = {0};
     return find_approach(t, sweeps, near, i, &a) ? land(t, sweeps, i, &a) : (support){0};
 }
 
@@ -208,7 +208,7 @@ static void review_friction(const trial *t, uint32_t i, support *s, misfit *m)
 static void review(const trial *t, const sweep *sweeps, uint64_t near, uint32_t i, support *s,
                    misfit *m)
 {
-    approach a;
+    approach a = {0};
     if (s->mode != SUPPORT_NONE) {
         review_friction(t, i, s, m);
     } else if (!t->pinned[i] && find_approach(t, sweeps, near, i, &a)) {

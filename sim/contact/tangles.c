@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+// s in which a pull gains the cloth's own stiffness.
+#define INSISTING_TIME 0.05
+
 // An edge through a face; or a pair within a sphere's or capsule's radius, which has four points.
 typedef struct piercing {
     candidate pair;
@@ -16,9 +19,39 @@ typedef struct piercing_list {
     bool failed;
 } piercing_list;
 
-bool tangles_build(tangles *g, const model *m, const search *s)
+// The faces of a closed mesh that is wound one way add up to no area, and its volume says which
+// way.
+static const vec3 *outward_normals(const collider *c, pool *memory)
 {
+    vec3 *normals = POOL_NEW(memory, vec3, c->vertex_count);
+    vec3 net = {0, 0, 0};
+    double area = 0;
+    double volume = 0;
+    for (size_t face = 0; normals && face < c->triangle_count; face++) {
+        const uint32_t *f = c->triangles + 3 * face;
+        const vec3 *x = c->vertices;
+        const vec3 normal = vec3_cross(vec3_sub(x[f[1]], x[f[0]]), vec3_sub(x[f[2]], x[f[0]]));
+        net = vec3_add(net, normal);
+        area += vec3_length(normal);
+        volume += vec3_dot(normal, vec3_sub(x[f[0]], x[0]));
+        for (int k = 0; k < 3; k++) {
+            normals[f[k]] = vec3_add(normals[f[k]], normal);
+        }
+    }
+    for (uint32_t k = 0; normals && k < c->vertex_count; k++) {
+        normals[k] = vec3_scale(copysign(1, volume), vec3_unit(normals[k]));
+    }
+    return vec3_length(net) < 1e-9 * area ? normals : NULL;
+}
+
+bool tangles_build(tangles *g, const trial *t, const search *s)
+{
+    const model *m = t->model;
     *g = (tangles){0};
+    g->outwards = POOL_NEW(&g->memory, const vec3 *, t->scene->colliders.count);
+    for (size_t k = 0; g->outwards && k < t->scene->colliders.count; k++) {
+        g->outwards[k] = outward_normals(&t->scene->colliders.items[k], &g->memory);
+    }
     g->marks = POOL_NEW(&g->memory, uint64_t, m->particle_count);
     g->strays = POOL_NEW(&g->memory, uint64_t, m->particle_count);
     g->knot = POOL_NEW(&g->memory, uint32_t, m->particle_count);
@@ -144,10 +177,24 @@ static void find_pieces(tangles *g, const model *m)
     }
 }
 
-// Which end of the edge is on the wrong side of the face, or -1 if that cannot be told. A
+// Against a closed collider, it is cloth that is further in or a collider that is further out.
+static int stray_end_by_normals(const vec3 *outwards, const candidate *c, vec3 normal)
+{
+    vec3 out = {0, 0, 0};
+    for (int k = 0; k < 5; k++) {
+        out = c->particles[k] == NO_PARTICLE ? vec3_add(out, outwards[c->vertices[k]]) : out;
+    }
+    const bool rises = vec3_dot(normal, out) * vec3_dot(normal, vec3_sub(c->to[1], c->to[0])) > 0;
+    return rises == (c->particles[0] == NO_PARTICLE);
+}
+
+// Which end of the edge is on the wrong side of the face, or -1 if that cannot be told. An open
 // collider's edge is taken to stick out by its shorter end.
 static int stray_end(tangles *g, const candidate *c, vec3 normal)
 {
+    if (c->collider != NO_COLLIDER && g->outwards[c->collider]) {
+        return stray_end_by_normals(g->outwards[c->collider], c, normal);
+    }
     if (c->particles[0] == NO_PARTICLE) {
         const uint32_t piece = piece_of(g, c->particles[2]);
         const bool whole =
@@ -179,7 +226,7 @@ static bool pull_back(tangles *g, const trial *t, const sweep *still, const pier
         return true; // threaded on it, which is no shallow overlap
     }
     normal = vec3_scale(depth > 0 ? -1 : 1, normal);
-    if (stray != NO_PARTICLE) {
+    if (stray != NO_PARTICLE && piece_of(g, stray) != piece_of(g, c->particles[1 - end])) {
         g->strays[piece_of(g, stray)] |= mark_for(c->collider);
     }
     const bool on_collider = c->collider != NO_COLLIDER;
@@ -225,6 +272,7 @@ static bool plan_pulls(tangles *g, const trial *t, const sweep *still)
 
 bool tangles_find(tangles *g, search *s, const trial *t, const sweep *still)
 {
+    g->age = g->count > 0 ? g->age + t->h : 0;
     g->count = 0;
     g->pulls.count = 0;
     memset(g->marks, 0, t->model->particle_count * sizeof *g->marks);
@@ -266,8 +314,13 @@ bool tangles_pull(const tangles *g, const trial *t, const sweep *sweeps, spring_
             }
         }
         pull.end += vec3_dot(pull.normal, pull.motion);
+        // To get out of a collider cloth may have to stretch, so the pull stiffens as time passes.
+        // It is the speed of recovery that keeps it gentle.
+        const double insistence = pull.collider == NO_COLLIDER ? 0 : 0.1 + g->age / INSISTING_TIME;
+        const spring_history history = {.least_stiffness =
+                                            insistence * touch_material(t, &pull)->stretch[0]};
         spring s;
-        if (spring_make(t, &pull, (spring_history){0}, &s) && !LIST_PUSH(springs, s)) {
+        if (spring_make(t, &pull, history, &s) && !LIST_PUSH(springs, s)) {
             return false;
         }
     }

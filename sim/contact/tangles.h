@@ -10,8 +10,10 @@
 
 typedef struct tangles {
     uint32_t count; // edges through faces, and particles or faces inside analytic colliders
+    double age;     // s for which there have been any
     vec3 place;     // of one of them
 
+    const vec3 **outwards;       // (colliders) the normals at a closed one's vertices, or NULL
     uint64_t *marks;             // (particles) a bit for what each is tangled with
     uint64_t *strays;            // (particles) likewise, by piece
     touch_list pulls;            // the way out
@@ -24,7 +26,7 @@ typedef struct tangles {
 } tangles;
 
 // These are false if there is no memory.
-bool tangles_build(tangles *g, const model *m, const search *s);
+bool tangles_build(tangles *g, const trial *t, const search *s);
 void tangles_free(tangles *g);
 
 // Looks at the positions t->x, with the colliders where `still` has them at both ends.

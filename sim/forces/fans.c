@@ -86,7 +86,9 @@ static bool trace_fan(fan_builder *b, uint32_t particle)
 static uint32_t slots_needed(const fan_builder *b)
 {
     const size_t count = b->fan.count;
-    return (uint32_t)count - (b->fan.items[0].neighbour == b->fan.items[count - 1].neighbour);
+    return count == 0
+               ? 0
+               : (uint32_t)count - (b->fan.items[0].neighbour == b->fan.items[count - 1].neighbour);
 }
 
 static void write_spoke(forces *f, const model *m, size_t at, spoke s)

@@ -91,6 +91,25 @@ TEST(a_shallow_overlap_with_a_closed_mesh_is_pushed_out)
     stage_close(&s);
 }
 
+// The band has to stretch to get over the ball's equator.
+TEST(a_tight_band_is_pushed_out_of_a_mesh)
+{
+    enum { AROUND = 25, ACROSS = 7 };
+    test_mesh band = grid_mesh(1, 0.18, AROUND, ACROSS);
+    for (size_t v = 0; v < band.positions.count; v++) {
+        const vec3 p = band.positions.items[v];
+        band.positions.items[v] = xyz(0.148 * cos(2 * PI * p.x), p.z, 0.148 * sin(2 * PI * p.x));
+    }
+    stage s = stage_open(weightless());
+    add_collider(&s, mesh_at(&s, sphere_mesh(0.15, 16, 32), xyz(0, 0, 0)));
+    add_cloth(&s, band, cotton_at(xyz(0, 0, 0)));
+    advance(&s, 0);
+    assert_int_not_equal(frame_stats(&s).crossings, 0);
+    advance_calmly(&s, FPS, 2 * CALM);
+    advance_clear(&s, 2);
+    stage_close(&s);
+}
+
 // The ball, 3 cm above the ground, sinks 1 cm into it at 0.1 m/s and returns.
 static void assert_pinch_recovers(stage *s, tela_collider_def ball)
 {
@@ -152,6 +171,7 @@ TEST(jaws_that_move_together_do_not_pinch)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_tight_band_is_pushed_out_of_a_mesh),
         cmocka_unit_test(a_thin_rod_through_a_face_is_reported),
         cmocka_unit_test(jaws_that_move_together_do_not_pinch),
         cmocka_unit_test(crossed_sheets_are_reported_and_stay_calm),
