@@ -3,6 +3,7 @@
 #include "accel/pool.h"
 
 #include <omp.h>
+#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <time.h>
@@ -24,35 +25,19 @@ struct team {
     _Alignas(64) atomic_bool gathered;
     uint32_t size;
     share *shares;
+
+    // The helpers are one OpenMP region that lasts as long as the team, opened by `host`. A region
+    // for each frame would end in a barrier that spins, which halves the speed on a busy machine.
+    pthread_t host;
+    pthread_mutex_t lock;
+    pthread_cond_t called;
+    bool dismissed;
     pool memory;
 };
 
 uint32_t team_default_size(void)
 {
     return (uint32_t)omp_get_max_threads();
-}
-
-team *team_create(uint32_t size)
-{
-    pool memory = {0};
-    team *t = POOL_NEW(&memory, team, 1);
-    share *shares = POOL_NEW(&memory, share, size);
-    if (memory.failed) {
-        pool_free(&memory);
-        return NULL;
-    }
-    t->size = size;
-    t->shares = shares;
-    t->memory = memory;
-    return t;
-}
-
-void team_destroy(team *t)
-{
-    if (t) {
-        pool memory = t->memory;
-        pool_free(&memory);
-    }
 }
 
 uint32_t team_size(const team *t)
@@ -122,26 +107,103 @@ static void help(team *t, uint32_t self)
     }
 }
 
+// Velocities that die away reach the denormals, which are slow on many x86 processors. Returns the
+// mode to go back to.
+static unsigned flush_denormals(void)
+{
+#ifdef __x86_64__
+    const unsigned mode = _mm_getcsr();
+    _mm_setcsr(mode | _MM_FLUSH_ZERO_ON);
+    return mode;
+#else
+    return 0;
+#endif
+}
+
+static void restore_denormals(unsigned mode)
+{
+#ifdef __x86_64__
+    _mm_setcsr(mode);
+#else
+    (void)mode;
+#endif
+}
+
+// False once the team is dismissed.
+static bool wait_to_be_called(team *t)
+{
+    pthread_mutex_lock(&t->lock);
+    while (!t->dismissed && !atomic_load(&t->gathered)) {
+        pthread_cond_wait(&t->called, &t->lock);
+    }
+    const bool wanted = !t->dismissed;
+    pthread_mutex_unlock(&t->lock);
+    return wanted;
+}
+
+static void *host_helpers(void *context)
+{
+    team *t = context;
+#pragma omp parallel num_threads(t->size - 1)
+    {
+        flush_denormals();
+        while (wait_to_be_called(t)) {
+            help(t, (uint32_t)omp_get_thread_num() + 1);
+        }
+    }
+    return NULL;
+}
+
+static void call_helpers(team *t, bool to_dismiss)
+{
+    pthread_mutex_lock(&t->lock);
+    t->dismissed = to_dismiss;
+    atomic_store(&t->gathered, !to_dismiss);
+    pthread_mutex_unlock(&t->lock);
+    pthread_cond_broadcast(&t->called);
+}
+
+team *team_create(uint32_t size)
+{
+    pool memory = {0};
+    team *t = POOL_NEW(&memory, team, 1);
+    share *shares = POOL_NEW(&memory, share, size);
+    if (!memory.failed) {
+        t->size = size;
+        t->shares = shares;
+        t->memory = memory;
+        pthread_mutex_init(&t->lock, NULL);
+        pthread_cond_init(&t->called, NULL);
+        if (size == 1 || pthread_create(&t->host, NULL, host_helpers, t) == 0) {
+            return t;
+        }
+    }
+    pool_free(&memory);
+    return NULL;
+}
+
+void team_destroy(team *t)
+{
+    if (!t) {
+        return;
+    }
+    if (t->size > 1) {
+        call_helpers(t, true);
+        pthread_join(t->host, NULL);
+    }
+    pthread_cond_destroy(&t->called);
+    pthread_mutex_destroy(&t->lock);
+    pool memory = t->memory;
+    pool_free(&memory);
+}
+
 void team_run(team *t, void (*lead)(void *context), void *context)
 {
-    atomic_store(&t->gathered, true);
-#pragma omp parallel num_threads(t->size)
-    {
-#ifdef __x86_64__
-        // Velocities that die away reach the denormals, which are slow on many of these processors.
-        const unsigned saved = _mm_getcsr();
-        _mm_setcsr(saved | _MM_FLUSH_ZERO_ON);
-#endif
-        if (omp_get_thread_num() == 0) {
-            lead(context);
-            atomic_store(&t->gathered, false);
-        } else {
-            help(t, (uint32_t)omp_get_thread_num());
-        }
-#ifdef __x86_64__
-        _mm_setcsr(saved);
-#endif
-    }
+    const unsigned mode = flush_denormals();
+    call_helpers(t, false);
+    lead(context);
+    atomic_store(&t->gathered, false);
+    restore_denormals(mode);
 }
 
 void team_for(team *t, uint32_t count, team_task *task, void *context)

@@ -1,4 +1,4 @@
-// OpenMP threads that stay together for a whole frame and share loops at little cost.
+// OpenMP threads that stay awake for a whole frame and share loops at little cost.
 //
 // One thread leads: it runs ordinary sequential code and calls team_for. The others wait for items.
 // A loop ends when its items are done, whoever did them, so a thread that the system has put to

@@ -4,6 +4,7 @@
 
 #include <float.h>
 #include <omp.h>
+#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 
@@ -86,15 +87,15 @@ enum { GUESTS = 3 };
 typedef struct meeting {
     team *threads;
     atomic_int arrived;
-    int thread_of[GUESTS];
+    pthread_t thread_of[GUESTS];
 } meeting;
 
 static void meet(void *context, uint32_t item)
 {
     meeting *m = context;
-    m->thread_of[item] = omp_get_thread_num();
+    m->thread_of[item] = pthread_self();
     m->arrived++;
-    while (m->arrived < omp_get_num_threads()) {
+    while (m->arrived < GUESTS) {
         sched_yield();
     }
 }
@@ -108,8 +109,9 @@ TEST(the_threads_work_at_once_and_each_starts_on_its_own_share)
 {
     meeting m = {.threads = team_create(GUESTS)};
     team_run(m.threads, lead_meeting, &m);
+    assert_true(pthread_equal(m.thread_of[0], pthread_self()));
     for (int k = 0; k < GUESTS; k++) {
-        assert_int_equal(m.thread_of[k], k);
+        assert_false(pthread_equal(m.thread_of[k], m.thread_of[(k + 1) % GUESTS]));
     }
     team_destroy(m.threads);
 }
