@@ -20,7 +20,7 @@
 // more than this, m/s^2. Cloth at rest then costs little, and a violent moment excuses no large
 // error.
 #define LEAST_ACCELERATION 0.005
-#define MOST_ACCELERATION 1000
+#define MOST_ACCELERATION 100
 
 // Contact forces may be wrong by this much, in m/s^2 of the whole cloth, without another solve.
 #define CONTACT_ACCELERATION 1

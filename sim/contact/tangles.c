@@ -88,6 +88,28 @@ static bool in_one_knot(const tangles *g, const candidate *c)
     return shared;
 }
 
+// The sum of a closed collider's normals at its points of a candidate.
+static vec3 outwards_at(const vec3 *outwards, const candidate *c)
+{
+    vec3 out = {0, 0, 0};
+    for (uint32_t k = 0; k < c->point_count; k++) {
+        out = c->particles[k] == NO_PARTICLE ? vec3_add(out, outwards[c->vertices[k]]) : out;
+    }
+    return out;
+}
+
+// What has got out of a closed collider is kept out, so that its crossings can only shrink.
+static bool is_outside(const tangles *g, const candidate *c)
+{
+    if (!g->outwards[c->collider]) {
+        return false;
+    }
+    const closest start = closest_points((pair_kind)c->first_side, c->from);
+    const double cosine =
+        vec3_dot(start.normal, vec3_unit(outwards_at(g->outwards[c->collider], c)));
+    return (c->particles[0] == NO_PARTICLE ? -cosine : cosine) > 0.5;
+}
+
 bool tangles_excuse(const tangles *g, const candidate *c)
 {
     uint64_t sides[2] = {0, 0};
@@ -95,8 +117,10 @@ bool tangles_excuse(const tangles *g, const candidate *c)
         sides[k >= c->first_side] |=
             c->particles[k] == NO_PARTICLE ? UINT64_MAX : g->marks[c->particles[k]];
     }
-    return (sides[0] & sides[1] & mark_for(c->collider)) &&
-           (c->collider != NO_COLLIDER || in_one_knot(g, c));
+    if (!(sides[0] & sides[1] & mark_for(c->collider))) {
+        return false;
+    }
+    return c->collider == NO_COLLIDER ? in_one_knot(g, c) : !is_outside(g, c);
 }
 
 // ---- Finding -----------------------------------------------------------------------------------
@@ -180,10 +204,7 @@ static void find_pieces(tangles *g, const model *m)
 // Against a closed collider, it is cloth that is further in or a collider that is further out.
 static int stray_end_by_normals(const vec3 *outwards, const candidate *c, vec3 normal)
 {
-    vec3 out = {0, 0, 0};
-    for (int k = 0; k < 5; k++) {
-        out = c->particles[k] == NO_PARTICLE ? vec3_add(out, outwards[c->vertices[k]]) : out;
-    }
+    const vec3 out = outwards_at(outwards, c);
     const bool rises = vec3_dot(normal, out) * vec3_dot(normal, vec3_sub(c->to[1], c->to[0])) > 0;
     return rises == (c->particles[0] == NO_PARTICLE);
 }

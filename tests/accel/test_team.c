@@ -69,8 +69,7 @@ TEST(outside_a_run_the_caller_does_it_all)
     check_relay(&r, 1);
 }
 
-// Inside the caller's own parallel region, OpenMP gives a team one thread however many it asks for.
-TEST(the_shares_of_threads_that_never_come_are_done_by_the_rest)
+TEST(teams_work_inside_the_callers_own_parallel_region)
 {
     relay relays[2] = {{.threads = team_create(4)}, {.threads = team_create(3)}};
     omp_set_max_active_levels(1);
@@ -139,7 +138,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_item_runs_once_and_loops_do_not_overlap),
         cmocka_unit_test(outside_a_run_the_caller_does_it_all),
-        cmocka_unit_test(the_shares_of_threads_that_never_come_are_done_by_the_rest),
+        cmocka_unit_test(teams_work_inside_the_callers_own_parallel_region),
         cmocka_unit_test(the_threads_work_at_once_and_each_starts_on_its_own_share),
         cmocka_unit_test(the_caller_keeps_its_denormals),
     };

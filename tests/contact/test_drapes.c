@@ -142,10 +142,11 @@ TEST(a_crumpled_pile_comes_to_rest_and_lies_low)
     tela_cloth_def def = cotton_at(xyz(0, 0.5, 0));
     vec3_store(def.placement.rotate, xyz(88, 0, 25));
     const tela_id sheet = add_cloth(&s, grid_mesh(0.4, 0.8, 24, 48), def);
-    advance_clear(&s, 6 * FPS);
-    for (int frame = 0; frame < FPS / 2; frame++) {
+    // How long the last flap swings is a matter of chance; then a whole second must pass at rest.
+    for (int frame = 0, resting = 0; resting < FPS; frame++) {
+        assert_below(frame, 15 * FPS);
         advance_clear(&s, 1);
-        assert_below(top_speed(&s), 1e-3);
+        resting = top_speed(&s) < 1e-3 ? resting + 1 : 0;
     }
     assert_below(cloth_bounds(&s, sheet).high.y, 0.1);
     assert_below(centre_of_mass(&s, sheet).y, 0.03);

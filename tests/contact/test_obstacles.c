@@ -76,6 +76,9 @@ TEST(a_sheet_drapes_a_mesh_of_200000_triangles)
     add_collider(&s, mesh_at(&s, sphere_mesh(0.5, 251, 400), xyz(0, -0.5, 0)));
     const tela_id sheet = add_cloth(&s, grid_mesh(0.2, 0.2, 12, 12), cotton_at(xyz(0.1, 0.01, 0)));
     advance_clear(&s, 10);
+    // Hundreds of springs on each face make a residual so large that a share of it could throw the
+    // sheet.
+    assert_below(top_speed(&s), 0.02);
     assert_between(vec3_distance(centre_of_mass(&s, sheet), xyz(0, -0.5, 0)), 0.49, 0.5);
     stage_close(&s);
 }
