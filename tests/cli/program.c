@@ -9,7 +9,8 @@ outcome shell(const char *command)
     char line[2048];
     setenv("TELA_FOLDER", TELA_FOLDER, 1);
     // The sanitizers exit with 1 by default, which would pass for a run that was meant to fail.
-    setenv("ASAN_OPTIONS", "exitcode=99", 0);
+    // PoCL's compiler sets a signal stack of its own, which ASan would try to free with the thread.
+    setenv("ASAN_OPTIONS", "exitcode=99:use_sigaltstack=0", 0);
     setenv("UBSAN_OPTIONS", "exitcode=99", 0);
     snprintf(line, sizeof line, "PATH=\"$TELA_FOLDER:$PATH\"; (%s) >stdout 2>stderr", command);
     int status = system(line);
