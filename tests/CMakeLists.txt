@@ -81,4 +81,5 @@ if(TARGET tela_render)
   add_library(test_picture STATIC viewer/picture.c viewer/drop.c)
   target_link_libraries(test_picture PUBLIC test_program X11)
   tela_test_folder(viewer test_picture)
+  set_tests_properties(viewer_window PROPERTIES ENVIRONMENT "${device_environment}") # key B
 endif()
