@@ -81,5 +81,7 @@ if(TARGET tela_render)
   add_library(test_picture STATIC viewer/picture.c viewer/drop.c)
   target_link_libraries(test_picture PUBLIC test_program X11)
   tela_test_folder(viewer test_picture)
-  set_tests_properties(viewer_window PROPERTIES ENVIRONMENT "${device_environment}") # key B
+  # The key B starts PoCL, whose compiler leaks.
+  set_tests_properties(viewer_window PROPERTIES ENVIRONMENT
+    LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/accel/leaks.txt:print_suppressions=0)
 endif()
