@@ -81,7 +81,7 @@ if(TARGET tela_render)
   add_library(test_picture STATIC viewer/picture.c viewer/drop.c)
   target_link_libraries(test_picture PUBLIC test_program X11)
   tela_test_folder(viewer test_picture)
-  # The key B starts PoCL, whose compiler leaks.
+  # No OpenCL drivers, or the key B would start a build that takes minutes under the sanitizers.
   set_tests_properties(viewer_window PROPERTIES ENVIRONMENT
-    LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/accel/leaks.txt:print_suppressions=0)
+    OCL_ICD_VENDORS=${CMAKE_CURRENT_SOURCE_DIR}/viewer)
 endif()
