@@ -3,7 +3,7 @@
 #define SIM_MODEL_H
 
 #include "sim/mesh/edges.h"
-#include "sim/scene.h"
+#include "sim/scene/scene.h"
 
 // A face at rest, in coordinates u along the warp and v along the weft: the gradient of each
 // corner's linear shape function.

@@ -33,7 +33,7 @@ pose pose_then(const pose *first, const pose *second);
 // The rotation and translation of a placement, without its scale.
 pose pose_of_placement(const tela_placement *placement);
 
-// A time, and how far through its frame it is, from 0 to 1.
+// A time, which is negative in the lead-in, and how far through its frame it is, from 0 to 1.
 typedef struct instant {
     double time;
     double progress;

@@ -93,6 +93,9 @@ typedef struct tela_settings {
     tela_simd simd;
     uint32_t devices;         // bit k asks for device k of a named back end; 0 takes its best one
     const char *cache_folder; // keeps programs built for a device between runs; NULL keeps none
+    // The lead-in, which comes before time 0. Animation waits for it.
+    double sew;    // s without gravity or wind in which seams are drawn shut, if there are any
+    double settle; // s with them, after that
 } tela_settings;
 
 static inline tela_settings tela_default_settings(void)
@@ -102,7 +105,8 @@ static inline tela_settings tela_default_settings(void)
                            .gravity = {0, -9.81, 0},
                            .air_density = 1.2,
                            .air_drag = 1,
-                           .self_contact = true};
+                           .self_contact = true,
+                           .sew = 1};
 }
 
 // Before tela_start. Without it the defaults hold.
@@ -189,13 +193,29 @@ typedef struct tela_mesh {
     const uint32_t *uv_triangles; // (triangle_count x 3) into uvs, or TELA_NO_UV; NULL without uvs
 } tela_mesh;
 
+typedef enum tela_rest {
+    TELA_REST_SHAPE = 0, // the mesh as it is given
+    TELA_REST_PATTERN,   // flat, as in its UVs
+} tela_rest;
+
+#define TELA_MAX_DETAIL_LEVELS 8
+
 typedef struct tela_cloth_def {
     size_t size;
-    tela_mesh mesh; // also the rest shape
+    tela_mesh mesh;
     tela_placement placement;
     double velocity[3];
     tela_material material;
     bool weld; // join border vertices that share a position
+    tela_rest rest;
+    double pattern_scale;  // m for a unit of UV; 0 gives the pattern the area of the placed mesh
+    const uint32_t *seams; // (seam_count x 2) vertices that are sewn together
+    uint32_t seam_count;
+    double pressure; // Pa above the outside, along the faces' normals
+    // Particles come where the cloth folds, and go where it lies flat. Each level allows edges half
+    // as long. The cloth at its finest counts towards TELA_MAX_PARTICLES.
+    uint32_t detail_levels;
+    uint32_t detail_budget; // detail takes the cloth to no more particles than this; 0 for any
 } tela_cloth_def;
 
 static inline tela_cloth_def tela_default_cloth_def(void)
@@ -207,6 +227,26 @@ static inline tela_cloth_def tela_default_cloth_def(void)
 
 // Before tela_start. The mesh is repaired where it must be; `id` may be NULL.
 tela_status tela_add_cloth(tela_sim *sim, const tela_cloth_def *def, tela_id *id);
+
+// Faces of a cloth that have properties of their own.
+typedef struct tela_region_def {
+    size_t size;
+    tela_id cloth;
+    const uint32_t *triangles; // by their numbers in the cloth's definition
+    uint32_t triangle_count;
+    tela_material material;
+    double shrink; // rest lengths are shorter by this share, and the mass stays; below 1
+} tela_region_def;
+
+static inline tela_region_def tela_default_region_def(void)
+{
+    tela_region_def def = {.size = sizeof def};
+    tela_preset("cotton", &def.material);
+    return def;
+}
+
+// Before tela_start. Where regions share a face, the later one has it.
+tela_status tela_add_region(tela_sim *sim, const tela_region_def *def);
 
 typedef struct tela_cloth_info {
     size_t size;
@@ -229,17 +269,23 @@ tela_status tela_get_cloth_info(tela_sim *sim, tela_id id, tela_cloth_info *info
 // The arrays belong to the simulation, and last until it next advances or this cloth is next read.
 typedef struct tela_cloth_view {
     size_t size;
-    tela_mesh mesh; // the input's vertices in their order, and the faces that are simulated
+    // The input's vertices in their order, then those made by detail; the faces that are simulated.
+    tela_mesh mesh;
     const double *velocities; // m/s (vertex_count x 3)
+    uint32_t topology;        // while this is the same, so is all of `mesh` but its positions
 } tela_cloth_view;
 
 // Any time after the cloth was added.
 tela_status tela_read_cloth(tela_sim *sim, tela_id id, tela_cloth_view *view);
 
+// The same surface on a mesh that never changes: the input's, subdivided to the finest level of
+// detail. The input's vertices come first. Its arrays are not those of tela_read_cloth.
+tela_status tela_read_finest_cloth(tela_sim *sim, tela_id id, tela_cloth_view *view);
+
 enum { TELA_PINNED = 1, TELA_TOUCHES_COLLIDER = 2, TELA_TOUCHES_CLOTH = 4 };
 
-// After tela_start. Fills, for each vertex, the largest |length / rest length - 1| of its edges,
-// and a set of the flags above. Either array may be NULL.
+// After tela_start. Fills, for each vertex of tela_read_cloth, the largest |length / rest length -
+// 1| of its edges, and a set of the flags above. Either array may be NULL.
 tela_status tela_inspect_cloth(tela_sim *sim, tela_id id, float *strain, uint8_t *flags);
 
 // ---- Pins --------------------------------------------------------------------------------------
@@ -252,6 +298,10 @@ typedef struct tela_pin_def {
     tela_animation animation;
     double release;   // lets go at this time; negative: never
     double stiffness; // N/m a vertex makes the pin a spring; 0 holds exactly
+    // In place of keys, each vertex follows the nearest point of a collider that was added earlier,
+    // and keeps its distance. It takes hold once the time for sewing is over.
+    bool attached;
+    tela_id collider;
 } tela_pin_def;
 
 static inline tela_pin_def tela_default_pin_def(void)
@@ -301,6 +351,21 @@ tela_status tela_add_collider(tela_sim *sim, const tela_collider_def *def, tela_
 // Carries the collider, in the course of the next frame, to `offset` from where its keys put it.
 tela_status tela_move_collider(tela_sim *sim, tela_id id, const double offset[3]);
 
+// Carries the vertices of a TELA_MESH collider, in straight lines in the course of the next frame,
+// to `positions` (vertex_count x 3). These are in the coordinates of its definition, so the
+// placement and the keys still apply. Before tela_start it puts them there at once.
+tela_status tela_deform_collider(tela_sim *sim, tela_id id, const double *positions);
+
+// The arrays belong to the simulation, and last until it next advances or this collider is next
+// read.
+typedef struct tela_collider_view {
+    size_t size;
+    tela_mesh mesh; // where it is now, without UVs
+} tela_collider_view;
+
+// Of a TELA_MESH collider, any time after it was added.
+tela_status tela_read_collider(tela_sim *sim, tela_id id, tela_collider_view *view);
+
 // Where the collider is now: a point p of its definition is at matrix * (p, 1). The matrix is
 // 3 x 4, row by row, and includes the placement.
 tela_status tela_get_collider_transform(tela_sim *sim, tela_id id, double matrix[12]);
@@ -310,7 +375,8 @@ tela_status tela_get_collider_transform(tela_sim *sim, tela_id id, double matrix
 // Builds the model, opens the back end and looks for crossings at the start.
 tela_status tela_start(tela_sim *sim);
 
-// Simulates the next 1 / fps seconds. After it has failed, the simulation can only be read.
+// Simulates the next 1 / fps seconds, of the lead-in while any of that is left. After it has
+// failed, the simulation can only be read.
 tela_status tela_advance(tela_sim *sim);
 
 // Takes effect from the next frame.
@@ -335,6 +401,8 @@ typedef struct tela_frame_stats {
     double solve_ms;
     double contact_ms;
     double dlod_ms;
+    uint32_t lead_in;       // frames to go before time 0; until they have gone, `frame` stays 0
+    uint32_t open_stitches; // sewn pairs that are further apart than the cloth is thick
 } tela_frame_stats;
 
 tela_status tela_get_stats(tela_sim *sim, tela_frame_stats *stats);
@@ -363,6 +431,24 @@ typedef struct tela_traffic {
 } tela_traffic;
 
 tela_status tela_get_traffic(tela_sim *sim, tela_traffic *traffic);
+
+// ---- Saving and restoring ----------------------------------------------------------------------
+
+// The bytes belong to the simulation, and last until it is next saved.
+typedef struct tela_checkpoint {
+    size_t size;
+    const void *bytes;
+    size_t byte_count;
+} tela_checkpoint;
+
+// After tela_start. Saves all that has changed since then, pins added later included. The bytes are
+// versioned and checksummed, and read the same on any machine and in any later version.
+tela_status tela_save(tela_sim *sim, tela_checkpoint *checkpoint);
+
+// After tela_start, of a simulation that was described as the saved one was. It then goes on as
+// that one did, to the bit on the same back end. Bytes that are damaged, of a later version or of a
+// scene with other sizes give TELA_INVALID.
+tela_status tela_restore(tela_sim *sim, const void *bytes, size_t byte_count);
 
 // ---- The linear system, for study elsewhere ----------------------------------------------------
 

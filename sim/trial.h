@@ -13,6 +13,7 @@ typedef struct trial {
 
     instant from, to;
     double h;              // s
+    bool sewing;           // it is in the first part of the lead-in
     const vec3 *x, *v;     // at the start
     vec3 *next_x, *next_v; // the best guess so far: next_x = x + h next_v
     uint32_t *holder;      // (particles) the pin that has it, counted from 1

@@ -2,7 +2,7 @@
 #ifndef SIM_CONTACT_SHAPES_H
 #define SIM_CONTACT_SHAPES_H
 
-#include "sim/scene.h"
+#include "sim/scene/scene.h"
 
 typedef struct clearance {
     double distance; // negative inside

@@ -1,0 +1,107 @@
+#include "sim/scene/describe.h"
+
+static tela_status check_shape(tela_sim *sim, const tela_collider_def *def)
+{
+    REQUIRE_VECTOR(sim, def->center, "the collider's position");
+    switch (def->shape) {
+    case TELA_SPHERE:
+    case TELA_CAPSULE:
+        REQUIRE_VECTOR(sim, def->end, "the capsule's end");
+        REQUIRE_POSITIVE(sim, def->radius, "the radius");
+        return TELA_OK;
+    case TELA_PLANE:
+        REQUIRE_VECTOR(sim, def->normal, "the plane's normal");
+        REQUIRE(sim, vec3_length(vec3_load(def->normal)) > 0,
+                "the plane's normal must not be zero");
+        return TELA_OK;
+    case TELA_BOX:
+        for (int k = 0; k < 3; k++) {
+            REQUIRE_POSITIVE(sim, def->sides[k], "each side of a box");
+        }
+        return TELA_OK;
+    case TELA_MESH:
+        return check_mesh(sim, &def->mesh);
+    }
+    return sim_fail(sim, TELA_INVALID, "there is no shape number %d", (int)def->shape);
+}
+
+// Every shape but the plane gets a mesh too: a sphere is one vertex with a radius, a capsule two.
+static void copy_shape(scene *s, collider *c, const tela_collider_def *def)
+{
+    static const uint32_t box_triangles[36] = {0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5,
+                                               0, 1, 5, 0, 5, 4, 2, 6, 7, 2, 7, 3,
+                                               0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6};
+    const vec3 half = vec3_scale(c->scale / 2, vec3_load(def->sides));
+    vec3 corners[8] = {{0, 0, 0},
+                       offset_between(c->center, vec3_scale(c->scale, vec3_load(def->end)))};
+    const uint32_t *triangles = box_triangles;
+    switch (def->shape) {
+    case TELA_SPHERE:
+    case TELA_CAPSULE:
+        c->vertex_count = def->shape == TELA_SPHERE ? 1 : 2;
+        c->radius = c->scale * def->radius;
+        break;
+    case TELA_PLANE:
+        c->vertex_count = 1;
+        break;
+    case TELA_BOX:
+        for (int k = 0; k < 8; k++) {
+            corners[k] = (vec3){k & 1 ? half.x : -half.x, k & 2 ? half.y : -half.y,
+                                k & 4 ? half.z : -half.z};
+        }
+        c->vertex_count = 8;
+        c->triangle_count = 12;
+        break;
+    case TELA_MESH:
+        c->vertex_count = def->mesh.vertex_count;
+        c->triangle_count = def->mesh.triangle_count;
+        triangles = def->mesh.triangles;
+        break;
+    }
+    c->triangles = pool_copy(&s->memory, triangles, c->triangle_count, 3 * sizeof *triangles);
+    c->vertices = POOL_NEW(&s->memory, vec3, c->vertex_count);
+    for (size_t k = 0; c->vertices && k < c->vertex_count; k++) {
+        c->vertices[k] = def->shape == TELA_MESH
+                             ? vec3_scale(c->scale, vec3_load(def->mesh.positions + 3 * k))
+                             : corners[k];
+    }
+    c->ends[0] = corners[0];
+    c->ends[1] = def->shape == TELA_PLANE ? vec3_unit(vec3_load(def->normal))
+                                          : corners[def->shape == TELA_BOX ? 7 : 1];
+}
+
+tela_status tela_add_collider(tela_sim *sim, const tela_collider_def *def, tela_id *id)
+{
+    REQUIRE_NOT_STARTED(sim);
+    tela_collider_def d = tela_default_collider_def(TELA_SPHERE);
+    TRY(sim_copy_sized(sim, &d, def));
+    TRY(check_shape(sim, &d));
+    TRY(check_placement(sim, &d.placement));
+    TRY(check_animation(sim, &d.animation));
+    REQUIRE_NOT_NEGATIVE(sim, d.friction, "friction");
+    REQUIRE_NOT_NEGATIVE(sim, d.offset, "the offset");
+
+    scene *s = &sim->scene;
+    const vec3 center =
+        vec3_scale(d.shape == TELA_MESH ? 0 : d.placement.scale, vec3_load(d.center));
+    collider c = {.shape = d.shape,
+                  .scale = d.placement.scale,
+                  .center = center,
+                  .placed = place_in_scene(s, &d.placement, center),
+                  .friction = d.friction,
+                  .offset = d.offset};
+    copy_shape(s, &c, &d);
+    if (!s->memory.failed) {
+        c.motion = copy_animation(s, &d.animation, c.vertices, c.vertex_count, &c.placed);
+    }
+    const bool pushed = !s->memory.failed && LIST_PUSH(&s->colliders, c);
+    return report_added(sim, pushed, s->colliders.count, id);
+}
+
+tela_status tela_move_collider(tela_sim *sim, tela_id id, const double offset[3])
+{
+    REQUIRE_ID(sim, colliders, id);
+    REQUIRE_VECTOR(sim, offset, "the offset");
+    sim->scene.colliders.items[id].motion.offset[1] = vec3_load(offset);
+    return TELA_OK;
+}

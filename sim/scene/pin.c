@@ -1,0 +1,59 @@
+#include "sim/scene/describe.h"
+
+static tela_status check_pin(tela_sim *sim, const tela_pin_def *def)
+{
+    REQUIRE_ID(sim, cloths, def->cloth);
+    const uint32_t limit = sim->scene.cloths.items[def->cloth].vertex_count;
+    REQUIRE(sim, def->vertices && def->vertex_count > 0, "the pin has no vertices");
+    for (uint32_t k = 0; k < def->vertex_count; k++) {
+        REQUIRE(sim, def->vertices[k] < limit, "the pin has vertex %u of only %u", def->vertices[k],
+                limit);
+    }
+    REQUIRE(sim, !isnan(def->release), "the time of release is not a number");
+    REQUIRE_NOT_NEGATIVE(sim, def->stiffness, "a pin's stiffness");
+    return check_animation(sim, &def->animation);
+}
+
+tela_status tela_add_pin(tela_sim *sim, const tela_pin_def *def, tela_id *id)
+{
+    tela_pin_def d = tela_default_pin_def();
+    TRY(sim_copy_sized(sim, &d, def));
+    TRY(check_pin(sim, &d));
+
+    scene *s = &sim->scene;
+    pin p = {.cloth = d.cloth,
+             .particles = POOL_NEW(&s->memory, uint32_t, d.vertex_count),
+             .anchors = POOL_NEW(&s->memory, vec3, d.vertex_count),
+             .release = d.release < 0 ? INFINITY : d.release,
+             .stiffness = d.stiffness};
+    const clean_mesh *mesh = &s->cloths.items[d.cloth].mesh;
+    pool scratch = {0};
+    bool *taken = POOL_NEW(&scratch, bool, mesh->particle_count);
+    for (uint32_t k = 0; taken && !s->memory.failed && k < d.vertex_count; k++) {
+        const uint32_t particle = mesh->vertex_particle[d.vertices[k]];
+        if (particle != NO_PARTICLE && !taken[particle]) {
+            taken[particle] = true;
+            p.particles[p.count] = particle;
+            p.anchors[p.count++] = sim_position(sim, d.cloth, particle);
+        }
+    }
+    p.motion = copy_animation(s, &d.animation, p.anchors, p.count, NULL);
+    const bool pushed = !scratch.failed && !s->memory.failed && LIST_PUSH(&s->pins, p);
+    pool_free(&scratch);
+    return report_added(sim, pushed, s->pins.count, id);
+}
+
+tela_status tela_release_pin(tela_sim *sim, tela_id id)
+{
+    REQUIRE_ID(sim, pins, id);
+    sim->scene.pins.items[id].release = 0;
+    return TELA_OK;
+}
+
+tela_status tela_move_pin(tela_sim *sim, tela_id id, const double offset[3])
+{
+    REQUIRE_ID(sim, pins, id);
+    REQUIRE_VECTOR(sim, offset, "the offset");
+    sim->scene.pins.items[id].motion.offset[1] = vec3_load(offset);
+    return TELA_OK;
+}
