@@ -2,8 +2,8 @@
 find_path(YAML_INCLUDE_DIR yaml.h REQUIRED)
 find_library(YAML_LIBRARY yaml REQUIRED)
 
-file(GLOB app_sources CONFIGURE_DEPENDS app/*.c app/commands/*.c app/io/*.c app/scene/*.c)
-list(FILTER app_sources EXCLUDE REGEX "app/main\\.c$|app/io/png[^/]*$") # PNG needs the viewer
+file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} app/*.c)
+list(FILTER app_sources EXCLUDE REGEX "^app/(main\\.c$|viewer/|io/png)") # PNG needs the viewer
 add_library(tela_app STATIC ${app_sources})
 target_include_directories(tela_app SYSTEM PUBLIC ${YAML_INCLUDE_DIR})
 target_link_libraries(tela_app PUBLIC libtela ${YAML_LIBRARY})
@@ -14,3 +14,5 @@ include(cmake/viewer.cmake OPTIONAL)
 
 add_executable(tela app/main.c)
 target_link_libraries(tela PRIVATE tela_app)
+
+include(cmake/mpi.cmake OPTIONAL)

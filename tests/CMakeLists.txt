@@ -30,7 +30,7 @@ target_link_libraries(test_reference PUBLIC test_support)
 tela_test_folder(solver test_reference)
 tela_test_folder(accel test_reference)
 
-foreach(folder sim physics contact)
+foreach(folder sim physics contact dlod)
   tela_test_folder(${folder})
 endforeach()
 
@@ -85,3 +85,6 @@ if(TARGET tela_render)
   set_tests_properties(viewer_window PROPERTIES ENVIRONMENT
     OCL_ICD_VENDORS=${CMAKE_CURRENT_SOURCE_DIR}/viewer)
 endif()
+
+include(fuzz/fuzz.cmake OPTIONAL)
+include(exchange/exchange.cmake OPTIONAL)
