@@ -182,7 +182,7 @@ tela_status tela_advance(tela_sim *sim)
             motion_end_frame(&sim->scene.pins.items[k].motion);
         }
         for (size_t k = 0; k < sim->scene.colliders.count; k++) {
-            motion_end_frame(&sim->scene.colliders.items[k].motion);
+            collider_end_frame(&sim->scene.colliders.items[k]);
         }
     }
     finish_stats(sim);

@@ -101,20 +101,6 @@ tela_status tela_inspect_cloth(tela_sim *sim, tela_id id, float *strain, uint8_t
     return TELA_OK;
 }
 
-tela_status tela_get_collider_transform(tela_sim *sim, tela_id id, double matrix[12])
-{
-    REQUIRE_ID(sim, colliders, id);
-    const collider *c = &sim->scene.colliders.items[id];
-    const pose now = collider_pose(c, (instant){sim->stats.time, 0});
-    const vec3 translation =
-        vec3_add(sim->scene.origin, pose_apply(&now, vec3_scale(-1, c->center)));
-    for (size_t row = 0; row < 3; row++) {
-        vec3_store(matrix + 4 * row, vec3_scale(c->scale, now.rotation.row[row]));
-        matrix[4 * row + 3] = vec3_axis(translation, (int)row);
-    }
-    return TELA_OK;
-}
-
 tela_status tela_get_stats(tela_sim *sim, tela_frame_stats *stats)
 {
     REQUIRE_STARTED(sim);

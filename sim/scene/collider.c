@@ -105,3 +105,83 @@ tela_status tela_move_collider(tela_sim *sim, tela_id id, const double offset[3]
     sim->scene.colliders.items[id].motion.offset[1] = vec3_load(offset);
     return TELA_OK;
 }
+
+#define REQUIRE_MESH(sim, id)                                                                      \
+    REQUIRE(sim, (sim)->scene.colliders.items[id].shape == TELA_MESH,                              \
+            "%s is for meshes, and collider %u is not one", __func__, id)
+
+// For the arrays that most colliders never need.
+static bool make_room(scene *s, const collider *c, vec3 **points)
+{
+    *points = *points ? *points : POOL_NEW(&s->memory, vec3, c->vertex_count);
+    return *points != NULL;
+}
+
+tela_status tela_deform_collider(tela_sim *sim, tela_id id, const double *positions)
+{
+    REQUIRE_ID(sim, colliders, id);
+    REQUIRE_MESH(sim, id);
+    collider *c = &sim->scene.colliders.items[id];
+    REQUIRE(sim, positions, "the collider's positions are missing");
+    REQUIRE(sim, usable(positions, (size_t)3 * c->vertex_count), "a vertex is not finite");
+    if (sim->started && !make_room(&sim->scene, c, &c->next_vertices)) {
+        return sim_out_of_memory(sim);
+    }
+    vec3 *target = sim->started ? c->next_vertices : c->vertices;
+    c->deforms = false;
+    for (size_t k = 0; k < c->vertex_count; k++) {
+        target[k] = vec3_scale(c->scale, vec3_load(positions + 3 * k));
+        c->deforms |= !vec3_equal(target[k], c->vertices[k]);
+    }
+    return TELA_OK;
+}
+
+void collider_end_frame(collider *c)
+{
+    motion_end_frame(&c->motion);
+    if (c->deforms) {
+        vec3 *spare = c->vertices;
+        c->vertices = c->next_vertices;
+        c->next_vertices = spare;
+        c->deforms = false;
+    }
+}
+
+static pose present_pose(const tela_sim *sim, const collider *c)
+{
+    return collider_pose(c, (instant){sim->stats.time, 0});
+}
+
+tela_status tela_read_collider(tela_sim *sim, tela_id id, tela_collider_view *view)
+{
+    REQUIRE_ID(sim, colliders, id);
+    REQUIRE_MESH(sim, id);
+    collider *c = &sim->scene.colliders.items[id];
+    if (!make_room(&sim->scene, c, &c->view_positions)) {
+        return sim_out_of_memory(sim);
+    }
+    const pose now = present_pose(sim, c);
+    for (uint32_t k = 0; k < c->vertex_count; k++) {
+        c->view_positions[k] = vec3_add(sim->scene.origin, pose_apply(&now, c->vertices[k]));
+    }
+    const tela_collider_view ours = {.size = sizeof ours,
+                                     .mesh = {.positions = (const double *)c->view_positions,
+                                              .vertex_count = c->vertex_count,
+                                              .triangles = c->triangles,
+                                              .triangle_count = c->triangle_count}};
+    return sim_copy_sized(sim, view, &ours);
+}
+
+tela_status tela_get_collider_transform(tela_sim *sim, tela_id id, double matrix[12])
+{
+    REQUIRE_ID(sim, colliders, id);
+    const collider *c = &sim->scene.colliders.items[id];
+    const pose now = present_pose(sim, c);
+    const vec3 translation =
+        vec3_add(sim->scene.origin, pose_apply(&now, vec3_scale(-1, c->center)));
+    for (size_t row = 0; row < 3; row++) {
+        vec3_store(matrix + 4 * row, vec3_scale(c->scale, now.rotation.row[row]));
+        matrix[4 * row + 3] = vec3_axis(translation, (int)row);
+    }
+    return TELA_OK;
+}

@@ -10,9 +10,12 @@ typedef struct collider {
     tela_shape shape;
     vec3 ends[2];
     double radius;
-    vec3 *vertices; // a mesh's
+    vec3 *vertices; // a mesh's, at the start of the frame
     uint32_t *triangles;
     uint32_t vertex_count, triangle_count;
+    bool deforms;         // in this frame
+    vec3 *next_vertices;  // at the end of the frame, if it does
+    vec3 *view_positions; // for tela_read_collider
 
     double scale;
     vec3 center; // of its own frame, in the scaled frame of its definition
@@ -27,5 +30,17 @@ static inline pose collider_pose(const collider *c, instant when)
     const pose moved = motion_pose(&c->motion, when);
     return pose_then(&c->placed, &moved);
 }
+
+// In its own frame, at some progress through the frame. One frame ends exactly as the next starts.
+static inline vec3 collider_vertex(const collider *c, uint32_t k, double progress)
+{
+    if (!c->deforms) {
+        return c->vertices[k];
+    }
+    return progress < 1 ? vec3_lerp(c->vertices[k], c->next_vertices[k], progress)
+                        : c->next_vertices[k];
+}
+
+void collider_end_frame(collider *c);
 
 #endif

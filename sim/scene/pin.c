@@ -46,7 +46,7 @@ tela_status tela_add_pin(tela_sim *sim, const tela_pin_def *def, tela_id *id)
 tela_status tela_release_pin(tela_sim *sim, tela_id id)
 {
     REQUIRE_ID(sim, pins, id);
-    sim->scene.pins.items[id].release = 0;
+    sim->scene.pins.items[id].release = -INFINITY;
     return TELA_OK;
 }
 
