@@ -18,7 +18,7 @@ static void print_repairs(FILE *out, const scene_cloth *cloth, const tela_cloth_
         {info->reversed_faces, "face", "faces", "turned over"},
         {info->branching_edges, "edge", "edges", "with more than two faces kept"},
         {info->faces_without_warp, "face", "faces", "without usable UVs given a warp"},
-        {cloth->ignored_lines, "'l' line", "'l' lines", "ignored (seams are not supported)"},
+        {cloth->ignored_lines, "'l' line", "'l' lines", "with an end off the cloth ignored"},
     };
 
     bool begun = false;

@@ -176,8 +176,7 @@ static bool parse_corner(parser *in, token word, corner *result)
         given[k] = scan_integer(&c, &indices[k]);
     }
     if (!given[0] || c != word.text + word.length)
-        return SYNTAX_ERROR(in, "'%.*s' is not a face's corner; write V, V/VT or V/VT/VN",
-                            QUOTED(word));
+        return SYNTAX_ERROR(in, "'%.*s' is not a corner; write V, V/VT or V/VT/VN", QUOTED(word));
 
     const obj_file *obj = in->obj;
     result->uv = TELA_NO_UV;
@@ -206,12 +205,28 @@ static bool parse_face(parser *in)
     return ARRAY_PUSH(&in->polygon_sizes, size) || OUT_OF_MEMORY(in->problem);
 }
 
+static bool parse_polyline(parser *in)
+{
+    corner from, to;
+    token word = next_token(in);
+    if (word.length && !parse_corner(in, word, &from))
+        return false;
+    for (word = next_token(in); word.length; word = next_token(in), from = to) {
+        if (!parse_corner(in, word, &to))
+            return false;
+        if (!ARRAY_PUSH(&in->obj->segments, from.vertex) ||
+            !ARRAY_PUSH(&in->obj->segments, to.vertex))
+            return OUT_OF_MEMORY(in->problem);
+    }
+    return true;
+}
+
 static bool check_indices(const parser *in, const index_use *use, size_t count)
 {
     if (use->highest <= count)
         return true;
     return BAD_INPUT_AT(in->problem, in->path, use->line,
-                        "a face uses %s %zu, but the file has %zu; export the mesh again",
+                        "this line uses %s %zu, but the file has %zu; export the mesh again",
                         use->element, use->highest, count);
 }
 
@@ -247,17 +262,14 @@ static bool begin_span(parser *in, token name)
 {
     obj_file *obj = in->obj;
     obj_span span = {.name = arena_printf(&obj->memory, "%.*s", name.length, name.text),
-                     .first_triangle = obj->triangle_count,
-                     .first_polyline = obj->polyline_count};
+                     .first_triangle = obj->triangle_count};
     return (span.name && ARRAY_PUSH(&obj->spans, span)) || OUT_OF_MEMORY(in->problem);
 }
 
 static void end_spans(obj_file *obj, open_spans open)
 {
-    for (size_t i = open.first; i < open.end; i++) {
+    for (size_t i = open.first; i < open.end; i++)
         obj->spans.items[i].end_triangle = obj->triangle_count;
-        obj->spans.items[i].end_polyline = obj->polyline_count;
-    }
 }
 
 // The format lets `g` list several names, but exporters also write one name with spaces in it.
@@ -296,7 +308,7 @@ static bool parse_line(parser *in)
     if (token_is(keyword, "g"))
         return parse_names(in, &in->groups, true);
     if (token_is(keyword, "l"))
-        in->obj->polyline_count++;
+        return parse_polyline(in);
 
     // Other lines say nothing about cloth, but to skip a damaged vertex would shift every index.
     if (keyword.length > 1 && strchr("vf", keyword.text[0]) &&
@@ -349,6 +361,7 @@ void obj_free(obj_file *obj)
 {
     free(obj->positions.items);
     free(obj->uvs.items);
+    free(obj->segments.items);
     free(obj->spans.items);
     arena_free(&obj->memory);
     *obj = (obj_file){0};

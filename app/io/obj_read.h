@@ -13,7 +13,6 @@
 typedef struct obj_span {
     const char *name;
     size_t first_triangle, end_triangle;
-    size_t first_polyline, end_polyline;
 } obj_span;
 
 typedef struct obj_file {
@@ -22,7 +21,7 @@ typedef struct obj_file {
     uint32_t *triangles;
     uint32_t *uv_triangles; // TELA_NO_UV where a corner has none
     size_t triangle_count;
-    size_t polyline_count; // `l` records
+    ARRAY(uint32_t) segments; // the two ends of each piece of the `l` lines
     ARRAY(obj_span) spans;
     arena memory;
 } obj_file;

@@ -10,15 +10,6 @@
 enum { FROM_GRID, FROM_MESH };
 static const char *const geometries[] = {"grid", "mesh", NULL};
 
-static bool read_rest(const entry *e, void *target)
-{
-    (void)target;
-    int rest = 0;
-    return read_choice(e, &rest) &&
-           (rest == 0 ||
-            REJECT(e, "'rest: pattern' is not supported in this version; use 'shape'"));
-}
-
 static bool read_color(const entry *e, void *target)
 {
     scene_cloth *cloth = target;
@@ -40,6 +31,8 @@ static bool read_texture(const entry *e, void *target)
 }
 
 static const range grid_side = {2, TELA_MAX_PARTICLES, "from 2 to the limit of 20,000,000"};
+static const range detail_levels = {0, TELA_MAX_DETAIL_LEVELS, "from 0 to 8"};
+static const range detail_budget = {0, TELA_MAX_PARTICLES, "from 0 to the limit of 20,000,000"};
 
 static const field grid_fields[] = {
     {"size", read_pair, IN_GRID(size), .required = true, .range = &positive},
@@ -48,7 +41,8 @@ static const field grid_fields[] = {
 };
 
 static const field detail_fields[] = {
-    {"levels", .read = read_unsupported_unless_zero},
+    {"levels", read_whole, IN_CLOTH(def.detail_levels), .range = &detail_levels},
+    {"max_particles", read_whole, IN_CLOTH(def.detail_budget), .range = &detail_budget},
     {0},
 };
 
@@ -68,11 +62,11 @@ static const field cloth_fields[] = {
     {"color", read_color, .range = &zero_to_one},
     {"texture", .read = read_texture},
     {.key = "pins"},
-    {"rest", read_rest, .choices = rest_names},
-    {"pattern_scale", .read = read_unsupported},
-    {"seams", .read = read_unsupported_unless_empty},
+    {"rest", read_choice, IN_CLOTH(def.rest), .choices = rest_names},
+    {"pattern_scale", read_number, IN_CLOTH(def.pattern_scale), .range = &positive},
+    {.key = "seams"},
     {"regions", .read = read_unsupported_unless_empty},
-    {"pressure", .read = read_unsupported_unless_zero},
+    {"pressure", read_number, IN_CLOTH(def.pressure)},
     {"detail", read_section, .fields = detail_fields},
     {0},
 };
@@ -109,13 +103,12 @@ static bool read_properties(const entry *e, scene_cloth *cloth, grid *g)
 static bool read_geometry(const entry *e, scene_cloth *cloth, const grid *g)
 {
     scene_mesh mesh = {0};
-    entry pins = entry_child(e, "pins");
+    entry pins = entry_child(e, "pins"), seams = entry_child(e, "seams");
     bool ok = g->particles[0]
                   ? scene_mesh_make_grid(&mesh, g, e->loader)
                   : scene_mesh_load(&mesh, e) && count_particles(e, mesh.mesh.vertex_count);
-    ok = ok && (!pins.node || read_pins(&pins, &mesh, cloth));
+    ok = ok && (!pins.node || read_pins(&pins, &mesh, cloth)) && read_seams(&seams, &mesh, cloth);
     cloth->def.mesh = mesh.mesh;
-    cloth->ignored_lines = mesh.polylines;
     scene_mesh_free(&mesh);
     return ok;
 }

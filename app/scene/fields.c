@@ -122,12 +122,16 @@ bool pick_one_key(const entry *map, const char *const *keys, int *index)
     return REJECT(map, "an item of '%s' is incomplete; add one of: %s", map->key, all.known);
 }
 
+bool check_list(const entry *e)
+{
+    return e->node->kind == NODE_LIST || e->node->kind == NODE_NULL ||
+           reject_kind(e, "a list, in [brackets] or with '- ' before each item");
+}
+
 void *allocate_items(const entry *list, size_t item_size, uint32_t *count)
 {
-    if (list->node->kind != NODE_LIST && list->node->kind != NODE_NULL) {
-        reject_kind(list, "a list, in [brackets] or with '- ' before each item");
+    if (!check_list(list))
         return NULL;
-    }
     *count = (uint32_t)list->node->count;
     void *items = arena_alloc(list->loader->memory, *count, item_size);
     if (!items)
@@ -306,16 +310,6 @@ bool read_unsupported(const entry *e, void *target)
 {
     (void)target;
     return REJECT(e, "'%s' is not supported in this version; remove it", e->key);
-}
-
-bool read_unsupported_unless_zero(const entry *e, void *target)
-{
-    (void)target;
-    double x = 0;
-    if (!read_number(e, &x))
-        return false;
-    return x == 0 ||
-           REJECT(e, "'%s' other than 0 is not supported in this version; remove it", e->key);
 }
 
 bool read_unsupported_unless_empty(const entry *e, void *target)

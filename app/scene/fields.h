@@ -56,6 +56,8 @@ bool pick_one_key(const entry *map, const char *const *keys, int *index);
 entry entry_child(const entry *map, const char *key);
 entry entry_item(const entry *list, size_t index);
 
+bool check_list(const entry *e);
+
 // Checks that the entry is a list, and gives zeroed room for its items. NULL on failure.
 void *allocate_items(const entry *list, size_t item_size, uint32_t *count);
 
@@ -80,7 +82,6 @@ reader read_path;           // likewise, and usable from the working folder
 
 // For keys of the scene format that this version cannot act on. They have no target.
 reader read_unsupported;
-reader read_unsupported_unless_zero;
 reader read_unsupported_unless_empty;
 
 #endif

@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LEFT_OUT UINT32_MAX
-
 // ---- Grids -------------------------------------------------------------------------------------
 
 bool scene_mesh_make_grid(scene_mesh *m, const grid *g, loader *l)
@@ -79,7 +77,6 @@ static bool parse_file(scene_mesh *m, const entry *e)
 
 typedef struct selection {
     bool *triangles, *vertices, *uvs; // which of the file's are chosen
-    size_t polylines;
 } selection;
 
 static bool new_selection(selection *s, const obj_file *file, loader *l)
@@ -95,7 +92,6 @@ static void select_everything(selection *s, const obj_file *file)
     memset(s->triangles, true, file->triangle_count);
     memset(s->vertices, true, file->positions.count / 3);
     memset(s->uvs, true, file->uvs.count / 2);
-    s->polylines = file->polyline_count;
 }
 
 static void select_span(selection *s, const obj_file *file, const obj_span *span)
@@ -126,16 +122,12 @@ static bool select_group(selection *s, const scene_mesh *m, const entry *group)
     if (!read_text(group, &name))
         return false;
     bool found = false;
-    size_t counted = 0; // an `o` and a `g` of one name cover the same polylines
     for (size_t i = 0; i < m->file.spans.count; i++) {
         const obj_span *span = &m->file.spans.items[i];
         if (strcmp(span->name, name) != 0)
             continue;
         select_span(s, &m->file, span);
         found = found || span->end_triangle > span->first_triangle;
-        counted = counted > span->first_polyline ? counted : span->first_polyline;
-        for (; counted < span->end_polyline; counted++)
-            s->polylines++;
     }
     return found || reject_unknown_group(m, group);
 }
@@ -202,7 +194,6 @@ static bool keep_selection(scene_mesh *m, const selection *s, loader *l)
         m->mesh.uv_triangles = uv_triangles;
     }
     m->vertex_numbers = vertices.numbers;
-    m->polylines = (uint32_t)s->polylines;
     return true;
 }
 
@@ -222,6 +213,13 @@ bool scene_mesh_load(scene_mesh *m, const entry *owner)
 void scene_mesh_free(scene_mesh *m)
 {
     obj_free(&m->file);
+}
+
+bool scene_mesh_read_vertex(const scene_mesh *m, const entry *e, uint32_t *vertex)
+{
+    return read_whole(e, vertex) && (*vertex < m->mesh.vertex_count ||
+                                     REJECT(e, "the cloth has no vertex %u; choose from 0 to %u",
+                                            *vertex, m->mesh.vertex_count - 1));
 }
 
 bool scene_mesh_select(const scene_mesh *m, const entry *group, const uint32_t **vertices,

@@ -5,12 +5,13 @@
 #include "app/io/obj_read.h"
 #include "app/scene/fields.h"
 
+#define LEFT_OUT UINT32_MAX
+
 typedef struct scene_mesh {
-    tela_mesh mesh; // in the scene's memory, so it outlasts scene_mesh_free
-    uint32_t polylines;
+    tela_mesh mesh;   // in the scene's memory, so it outlasts scene_mesh_free
     const char *path; // NULL for a grid
     obj_file file;
-    uint32_t *vertex_numbers; // for each of the file's vertices, its number in `mesh` if it has one
+    uint32_t *vertex_numbers; // for each of the file's vertices, its number in `mesh` or LEFT_OUT
 } scene_mesh;
 
 typedef struct grid {
@@ -22,6 +23,9 @@ typedef struct grid {
 bool scene_mesh_make_grid(scene_mesh *m, const grid *g, loader *l);
 bool scene_mesh_load(scene_mesh *m, const entry *owner); // by the owner's `mesh` and `group`
 void scene_mesh_free(scene_mesh *m);
+
+// Reads the number of one of the mesh's vertices.
+bool scene_mesh_read_vertex(const scene_mesh *m, const entry *e, uint32_t *vertex);
 
 // The vertices of the mesh that the faces of a group use, in order.
 bool scene_mesh_select(const scene_mesh *m, const entry *group, const uint32_t **vertices,

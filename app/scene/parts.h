@@ -16,4 +16,7 @@ reader read_pivot;     // tela_animation
 // Reads the `pins` of a cloth whose geometry is `mesh`.
 bool read_pins(const entry *pins, const scene_mesh *mesh, scene_cloth *cloth);
 
+// Likewise its `seams`, which may be absent, followed by those of its file.
+bool read_seams(const entry *list, const scene_mesh *mesh, scene_cloth *cloth);
+
 #endif

@@ -24,7 +24,7 @@ static const field pin_fields[] = {
     {0},
 };
 
-static bool read_vertices(const entry *list, uint32_t mesh_size, tela_pin_def *def)
+static bool read_vertices(const entry *list, const scene_mesh *mesh, tela_pin_def *def)
 {
     uint32_t *vertices = allocate_items(list, sizeof *vertices, &def->vertex_count);
     if (!vertices)
@@ -33,11 +33,8 @@ static bool read_vertices(const entry *list, uint32_t mesh_size, tela_pin_def *d
 
     for (uint32_t i = 0; i < def->vertex_count; i++) {
         entry item = entry_item(list, i);
-        if (!read_whole(&item, &vertices[i]))
+        if (!scene_mesh_read_vertex(mesh, &item, &vertices[i]))
             return false;
-        if (vertices[i] >= mesh_size)
-            return REJECT(&item, "the cloth has no vertex %u; choose from 0 to %u", vertices[i],
-                          mesh_size - 1);
     }
     return true;
 }
@@ -54,10 +51,9 @@ static bool read_pin(const entry *e, const scene_mesh *mesh, scene_pin *pin)
     if (pin->has_box)
         return true;
     entry choice = entry_child(e, selectors[selector]);
-    bool chosen =
-        selector == BY_VERTICES
-            ? read_vertices(&choice, mesh->mesh.vertex_count, &pin->def)
-            : scene_mesh_select(mesh, &choice, &pin->def.vertices, &pin->def.vertex_count);
+    bool chosen = selector == BY_VERTICES ? read_vertices(&choice, mesh, &pin->def)
+                                          : scene_mesh_select(mesh, &choice, &pin->def.vertices,
+                                                              &pin->def.vertex_count);
     if (chosen && pin->def.vertex_count == 0)
         return REJECT(&choice,
                       "the pin selects no vertex of this cloth; choose some, or remove it");

@@ -15,8 +15,7 @@
 
 // ---- Keys --------------------------------------------------------------------------------------
 
-// For keys that are valid but change nothing: the format's only version, and the time to close
-// seams, which a scene without seams does not use.
+// The format has one version, so its number changes nothing.
 static bool check_number(const entry *e, void *target)
 {
     (void)target;
@@ -47,8 +46,8 @@ static const field time_fields[] = {
     {"fps", read_number, IN_SCENE(settings.fps), .range = &frame_rate},
     {"frames", read_whole, IN_SCENE(frames)},
     {"substeps", read_whole_or_auto, IN_SCENE(settings.substeps), .range = &substeps},
-    {"sew", check_number, .range = &not_negative},
-    {"settle", .read = read_unsupported_unless_zero},
+    {"sew", read_number, IN_SCENE(settings.sew), .range = &not_negative},
+    {"settle", read_number, IN_SCENE(settings.settle), .range = &not_negative},
     {0},
 };
 

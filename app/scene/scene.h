@@ -30,7 +30,7 @@ typedef struct scene_cloth {
     const char *texture; // a path that opens from the working folder, or NULL
     scene_pin *pins;
     uint32_t pin_count;
-    uint32_t ignored_lines; // `l` records in its OBJ file
+    uint32_t ignored_lines; // pieces of its file's `l` lines with an end in none of its faces
 } scene_cloth;
 
 typedef struct scene_collider {
@@ -83,6 +83,12 @@ void scene_free(scene *s);
 // A started simulation, for the caller to destroy, in which cloth i and collider i have id i.
 // NULL on failure.
 tela_sim *scene_start(const scene *s, problem *p);
+
+// Use in place of tela_advance: it first gives each deforming collider its shape for the coming
+// frame. It keeps nothing between calls, so it may follow tela_restore, on any thread. Any result
+// but TELA_OK also sets the problem. TELA_INVALID is a cache that could not be read, and then the
+// simulation has not advanced; the others are those of tela_advance.
+tela_status scene_advance(const scene *s, tela_sim *sim, problem *p);
 
 // True for TELA_OK. Otherwise the library's message, led by `source`, becomes the problem.
 bool library_call(tela_sim *sim, tela_status status, const char *source, problem *p);

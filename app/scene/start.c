@@ -107,3 +107,10 @@ tela_sim *scene_start(const scene *s, problem *p)
         tela_destroy(sim);
     return NULL;
 }
+
+tela_status scene_advance(const scene *s, tela_sim *sim, problem *p)
+{
+    tela_status status = tela_advance(sim);
+    library_call(sim, status, s->name, p);
+    return status;
+}

@@ -64,17 +64,13 @@ TEST(uvs_keep_their_own_indices)
 TEST(names_cover_their_faces)
 {
     obj_file obj = parse(CORNERS "o my shirt\ng front hem\nf 1 2 3 4\ng back\nl 1 2\nf 1 2 3\n");
-    const obj_span expected[] = {{"my shirt", 0, 3, 0, 1},
-                                 {"front", 0, 2, 0, 0},
-                                 {"hem", 0, 2, 0, 0},
-                                 {"front hem", 0, 2, 0, 0},
-                                 {"back", 2, 3, 0, 1}};
+    const obj_span expected[] = {
+        {"my shirt", 0, 3}, {"front", 0, 2}, {"hem", 0, 2}, {"front hem", 0, 2}, {"back", 2, 3}};
     assert_int_equal(obj.spans.count, COUNT_OF(expected));
     for (size_t i = 0; i < COUNT_OF(expected); i++) {
         assert_string_equal(obj.spans.items[i].name, expected[i].name);
         assert_int_equal(obj.spans.items[i].first_triangle, expected[i].first_triangle);
         assert_int_equal(obj.spans.items[i].end_triangle, expected[i].end_triangle);
-        assert_int_equal(obj.spans.items[i].end_polyline, expected[i].end_polyline);
     }
     obj_free(&obj);
 }
@@ -91,8 +87,8 @@ TEST(faults_are_named_with_their_line)
     assert_refused(CORNERS "f 1 2\n", 0, "m.obj:5: a face has 2 of at least 3 corners");
     assert_refused(CORNERS "f 0 1 2\n", 0, "m.obj:5: there is no vertex 0");
     assert_refused(CORNERS "f -5 1 2\n", 0, "m.obj:5: there is no vertex -5");
-    assert_refused(CORNERS "f 1 2 3.5\n", 0, "m.obj:5: '3.5' is not a face's corner");
-    assert_refused(CORNERS "f 1 2 4294967297\n", 0, "m.obj:5: a face uses vertex 4294967297");
+    assert_refused(CORNERS "f 1 2 3.5\n", 0, "m.obj:5: '3.5' is not a corner");
+    assert_refused(CORNERS "f 1 2 4294967297\n", 0, "m.obj:5: this line uses vertex 4294967297");
     assert_refused(CORNERS "f 1/1 2/1 3/1\n", 0, "texture coordinate 1, but the file has 0");
 }
 

@@ -169,6 +169,8 @@ TEST(a_group_keeps_its_own_vertices_in_the_files_order)
     assert_int_equal(mesh->uv_count, 1);
     assert_values(mesh->uv_triangles, uint32_t, 0, 0, 0, TELA_NO_UV);
     assert_int_equal(s.cloths[0].ignored_lines, 1);
+    assert_int_equal(s.cloths[0].def.seam_count, 1);
+    assert_values(s.cloths[0].def.seams, uint32_t, 0, 1);
     assert_int_equal(s.cloths[0].pins[0].def.vertex_count, 3);
     assert_values(s.cloths[0].pins[0].def.vertices, uint32_t, 0, 2, 3);
     assert_int_equal(s.colliders[0].def.mesh.vertex_count, 3);

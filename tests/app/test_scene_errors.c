@@ -102,17 +102,11 @@ TEST(slips_of_typing_are_named)
 TEST(unsupported_keys_are_never_ignored)
 {
     static const char *const texts[] = {
-        CLOTH "  seams: [[0, 1]]\n",
         CLOTH "  regions: [{group: a}]\n",
-        CLOTH "  rest: pattern\n",
-        CLOTH "  pattern_scale: 1\n",
-        CLOTH "  pressure: 10\n",
-        CLOTH "  detail: {levels: 1}\n",
         CLOTH "  pins: [{vertices: [0], attach: body}]\n",
         CLOTH "colliders: [{mesh: m.obj, cache: m.pc2}]\n",
         CLOTH "colliders: [{mesh: m.obj, cache_fps: 24}]\n",
         CLOTH "colliders: [{mesh: m.obj, cache_start: 1}]\n",
-        CLOTH "time: {settle: 1}\n",
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         assert_refused(texts[i], "is not supported in this version");
