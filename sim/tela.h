@@ -19,10 +19,24 @@
 #define TELA_MAX_PARTICLES 20000000
 
 // Initialises a struct that the library fills:  tela_frame_stats stats = TELA_SIZED(stats);
+#ifdef __cplusplus
+#define TELA_SIZED(variable) tela_sized<decltype(variable)>()
+template <typename T> T tela_sized()
+{
+    T value = {};
+    value.size = sizeof value;
+    return value;
+}
+#else
 #define TELA_SIZED(variable)                                                                       \
     {                                                                                              \
         .size = sizeof(variable)                                                                   \
     }
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 typedef struct tela_sim tela_sim;
 
@@ -100,13 +114,14 @@ typedef struct tela_settings {
 
 static inline tela_settings tela_default_settings(void)
 {
-    return (tela_settings){.size = sizeof(tela_settings),
-                           .fps = 30,
-                           .gravity = {0, -9.81, 0},
-                           .air_density = 1.2,
-                           .air_drag = 1,
-                           .self_contact = true,
-                           .sew = 1};
+    tela_settings settings = TELA_SIZED(settings);
+    settings.fps = 30;
+    settings.gravity[1] = -9.81;
+    settings.air_density = 1.2;
+    settings.air_drag = 1;
+    settings.self_contact = true;
+    settings.sew = 1;
+    return settings;
 }
 
 // Before tela_start. Without it the defaults hold.
@@ -220,7 +235,9 @@ typedef struct tela_cloth_def {
 
 static inline tela_cloth_def tela_default_cloth_def(void)
 {
-    tela_cloth_def def = {.size = sizeof def, .placement.scale = 1, .weld = true};
+    tela_cloth_def def = TELA_SIZED(def);
+    def.placement.scale = 1;
+    def.weld = true;
     tela_preset("cotton", &def.material);
     return def;
 }
@@ -240,7 +257,7 @@ typedef struct tela_region_def {
 
 static inline tela_region_def tela_default_region_def(void)
 {
-    tela_region_def def = {.size = sizeof def};
+    tela_region_def def = TELA_SIZED(def);
     tela_preset("cotton", &def.material);
     return def;
 }
@@ -306,7 +323,9 @@ typedef struct tela_pin_def {
 
 static inline tela_pin_def tela_default_pin_def(void)
 {
-    return (tela_pin_def){.size = sizeof(tela_pin_def), .release = -1};
+    tela_pin_def def = TELA_SIZED(def);
+    def.release = -1;
+    return def;
 }
 
 // Holds vertices where they are now, before or after tela_start. Where pins share a vertex, the
@@ -338,11 +357,12 @@ typedef struct tela_collider_def {
 
 static inline tela_collider_def tela_default_collider_def(tela_shape shape)
 {
-    return (tela_collider_def){.size = sizeof(tela_collider_def),
-                               .shape = shape,
-                               .normal = {0, 1, 0},
-                               .placement.scale = 1,
-                               .friction = 0.4};
+    tela_collider_def def = TELA_SIZED(def);
+    def.shape = shape;
+    def.normal[1] = 1;
+    def.placement.scale = 1;
+    def.friction = 0.4;
+    return def;
 }
 
 // Before tela_start.
@@ -507,5 +527,9 @@ typedef struct tela_timing {
 // back end, threads and precision. Later frames are not affected.
 tela_status tela_time_operation(tela_sim *sim, tela_operation op, uint32_t samples,
                                 tela_timing *result);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif
