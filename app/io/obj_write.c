@@ -9,7 +9,7 @@
 // seldom change, so they are formatted once.
 typedef struct obj_topology {
     byte_array text;
-    byte_array triangles;
+    byte_array triangles, uvs, uv_triangles;
     size_t first_vertex, first_uv;
 } obj_topology;
 
@@ -100,20 +100,32 @@ static bool append_faces(obj_topology *topology, const tela_mesh *mesh)
     return true;
 }
 
-static bool refresh_topology(obj_topology *topology, const tela_mesh *mesh, size_t first_vertex,
+// Brings a copy up to date, and notes if it was not.
+static bool track(byte_array *copy, const void *bytes, size_t size, bool *changed)
+{
+    if (copy->count == size && (!size || memcmp(copy->items, bytes, size) == 0))
+        return true;
+    *changed = true;
+    copy->count = 0;
+    return append(copy, bytes, size);
+}
+
+static bool refresh_topology(obj_topology *t, const tela_mesh *mesh, size_t first_vertex,
                              size_t first_uv)
 {
-    size_t size = 3 * sizeof(uint32_t) * mesh->triangle_count;
-    if (topology->first_vertex == first_vertex && topology->first_uv == first_uv &&
-        topology->triangles.count == size &&
-        memcmp(topology->triangles.items, mesh->triangles, size) == 0)
+    const size_t corners = 3 * sizeof(uint32_t) * mesh->triangle_count;
+    bool changed = t->first_vertex != first_vertex || t->first_uv != first_uv;
+    if (!track(&t->triangles, mesh->triangles, corners, &changed) ||
+        !track(&t->uvs, mesh->uvs, 2 * sizeof(double) * mesh->uv_count, &changed) ||
+        !track(&t->uv_triangles, mesh->uv_triangles, mesh->uv_triangles ? corners : 0, &changed))
+        return false;
+    if (!changed)
         return true;
 
-    topology->first_vertex = first_vertex;
-    topology->first_uv = first_uv;
-    topology->text.count = topology->triangles.count = 0;
-    return append_uvs(&topology->text, mesh) && append_faces(topology, mesh) &&
-           append(&topology->triangles, mesh->triangles, size);
+    t->first_vertex = first_vertex;
+    t->first_uv = first_uv;
+    t->text.count = 0;
+    return append_uvs(&t->text, mesh) && append_faces(t, mesh);
 }
 
 bool obj_writer_add(obj_writer *w, const char *name, const tela_mesh *mesh, const double matrix[12],
@@ -177,6 +189,8 @@ bool obj_writer_close(obj_writer *w, problem *p)
     for (size_t i = 0; i < w->topologies.count; i++) {
         free(w->topologies.items[i].text.items);
         free(w->topologies.items[i].triangles.items);
+        free(w->topologies.items[i].uvs.items);
+        free(w->topologies.items[i].uv_triangles.items);
     }
     free(w->topologies.items);
     free(w->text.items);

@@ -26,7 +26,7 @@ typedef struct obj_writer {
 } obj_writer;
 
 // Adds an object to the next file, with each point p at matrix * (p, 1). The matrix is 3 x 4, row
-// by row. The name must be one line. UVs are taken to change only when the triangles do.
+// by row. The name must be one line.
 bool obj_writer_add(obj_writer *w, const char *name, const tela_mesh *mesh, const double matrix[12],
                     problem *p);
 
