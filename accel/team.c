@@ -31,6 +31,7 @@ struct team {
     pthread_t host;
     pthread_mutex_t lock;
     pthread_cond_t called;
+    atomic_bool assembled;
     bool dismissed;
     pool memory;
 };
@@ -146,6 +147,7 @@ static void *host_helpers(void *context)
     team *t = context;
 #pragma omp parallel num_threads(t->size - 1)
     {
+        atomic_store(&t->assembled, true);
         flush_denormals();
         while (wait_to_be_called(t)) {
             help(t, (uint32_t)omp_get_thread_num() + 1);
@@ -163,18 +165,55 @@ static void call_helpers(team *t, bool to_dismiss)
     pthread_cond_broadcast(&t->called);
 }
 
+// Lives until the team's lock is free.
+static void *stand_in(void *context)
+{
+    team *t = context;
+    pthread_mutex_lock(&t->lock);
+    pthread_mutex_unlock(&t->lock);
+    return NULL;
+}
+
+// OpenMP ends the process if it cannot start a thread, so we first try as many of our own.
+static bool has_room_for_helpers(team *t, pthread_t *threads)
+{
+    uint32_t started = 0;
+    pthread_mutex_lock(&t->lock);
+    while (started < t->size - 1 && pthread_create(&threads[started], NULL, stand_in, t) == 0) {
+        started++;
+    }
+    pthread_mutex_unlock(&t->lock);
+    for (uint32_t k = 0; k < started; k++) {
+        pthread_join(threads[k], NULL);
+    }
+    return started == t->size - 1;
+}
+
+// Waits for them, lest the caller take that room first.
+static bool start_helpers(team *t, pthread_t *threads)
+{
+    if (!has_room_for_helpers(t, threads) || pthread_create(&t->host, NULL, host_helpers, t) != 0) {
+        return false;
+    }
+    for (uint32_t turns = 0; !atomic_load(&t->assembled);) {
+        idle(&turns);
+    }
+    return true;
+}
+
 team *team_create(uint32_t size)
 {
     pool memory = {0};
     team *t = POOL_NEW(&memory, team, 1);
     share *shares = POOL_NEW(&memory, share, size);
+    pthread_t *threads = POOL_NEW(&memory, pthread_t, size);
     if (!memory.failed) {
         t->size = size;
         t->shares = shares;
         t->memory = memory;
         pthread_mutex_init(&t->lock, NULL);
         pthread_cond_init(&t->called, NULL);
-        if (size == 1 || pthread_create(&t->host, NULL, host_helpers, t) == 0) {
+        if (size == 1 || start_helpers(t, threads)) {
             return t;
         }
     }

@@ -14,6 +14,7 @@ typedef void team_task(void *context, uint32_t item);
 // As many threads as OpenMP would use.
 uint32_t team_default_size(void);
 
+// NULL if there is no memory, or no room for so many threads.
 team *team_create(uint32_t size);
 void team_destroy(team *t);
 uint32_t team_size(const team *t);

@@ -6,7 +6,10 @@ file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} a
 list(FILTER app_sources EXCLUDE REGEX "^app/(main\\.c$|viewer/|io/png)") # PNG needs the viewer
 add_library(tela_app STATIC ${app_sources})
 target_include_directories(tela_app SYSTEM PUBLIC ${YAML_INCLUDE_DIR})
-target_link_libraries(tela_app PUBLIC libtela ${YAML_LIBRARY})
+target_link_libraries(tela_app PUBLIC ${YAML_LIBRARY} Threads::Threads m)
+# The program gets the public library. A test may also reach inside, and cannot link both.
+target_link_libraries(tela_app INTERFACE
+  $<IF:$<STREQUAL:$<TARGET_PROPERTY:NAME>,tela>,tela_static,tela_internals>)
 tela_embed(tela_app bundled_scenes assets/scenes/*.yaml)
 tela_embed(tela_app bundled_meshes assets/meshes/*.obj)
 

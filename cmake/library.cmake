@@ -1,5 +1,8 @@
-# libtela: sim/, solver/ and accel/.
+# sim/, solver/ and accel/, with every name visible. Tests link this; public.cmake makes libtela of it.
 find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
+set(library_options -fPIC -fno-semantic-interposition -fno-math-errno)
+set(library_needs ${OpenMP_C_LIB_NAMES} m) # by name, for those who link the installed archive
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS accel/*.c solver/*.c sim/*.c)
 file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS accel/*.simd.c solver/*.simd.c sim/*.simd.c)
@@ -7,11 +10,10 @@ list(REMOVE_ITEM library_sources ${simd_sources})
 list(FILTER library_sources EXCLUDE REGEX "\\.spu\\.c$")
 list(FILTER library_sources EXCLUDE REGEX "accel/(opencl|cuda)/[^/]*$") # see devices.cmake
 
-add_library(libtela STATIC ${library_sources})
-set_target_properties(libtela PROPERTIES OUTPUT_NAME tela)
-target_compile_definitions(libtela PRIVATE TELA_VERSION="${PROJECT_VERSION}")
-target_compile_options(libtela PRIVATE -ffp-contract=off -fno-math-errno)
-target_link_libraries(libtela PUBLIC OpenMP::OpenMP_C m)
+add_library(tela_internals STATIC ${library_sources})
+target_compile_definitions(tela_internals PRIVATE TELA_VERSION="${PROJECT_VERSION}")
+target_compile_options(tela_internals PRIVATE ${library_options} -ffp-contract=off)
+target_link_libraries(tela_internals PUBLIC OpenMP::OpenMP_C Threads::Threads m)
 
 # Each *.simd.c is compiled for every instruction set and precision; accel/simd.h chooses.
 function(tela_simd_variant name vector_bytes)
@@ -21,8 +23,8 @@ function(tela_simd_variant name vector_bytes)
     target_compile_definitions(simd_${variant} PRIVATE
       VARIANT=${variant} WIDE_BYTES=${vector_bytes} REAL_BYTES=${real_bytes})
     target_compile_options(simd_${variant} PRIVATE
-      -ffp-contract=fast -fno-math-errno -Wno-psabi ${ARGN})
-    target_sources(libtela PRIVATE $<TARGET_OBJECTS:simd_${variant}>)
+      ${library_options} -ffp-contract=fast -Wno-psabi ${ARGN})
+    target_sources(tela_internals PRIVATE $<TARGET_OBJECTS:simd_${variant}>)
   endforeach()
 endfunction()
 

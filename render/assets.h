@@ -2,15 +2,9 @@
 #ifndef RENDER_ASSETS_H
 #define RENDER_ASSETS_H
 
-#include <stddef.h>
+#include "assets/embedded.h"
 
-typedef struct embedded_file {
-    const char *name;
-    const char *text; // followed by a NUL
-    size_t size;
-} embedded_file;
-
-extern const embedded_file render_shaders[]; // ends with a NULL name
-extern const embedded_file render_fonts[];   // one TrueType file
+extern const embedded_file render_shaders[];
+extern const embedded_file render_fonts[]; // one TrueType file
 
 #endif

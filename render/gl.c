@@ -9,11 +9,8 @@
 
 static const char *shader_text(const char *name)
 {
-    const embedded_file *file = render_shaders;
-    while (file->name && strcmp(file->name, name) != 0) {
-        file++;
-    }
-    assert(file->name);
+    const embedded_file *file = embedded_find(render_shaders, name);
+    assert(file);
     return file->text;
 }
 

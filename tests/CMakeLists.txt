@@ -5,13 +5,8 @@ if(NOT cmocka_FOUND)
 endif()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
-add_library(test_support INTERFACE)
-target_link_libraries(test_support INTERFACE libtela ${CMOCKA_LIBRARIES})
-if(support_sources)
-  add_library(test_support_code STATIC ${support_sources})
-  target_link_libraries(test_support_code PUBLIC libtela ${CMOCKA_LIBRARIES})
-  target_link_libraries(test_support INTERFACE test_support_code)
-endif()
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC tela_internals ${CMOCKA_LIBRARIES})
 
 # Makes a test program of each FOLDER/test_*.c, linked with the further arguments.
 function(tela_test_folder folder)
@@ -45,7 +40,7 @@ endforeach()
 add_library(test_cross_cmocka OBJECT EXCLUDE_FROM_ALL cross/cmocka.c) # for clang-tidy's sake
 
 # The AVX-512 variant's source, built for any processor: the compiler splits its vectors. These
-# objects are linked ahead of libtela, so they take the place of its own.
+# objects are linked ahead of the library, so they take the place of its own.
 if(TARGET simd_avx512_4)
   add_executable(test_sim_variants_lowered sim/test_variants.c)
   target_compile_definitions(test_sim_variants_lowered PRIVATE LOWERED_AVX512)
@@ -74,6 +69,7 @@ target_compile_definitions(test_program PRIVATE TELA_FOLDER="$<TARGET_FILE_DIR:t
 add_dependencies(test_program tela)
 tela_test_folder(cli test_program)
 
+include(package/package.cmake)
 include(accel/devices.cmake)
 
 if(TARGET tela_render)

@@ -71,7 +71,7 @@ static void list_devices(device_list *found, reason *why)
 
 static worker *open_worker(const worker_config *config, const device_list *chosen, reason *why)
 {
-    return crew_open(config, chosen, cuda_open_device, why);
+    return crew_open(config, chosen, &cuda_operations, why);
 }
 
 const backend cuda_backend = {list_devices, open_worker};

@@ -2,7 +2,6 @@
 // launches, so that an iteration costs the host a single call.
 #include "accel/cuda/driver.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // accel/cuda/kernels.cu in each precision, from the build.
@@ -211,8 +210,12 @@ static void finish(device *d)
 // ---- Opening and closing -----------------------------------------------------------------------
 
 // The context may have other users, so all that is ours is given back piece by piece.
-static void release(cuda_device *self)
+static void stop_device(device *d)
 {
+    cuda_device *self = (cuda_device *)d;
+    if (!self->context) {
+        return;
+    }
     const cuda_driver *cu = &self->cu;
     cu->cuCtxSetCurrent(self->context);
     for (stream_id id = 0; id < STREAM_COUNT && self->streams[id]; id++) {
@@ -242,18 +245,11 @@ static void release(cuda_device *self)
     cu->cuDevicePrimaryCtxRelease(self->id);
 }
 
-static void close_device(device *d)
+static void start_device(device *d, const device_request *request)
 {
     cuda_device *self = (cuda_device *)d;
-    if (self->context) {
-        release(self);
-    }
-    free(self);
-}
-
-static void start_device(cuda_device *self, const device_request *request)
-{
-    if (!CALL(self, cuDeviceGet, &self->id, (int)request->index) ||
+    if (!cuda_load(&self->cu, &d->failure) ||
+        !CALL(self, cuDeviceGet, &self->id, (int)request->index) ||
         !CALL(self, cuDevicePrimaryCtxRetain, &self->context, self->id) ||
         !CALL(self, cuCtxSetCurrent, self->context) ||
         !CALL(self, cuModuleLoadData, &self->module,
@@ -277,22 +273,13 @@ static void start_device(cuda_device *self, const device_request *request)
     self->block_size = most < CHUNK ? most : CHUNK;
 }
 
-device *cuda_open_device(const device_request *request)
-{
-    cuda_device *self = calloc(1, sizeof *self);
-    if (!self) {
-        return NULL;
-    }
-    self->base = (device){.allocate = allocate,
-                          .upload = upload,
-                          .download = download,
-                          .run = run,
-                          .is_busy = is_busy,
-                          .await = await,
-                          .finish = finish,
-                          .close = close_device};
-    if (cuda_load(&self->cu, &self->base.failure)) {
-        start_device(self, request);
-    }
-    return &self->base;
-}
+const device_operations cuda_operations = {.size = sizeof(cuda_device),
+                                           .start = start_device,
+                                           .stop = stop_device,
+                                           .allocate = allocate,
+                                           .upload = upload,
+                                           .download = download,
+                                           .run = run,
+                                           .finish = finish,
+                                           .is_busy = is_busy,
+                                           .await = await};

@@ -59,6 +59,6 @@ const char *cuda_error_name(const cuda_driver *cu, CUresult code);
 // 0 if the driver does not say.
 uint32_t cuda_attribute(const cuda_driver *cu, CUdevice id, CUdevice_attribute what);
 
-device_opener cuda_open_device;
+extern const device_operations cuda_operations;
 
 #endif

@@ -209,7 +209,8 @@ static void close_crew(worker *w)
 {
     crew *c = (crew *)w;
     for (uint32_t k = 0; k < c->devices.count && c->queues[k].device; k++) {
-        c->queues[k].device->close(c->queues[k].device);
+        c->queues[k].operations->stop(c->queues[k].device);
+        free(c->queues[k].device);
     }
     exchange_free(c);
     free(c);
@@ -226,7 +227,8 @@ static size_t piece_bytes_for(const device_info *d)
     return bytes;
 }
 
-static bool open_devices(crew *c, const worker_config *config, device_opener *open, reason *why)
+static bool open_devices(crew *c, const worker_config *config, const device_operations *operations,
+                         reason *why)
 {
     device_request request = {.is_double = config->is_double,
                               .has_wide_totals = !is_narrow(c),
@@ -236,14 +238,16 @@ static bool open_devices(crew *c, const worker_config *config, device_opener *op
             request.index++;
         }
         request.piece_bytes = piece_bytes_for(&c->devices.items[k]);
-        device *d = open(&request);
+        device *d = calloc(1, operations->size);
         c->queues[k] = (device_queue){.device = d,
+                                      .operations = operations,
                                       .threads = config->threads,
                                       .traffic = &c->base.traffic,
                                       .piece_bytes = request.piece_bytes};
         if (!d) {
             return false;
         }
+        operations->start(d, &request);
         if (d->failure.text[0]) {
             return refuse(why, "%s: %s", c->devices.items[k].name, d->failure.text);
         }
@@ -251,8 +255,8 @@ static bool open_devices(crew *c, const worker_config *config, device_opener *op
     return true;
 }
 
-worker *crew_open(const worker_config *config, const device_list *chosen, device_opener *open,
-                  reason *why)
+worker *crew_open(const worker_config *config, const device_list *chosen,
+                  const device_operations *operations, reason *why)
 {
     crew *c = calloc(1, sizeof *c);
     if (!c) {
@@ -277,7 +281,7 @@ worker *crew_open(const worker_config *config, const device_list *chosen, device
     for (uint32_t k = 0; k < chosen->count; k++) {
         c->total_bytes = chosen->items[k].has_double ? c->total_bytes : sizeof(float);
     }
-    if (!open_devices(c, config, open, why)) {
+    if (!open_devices(c, config, operations, why)) {
         close_crew(&c->base);
         return NULL;
     }

@@ -35,26 +35,11 @@ typedef struct region {
 
 enum { PIECES = 2 };
 
-typedef struct device device;
-
-// The first member of each back end's own struct. Operations take effect in the order of the calls.
-// After a failure only `close` is called.
-struct device {
+// The first member of each back end's own struct.
+typedef struct device {
     reason failure;
     void *pieces[PIECES]; // pinned memory on the host, through which every transfer goes
-
-    // Replaces a buffer with one of zeros.
-    void (*allocate)(device *d, uint32_t buffer, size_t bytes);
-    void (*upload)(device *d, uint32_t piece, region r);
-    void (*download)(device *d, uint32_t piece, region r);
-    void (*run)(device *d, const launch_batch *batch);
-
-    // These two are about the piece's last transfer.
-    bool (*is_busy)(device *d, uint32_t piece);
-    void (*await)(device *d, uint32_t piece);
-    void (*finish)(device *d);
-    void (*close)(device *d);
-};
+} device;
 
 typedef struct device_request {
     uint32_t index; // in the back end's list
@@ -64,8 +49,23 @@ typedef struct device_request {
     const char *cache_folder;
 } device_request;
 
-// NULL if there is no memory. A device that fails to open says why, and is still to be closed.
-typedef device *device_opener(const device_request *request);
+// Operations take effect in the order of the calls. After a failure only `stop` is called.
+typedef struct device_operations {
+    size_t size; // of the back end's own struct, which `start` is given zeroed
+    void (*start)(device *d, const device_request *request);
+    void (*stop)(device *d);
+
+    // Replaces a buffer with one of zeros.
+    void (*allocate)(device *d, uint32_t buffer, size_t bytes);
+    void (*upload)(device *d, uint32_t piece, region r);
+    void (*download)(device *d, uint32_t piece, region r);
+    void (*run)(device *d, const launch_batch *batch);
+    void (*finish)(device *d);
+
+    // About the piece's last transfer.
+    bool (*is_busy)(device *d, uint32_t piece);
+    void (*await)(device *d, uint32_t piece);
+} device_operations;
 
 // The failure of an allocation, in the same words for every back end.
 void device_out_of_memory(device *d, const char *code);

@@ -12,7 +12,7 @@ static bool works(const device_queue *q)
 void queue_flush(device_queue *q)
 {
     if (q->batch.count > 0 && works(q)) {
-        q->device->run(q->device, &q->batch);
+        q->operations->run(q->device, &q->batch);
     }
     q->batch = (launch_batch){0};
 }
@@ -31,7 +31,8 @@ void queue_allocate(device_queue *q, uint32_t buffer, size_t bytes)
 {
     queue_finish(q);
     if (works(q)) {
-        q->device->allocate(q->device, buffer, bytes > 0 ? bytes : 1); // drivers refuse empty ones
+        q->operations->allocate(q->device, buffer,
+                                bytes > 0 ? bytes : 1); // drivers refuse empty ones
     }
 }
 
@@ -69,7 +70,7 @@ static void settle_piece(device_queue *q, uint32_t piece)
     const transfer t = q->transfers[piece];
     q->transfers[piece] = (transfer){0};
     if (t.is_pending && works(q)) {
-        q->device->await(q->device, piece);
+        q->operations->await(q->device, piece);
     }
     if (t.destination && works(q)) {
         copy(q, t.destination, q->device->pieces[piece], t.bytes);
@@ -90,7 +91,7 @@ static bool take_piece(device_queue *q, transfer t, uint32_t *piece)
     q->traffic->bytes += t.bytes;
     q->traffic->commands++;
     q->traffic->overlapped +=
-        q->transfers[q->next_piece].is_pending && q->device->is_busy(q->device, q->next_piece);
+        q->transfers[q->next_piece].is_pending && q->operations->is_busy(q->device, q->next_piece);
     return works(q);
 }
 
@@ -109,7 +110,7 @@ void queue_send(device_queue *q, region r, const void *host)
         const region part = cut(q, &r);
         if (take_piece(q, (transfer){true, NULL, part.bytes}, &piece)) {
             copy(q, q->device->pieces[piece], (const char *)host + part.offset, part.bytes);
-            q->device->upload(q->device, piece, part);
+            q->operations->upload(q->device, piece, part);
         }
     }
 }
@@ -119,7 +120,7 @@ void queue_fetch(device_queue *q, region r, void *host)
     for (uint32_t piece; r.bytes > 0;) {
         const region part = cut(q, &r);
         if (take_piece(q, (transfer){true, (char *)host + part.offset, part.bytes}, &piece)) {
-            q->device->download(q->device, piece, part);
+            q->operations->download(q->device, piece, part);
         }
     }
 }
@@ -136,6 +137,6 @@ void queue_finish(device_queue *q)
     queue_flush(q);
     queue_settle(q);
     if (works(q)) {
-        q->device->finish(q->device);
+        q->operations->finish(q->device);
     }
 }

@@ -13,6 +13,7 @@ typedef struct transfer {
 
 typedef struct device_queue {
     device *device;
+    const device_operations *operations;
     team *threads;
     worker_traffic *traffic;
     size_t piece_bytes;

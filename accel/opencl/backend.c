@@ -2,13 +2,14 @@
 #include "accel/offload/crew.h"
 #include "accel/opencl/opencl.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
 // The kernels' largest arrays, in double precision.
 enum { LOCAL_BYTES = (CHUNK + 2 * CHUNK_SLICES) * sizeof(double) * SYMMETRIC_FIELDS };
 
-uint32_t opencl_find(cl_device_id found[MOST_DEVICES], reason *why)
+static uint32_t ask_platforms(cl_device_id found[MOST_DEVICES], reason *why)
 {
     cl_platform_id platforms[MOST_DEVICES];
     cl_uint platform_count = 0;
@@ -27,6 +28,17 @@ uint32_t opencl_find(cl_device_id found[MOST_DEVICES], reason *why)
             count += more < room ? more : room;
         }
     }
+    return count;
+}
+
+// A driver starts when it is first asked, and meanwhile PoCL tells other threads that it has no
+// devices. The driver belongs to the whole process, and so must the lock.
+uint32_t opencl_find(cl_device_id found[MOST_DEVICES], reason *why)
+{
+    static pthread_mutex_t driver_lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&driver_lock);
+    const uint32_t count = ask_platforms(found, why);
+    pthread_mutex_unlock(&driver_lock);
     return count;
 }
 
@@ -101,7 +113,7 @@ static void list_devices(device_list *found, reason *why)
 
 static worker *open_worker(const worker_config *config, const device_list *chosen, reason *why)
 {
-    return crew_open(config, chosen, opencl_open_device, why);
+    return crew_open(config, chosen, &opencl_operations, why);
 }
 
 const backend opencl_backend = {list_devices, open_worker};

@@ -2,7 +2,6 @@
 #include "accel/opencl/opencl.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 typedef struct opencl_device {
     device base;
@@ -147,7 +146,7 @@ static void release_queue(opencl_device *self)
     clReleaseCommandQueue(self->queue);
 }
 
-static void close_device(device *d)
+static void stop_device(device *d)
 {
     opencl_device *self = (opencl_device *)d;
     if (self->queue) {
@@ -167,7 +166,6 @@ static void close_device(device *d)
     if (self->context) {
         clReleaseContext(self->context);
     }
-    free(self);
 }
 
 static bool make_queue(opencl_device *self, cl_device_id id)
@@ -212,12 +210,14 @@ static bool make_kernel(opencl_device *self, cl_device_id id, entry_id entry, bo
     return ok(self, code, "loading a kernel");
 }
 
-static bool start_device(opencl_device *self, const device_request *request)
+static void start_device(device *d, const device_request *request)
 {
-    reason *why = &self->base.failure;
+    opencl_device *self = (opencl_device *)d;
+    reason *why = &d->failure;
     cl_device_id ids[MOST_DEVICES];
     if (request->index >= opencl_find(ids, why)) {
-        return refuse(why, "the device has gone");
+        refuse(why, "the device has gone");
+        return;
     }
     cl_device_id id = ids[request->index];
     bool good = make_queue(self, id) && pin_pieces(self, request->piece_bytes);
@@ -230,23 +230,15 @@ static bool start_device(opencl_device *self, const device_request *request)
     for (uint32_t buffer = 0; buffer < DEVICE_BUFFER_COUNT; buffer++) {
         good = good && bind_buffer(self, buffer);
     }
-    return good;
 }
 
-device *opencl_open_device(const device_request *request)
-{
-    opencl_device *self = calloc(1, sizeof *self);
-    if (!self) {
-        return NULL;
-    }
-    self->base = (device){.allocate = allocate,
-                          .upload = upload,
-                          .download = download,
-                          .run = run,
-                          .is_busy = is_busy,
-                          .await = await,
-                          .finish = finish,
-                          .close = close_device};
-    start_device(self, request);
-    return &self->base;
-}
+const device_operations opencl_operations = {.size = sizeof(opencl_device),
+                                             .start = start_device,
+                                             .stop = stop_device,
+                                             .allocate = allocate,
+                                             .upload = upload,
+                                             .download = download,
+                                             .run = run,
+                                             .finish = finish,
+                                             .is_busy = is_busy,
+                                             .await = await};

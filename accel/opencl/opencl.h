@@ -21,6 +21,6 @@ opencl_text opencl_describe(cl_device_id id, cl_device_info what);
 cl_program opencl_build(cl_context context, cl_device_id id, const device_request *request,
                         reason *why);
 
-device_opener opencl_open_device;
+extern const device_operations opencl_operations;
 
 #endif

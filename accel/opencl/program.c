@@ -4,7 +4,6 @@
 // the binary depends on. The cache is only ever a short cut: whatever goes wrong with it, the
 // program is built from source.
 #include "accel/opencl/opencl.h"
-#include "accel/opencl/source.h"
 #include "accel/pool.h"
 
 #include <inttypes.h>
@@ -14,6 +13,9 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+// The prelude and the device kernels as one text, from the build.
+extern const char opencl_source[];
 
 typedef struct build {
     cl_context context;
@@ -37,7 +39,7 @@ static void name_cache_file(build *b, const char *folder)
 {
     char key[1024];
     snprintf(key, sizeof key, "%" PRIx64 "\n%s\n%s\n%s\n%s",
-             hash(opencl_source->text, opencl_source->size), b->options,
+             hash(opencl_source, strlen(opencl_source)), b->options,
              opencl_describe(b->id, CL_DEVICE_NAME).text,
              opencl_describe(b->id, CL_DEVICE_VERSION).text,
              opencl_describe(b->id, CL_DRIVER_VERSION).text);
@@ -135,7 +137,7 @@ static void explain(build *b, cl_program program, cl_int code, reason *why)
 
 static cl_program compile(build *b, reason *why)
 {
-    const char *text = opencl_source->text;
+    const char *text = opencl_source;
     cl_int code;
     cl_program program = clCreateProgramWithSource(b->context, 1, &text, NULL, &code);
     if (!program) {

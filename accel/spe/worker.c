@@ -158,7 +158,9 @@ static bool start_all(spe_worker *self, uint32_t count, bool is_double, reason *
         *s = (spe){.job = &self->job, .rank = rank};
         const int error = start(s, is_double ? &spe_program_portable_8 : &spe_program_portable_4);
         if (error) {
-            return refuse(why, "SPE %u of %u does not start: %s", rank, count, strerror(error));
+            char cause[80];
+            strerror_r(error, cause, sizeof cause);
+            return refuse(why, "SPE %u of %u does not start: %s", rank, count, cause);
         }
         self->base.units++;
     }

@@ -29,7 +29,7 @@ if(TELA_HAVE_CUDA)
     TELA_TEST_CUDA_DEVICES=3 TELA_TEST_CUDA_THREADS=24)
 endif()
 
-foreach(test solver_backends accel_offload cli_devices)
+foreach(test solver_backends accel_offload cli_devices package_side_by_side)
   set_tests_properties(${test} PROPERTIES ENVIRONMENT "${device_environment}")
   if(device_stand_ins)
     add_dependencies(test_${test} ${device_stand_ins})

@@ -258,6 +258,11 @@ static void solve_in_team(void *context)
     job->result = mpcg_solve(job->system, &options);
 }
 
+static size_t vector_bytes(const linear_system *s)
+{
+    return (size_t)s->rows * VECTOR_FIELDS * real_size(s->is_double);
+}
+
 // The other system has one device and one thread, whatever the target has.
 static void repeats_give_the_same_bytes(void **state)
 {
@@ -273,16 +278,44 @@ static void repeats_give_the_same_bytes(void **state)
     problem_load(&p, s);
     solve_in_team(&(solve_job){.system = &other});
 
-    const size_t bytes = (size_t)s->rows * VECTOR_FIELDS * real_size(s->is_double);
     for (int repeat = 0; repeat < 2; repeat++) {
         solve_job job = {.system = s};
         team_run(config->threads, solve_in_team, &job);
         assert_true(job.result.converged);
-        assert_memory_equal(s->solution.data, other.solution.data, bytes);
-        assert_memory_equal(s->residual.data, other.residual.data, bytes);
+        assert_memory_equal(s->solution.data, other.solution.data, vector_bytes(s));
+        assert_memory_equal(s->residual.data, other.residual.data, vector_bytes(s));
     }
     system_close(&other);
     problem_free(&p);
+}
+
+// Detail changes the topology in every frame, and a restored run has none of that history.
+static void a_new_topology_reuses_the_buffers_and_nothing_in_them(void **state)
+{
+    linear_system *s = system_of(state);
+    problem large = linked_problem(5 * CHUNK);
+    problem_load(&large, s);
+    solve_in_team(&(solve_job){.system = s});
+    const linear_system before = *s;
+
+    linear_system fresh;
+    open_system(&fresh, &((target *)*state)->config);
+    problem small = linked_problem(2 * CHUNK + 9);
+    problem_load(&small, s);
+    problem_load(&small, &fresh);
+    assert_ptr_equal(s->solution.data, before.solution.data);
+    assert_ptr_equal(s->parts[PART_RING].value.data, before.parts[PART_RING].value.data);
+    solve_in_team(&(solve_job){.system = s});
+    solve_in_team(&(solve_job){.system = &fresh});
+    assert_memory_equal(s->solution.data, fresh.solution.data, vector_bytes(s));
+
+    assert_true(system_resize(s, 6 * CHUNK));
+    const void *grown = s->solution.data;
+    assert_true(system_resize(s, 9 * CHUNK));
+    assert_ptr_equal(s->solution.data, grown);
+    system_close(&fresh);
+    problem_free(&small);
+    problem_free(&large);
 }
 
 // ---- Targets -----------------------------------------------------------------------------------
@@ -296,6 +329,7 @@ static int run_target(const char *name, target t)
         cmocka_unit_test(solves_agree_as_links_change),
         cmocka_unit_test(solves_stop_where_they_are_told),
         cmocka_unit_test(repeats_give_the_same_bytes),
+        cmocka_unit_test(a_new_topology_reuses_the_buffers_and_nothing_in_them),
     };
     char names[COUNT_OF(tests)][128];
     for (uint32_t k = 0; k < COUNT_OF(tests); k++) {

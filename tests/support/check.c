@@ -21,6 +21,12 @@ void check_near(double value, double expected, double tolerance, const char *tex
     }
 }
 
+void check_relative(double value, double expected, double fraction, const char *text,
+                    const char *file, int line)
+{
+    check_near(value, expected, fabs(expected) * fraction, text, file, line);
+}
+
 void check_vec3_near(vec3 value, vec3 expected, double tolerance, const char *text,
                      const char *file, int line)
 {

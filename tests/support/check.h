@@ -9,9 +9,8 @@
 
 #include <cmocka.h>
 
+#include "app/arena.h" // for COUNT_OF
 #include "sim/vec3.h"
-
-#define COUNT_OF(array) ((uint32_t)(sizeof(array) / sizeof *(array)))
 
 // Opens a test that has no use for cmocka's state.
 #define TEST(name) static void name(void **unused __attribute__((unused)))
@@ -23,7 +22,7 @@
 #define assert_near(value, expected, tolerance)                                                    \
     check_near(value, expected, tolerance, #value, __FILE__, __LINE__)
 #define assert_relative(value, expected, fraction)                                                 \
-    assert_near(value, expected, fabs(expected) * (fraction))
+    check_relative(value, expected, fraction, #value, __FILE__, __LINE__)
 #define assert_vec3_near(value, expected, tolerance)                                               \
     check_vec3_near(value, expected, tolerance, #value, __FILE__, __LINE__)
 
@@ -31,6 +30,8 @@ void check_between(double value, double low, double high, const char *text, cons
                    int line);
 void check_near(double value, double expected, double tolerance, const char *text, const char *file,
                 int line);
+void check_relative(double value, double expected, double fraction, const char *text,
+                    const char *file, int line);
 void check_vec3_near(vec3 value, vec3 expected, double tolerance, const char *text,
                      const char *file, int line);
 
