@@ -1,9 +1,39 @@
 #include "sim/pins.h"
 
+#include "sim/attachment.h"
+
 #include <string.h>
 
-void pins_prescribe(trial *t)
+// A pin at one instant.
+typedef struct placed_pin {
+    const pin *pin;
+    const collider *followed; // or NULL
+    pose pose;
+    double progress;
+} placed_pin;
+
+static placed_pin place_pin(const scene *s, const pin *p, instant when)
 {
+    placed_pin placed = {p, NULL, motion_pose(&p->motion, when), when.progress};
+    if (p->attached) {
+        placed.followed = &s->colliders.items[p->collider];
+        const pose carried = collider_pose(placed.followed, when);
+        placed.pose = pose_then(&carried, &placed.pose);
+    }
+    return placed;
+}
+
+static vec3 anchor_of(const placed_pin *p, uint32_t k)
+{
+    return pose_apply(&p->pose, p->followed ? attachment_anchor(p->pin, p->followed, k, p->progress)
+                                            : p->pin->anchors[k]);
+}
+
+bool pins_prescribe(trial *t)
+{
+    if (!t->sewing && !attachments_bind(t)) {
+        return false;
+    }
     // A particle that is not where its pin is, as when the first key is not zero, gets there by the
     // end of the frame. A jump would be as violent in the shortest step as in the longest.
     const double catch_up = (t->to.progress - t->from.progress) / (1 - t->from.progress);
@@ -13,18 +43,19 @@ void pins_prescribe(trial *t)
         if (!pin_holds(p, t->from.time)) {
             continue;
         }
-        const pose from = motion_pose(&p->motion, t->from);
-        const pose to = motion_pose(&p->motion, t->to);
+        const placed_pin from = place_pin(t->scene, p, t->from);
+        const placed_pin to = place_pin(t->scene, p, t->to);
         for (uint32_t k = 0; k < p->count; k++) {
             const uint32_t i = t->model->cloths[p->cloth].particle_of[p->particles[k]];
-            const vec3 start = pose_apply(&from, p->anchors[k]);
-            const vec3 move = vec3_mad(vec3_sub(pose_apply(&to, p->anchors[k]), start), catch_up,
-                                       vec3_sub(start, t->x[i]));
+            const vec3 start = anchor_of(&from, k);
+            const vec3 move =
+                vec3_mad(vec3_sub(anchor_of(&to, k), start), catch_up, vec3_sub(start, t->x[i]));
             t->holder[i] = (uint32_t)index + 1;
             t->pinned[i] = p->stiffness == 0;
             t->next_v[i] = vec3_scale(1 / t->h, move);
         }
     }
+    return true;
 }
 
 void pins_add_springs(const trial *t)
@@ -34,13 +65,13 @@ void pins_add_springs(const trial *t)
         if (p->stiffness == 0 || !pin_holds(p, t->from.time)) {
             continue;
         }
-        const pose moved = motion_pose(&p->motion, t->to);
+        const placed_pin moved = place_pin(t->scene, p, t->to);
         for (uint32_t k = 0; k < p->count; k++) {
             const uint32_t i = t->model->cloths[p->cloth].particle_of[p->particles[k]];
             if (t->holder[i] != index + 1) {
                 continue;
             }
-            const vec3 stretch = vec3_sub(pose_apply(&moved, p->anchors[k]), t->next_x[i]);
+            const vec3 stretch = vec3_sub(anchor_of(&moved, k), t->next_x[i]);
             const symmetric unit = symmetric_identity(1);
             row_add_force(t, i, vec3_scale(p->stiffness, stretch));
             row_add_stiffness(t, i, p->stiffness, &unit);

@@ -2,15 +2,8 @@
 #ifndef SIM_CONTACT_COMMON_H
 #define SIM_CONTACT_COMMON_H
 
+#include "sim/contact/obstacle.h"
 #include "sim/trial.h"
-
-#define NO_COLLIDER UINT32_MAX
-
-// A collider's poses at the start and the end of the step.
-typedef struct sweep {
-    pose from, to;
-    bool still; // they are the same
-} sweep;
 
 // How far the solve that was just made is from obeying the contacts.
 typedef struct misfit {
@@ -21,12 +14,6 @@ typedef struct misfit {
 static inline misfit misfit_sum(misfit a, misfit b)
 {
     return (misfit){a.impulse + b.impulse, a.urgent || b.urgent};
-}
-
-// Where the collider takes a point that is fixed to it.
-static inline vec3 sweep_carry(const sweep *s, vec3 p)
-{
-    return pose_apply(&s->to, pose_undo(&s->from, p));
 }
 
 // The distance to aim for in a step that starts at `distance`. Cloth that is too close regains its

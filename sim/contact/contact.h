@@ -9,7 +9,9 @@
 
 typedef struct contact {
     bool possible; // there are colliders, or cloth touches cloth
-    sweep *sweeps; // (colliders)
+    scenery scenery;
+
+    // These depend on the cloth's topology.
     supports supports;
     pairs pairs;
     links links;
@@ -18,7 +20,6 @@ typedef struct contact {
     spring_list pulls; // that undo the tangles
 
     bool out_of_memory; // once set, no result means anything
-    pool memory;
 } contact;
 
 // Also looks for crossings at the start.

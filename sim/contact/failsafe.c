@@ -19,9 +19,9 @@ typedef struct barrier {
 
 typedef struct zone {
     double mass;
-    vec3 shift;        // m over the step; times the mass while it is being summed
-    uint32_t pinned;   // a particle that it must follow, or NO_PARTICLE
-    uint32_t collider; // or a collider, or NO_COLLIDER
+    vec3 shift;      // m over the step; times the mass while it is being summed
+    uint32_t pinned; // a particle that it must follow, or NO_PARTICLE
+    spot on;         // or a collider
 } zone;
 
 bool failsafe_build(failsafe *f, const model *m)
@@ -135,24 +135,25 @@ static bool join_zone(failsafe *f, const trial *t, const touch *c)
                 return false;
             }
             f->leader[i] = i;
-            f->zones[i] = (zone){.pinned = t->pinned[i] ? i : NO_PARTICLE, .collider = NO_COLLIDER};
+            f->zones[i] =
+                (zone){.pinned = t->pinned[i] ? i : NO_PARTICLE, .on.collider = NO_COLLIDER};
         }
         const uint32_t leader = set_of(f->leader, i);
         joined = joined == NO_PARTICLE ? leader : joined;
         zone *z = &f->zones[joined];
         z->pinned = z->pinned == NO_PARTICLE ? f->zones[leader].pinned : z->pinned;
-        z->collider = z->collider == NO_COLLIDER ? f->zones[leader].collider : z->collider;
-        z->collider = z->collider == NO_COLLIDER ? c->collider : z->collider;
+        z->on = z->on.collider == NO_COLLIDER ? f->zones[leader].on : z->on;
+        z->on = z->on.collider == NO_COLLIDER ? c->on : z->on;
         f->leader[leader] = joined;
         f->moved[i] = true;
     }
     return true;
 }
 
-static vec3 place_in_zone(const trial *t, const sweep *sweeps, const zone *z, uint32_t i)
+static vec3 place_in_zone(const trial *t, const obstacle *obstacles, const zone *z, uint32_t i)
 {
-    if (z->collider != NO_COLLIDER) {
-        return sweep_carry(&sweeps[z->collider], t->x[i]);
+    if (z->on.collider != NO_COLLIDER) {
+        return spot_carry(obstacles, &z->on, t->x[i]);
     }
     if (z->pinned != NO_PARTICLE) {
         return vec3_add(t->x[i], vec3_sub(t->next_x[z->pinned], t->x[z->pinned]));
@@ -160,7 +161,8 @@ static vec3 place_in_zone(const trial *t, const sweep *sweeps, const zone *z, ui
     return vec3_mad(t->x[i], 1 / z->mass, z->shift);
 }
 
-bool failsafe_freeze(failsafe *f, const trial *t, const sweep *sweeps, const touch_list *crossing)
+bool failsafe_freeze(failsafe *f, const trial *t, const obstacle *obstacles,
+                     const touch_list *crossing)
 {
     memset(f->moved, 0, t->model->particle_count * sizeof *f->moved);
     for (size_t n = 0; n < crossing->count; n++) {
@@ -182,7 +184,7 @@ bool failsafe_freeze(failsafe *f, const trial *t, const sweep *sweeps, const tou
     for (size_t k = 0; k < f->members.count; k++) {
         const uint32_t i = members[k];
         if (!t->pinned[i]) {
-            move_to(f, t, i, place_in_zone(t, sweeps, &f->zones[set_of(f->leader, i)], i));
+            move_to(f, t, i, place_in_zone(t, obstacles, &f->zones[set_of(f->leader, i)], i));
         }
     }
     return true;

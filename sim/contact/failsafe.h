@@ -26,6 +26,7 @@ void failsafe_reset(failsafe *f);
 
 // A round adds the pairs that cross to those of earlier rounds, and answers them all.
 bool failsafe_push(failsafe *f, const trial *t, const touch_list *crossing);
-bool failsafe_freeze(failsafe *f, const trial *t, const sweep *sweeps, const touch_list *crossing);
+bool failsafe_freeze(failsafe *f, const trial *t, const obstacle *obstacles,
+                     const touch_list *crossing);
 
 #endif

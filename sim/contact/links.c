@@ -88,7 +88,7 @@ static void add_link(chunk_links *c, uint32_t row, uint32_t column, double scale
 static void add_spring(const trial *t, chunk_links *c, uint32_t chunk, const spring *s)
 {
     double on_cloth = 0;
-    for (int k = 0; s->collider != NO_COLLIDER && k < 4; k++) {
+    for (int k = 0; s->on.collider != NO_COLLIDER && k < 4; k++) {
         on_cloth += s->particles[k] == NO_PARTICLE ? 0 : s->weight[k];
     }
     for (int i = 0; i < 4; i++) {
@@ -97,7 +97,7 @@ static void add_spring(const trial *t, chunk_links *c, uint32_t chunk, const spr
             continue;
         }
         row_add_force(t, row, vec3_scale(s->weight[i], s->force));
-        if (s->collider != NO_COLLIDER) {
+        if (s->on.collider != NO_COLLIDER) {
             row_add_stiffness(t, row, s->weight[i] * on_cloth, &s->resistance);
         }
         for (int j = 0; j < 4; j++) {

@@ -1,5 +1,7 @@
 #include "sim/contact/pairs.h"
 
+#include "sim/contact/burial.h"
+
 enum { PATCHES_AT_ONCE = 16 };
 
 // What one patch of cloth has found. Only one thread at a time works on it.
@@ -16,9 +18,9 @@ typedef struct patch_pairs {
 
 // What pressed on a particle in the last step.
 typedef struct backing {
-    double load;       // N, the most of any spring
-    uint32_t collider; // a still one, if there is a choice; or NO_COLLIDER
-    vec3 normal;       // of that collider, or zero
+    double load; // N, the most of any spring
+    spot on;     // a still collider, if there is a choice
+    vec3 normal; // of that collider, or zero
 } backing;
 
 typedef struct job {
@@ -97,7 +99,7 @@ static bool is_pinched(const job *j, const touch *found)
 {
     const double opposed = -0.7; // the cosine between the two colliders' normals
     const double nearly_all = 0.8;
-    if (found->collider == NO_COLLIDER || j->q.sweeps[found->collider].still) {
+    if (found->on.collider == NO_COLLIDER || j->q.obstacles[found->on.collider].still) {
         return false;
     }
     double backed = 0;
@@ -109,8 +111,8 @@ static bool is_pinched(const job *j, const touch *found)
         const vec3 push = vec3_scale(copysign(1, found->weight[k]), found->normal);
         if (vec3_dot(b->normal, push) < opposed) {
             const vec3 x = j->t->x[found->particles[k]];
-            const vec3 closing = vec3_sub(sweep_carry(&j->q.sweeps[found->collider], x),
-                                          sweep_carry(&j->q.sweeps[b->collider], x));
+            const vec3 closing = vec3_sub(spot_carry(j->q.obstacles, &found->on, x),
+                                          spot_carry(j->q.obstacles, &b->on, x));
             backed += vec3_dot(closing, push) > TOUCHING ? fabs(found->weight[k]) : 0;
         }
     }
@@ -124,8 +126,14 @@ static void visit_pair(void *context, uint32_t owner, const candidate *pair)
     patch_pairs *own = &j->p->patches[owner];
     const spring *previous = earlier_spring(own, pass, pair->key);
     touch found;
-    if (tangles_excuse(j->q.tangles, pair) ||
-        !touch_examine(j->t, j->q.sweeps, pair, previous && previous->load > 0, &found)) {
+    if (tangles_excuse(j->q.tangles, j->q.obstacles, pair) ||
+        !touch_examine(j->t, j->q.obstacles, pair, previous && previous->load > 0, &found)) {
+        return;
+    }
+    // A spring of this step was not buried when it was made.
+    const bool known = previous && pass == PASS_REVIEW && found.passage == PASSES_CLEAR;
+    if (!known && spot_is_buried(j->q.obstacles, &found.on, found.gap)) {
+        own->in_doubt |= found.passage != PASSES_CLEAR;
         return;
     }
     const bool pinched = found.passage != PASSES_CLEAR && is_pinched(j, &found);
@@ -181,7 +189,7 @@ misfit pairs_find(pairs *p, const trial *t, pair_query q)
     search_run(&p->search, t,
                &(query){.from = t->x,
                         .to = t->next_x,
-                        .sweeps = q.sweeps,
+                        .obstacles = q.obstacles,
                         .moved = q.moved,
                         .visit = visit_pair,
                         .context = &j});
@@ -217,12 +225,13 @@ static void back_with_supports(void *context, uint32_t chunk)
     const span rows = span_of(chunk, CHUNK, j->t->model->particle_count);
     for (uint32_t i = rows.first; i < rows.end; i++) {
         const support *s = &j->held[i];
-        j->p->backings[i] = s->mode == SUPPORT_NONE ? (backing){.collider = NO_COLLIDER}
-                                                    : (backing){0, s->collider, s->normal};
+        j->p->backings[i] = s->mode == SUPPORT_NONE
+                                ? (backing){.on.collider = NO_COLLIDER}
+                                : (backing){.on.collider = s->collider, .normal = s->normal};
     }
 }
 
-static void back_with_spring(pairs *p, const sweep *sweeps, const spring *s)
+static void back_with_spring(pairs *p, const obstacle *obstacles, const spring *s)
 {
     for (int k = 0; k < 4; k++) {
         if (s->particles[k] == NO_PARTICLE || s->weight[k] == 0) {
@@ -230,15 +239,15 @@ static void back_with_spring(pairs *p, const sweep *sweeps, const spring *s)
         }
         backing *b = &p->backings[s->particles[k]];
         b->load = greater(b->load, s->load * fabs(s->weight[k]));
-        if (s->collider != NO_COLLIDER &&
-            (b->collider == NO_COLLIDER || sweeps[s->collider].still)) {
-            b->collider = s->collider;
+        if (s->on.collider != NO_COLLIDER &&
+            (b->on.collider == NO_COLLIDER || obstacles[s->on.collider].still)) {
+            b->on = s->on;
             b->normal = vec3_scale(copysign(1, s->weight[k]), s->normal);
         }
     }
 }
 
-void pairs_accept(pairs *p, const trial *t, const sweep *sweeps, const support *held)
+void pairs_accept(pairs *p, const trial *t, const obstacle *obstacles, const support *held)
 {
     team_for(t->threads, t->system->chunks, back_with_supports,
              &(job){.p = p, .t = t, .held = held});
@@ -246,7 +255,7 @@ void pairs_accept(pairs *p, const trial *t, const sweep *sweeps, const support *
         patch_pairs *own = &p->patches[k];
         swap_springs(&own->springs, &own->accepted);
         for (size_t n = 0; n < own->accepted.count; n++) {
-            back_with_spring(p, sweeps, &own->accepted.items[n]);
+            back_with_spring(p, obstacles, &own->accepted.items[n]);
         }
     }
 }
@@ -268,7 +277,7 @@ void pairs_flag(const pairs *p, uint8_t *flags)
             const spring *s = &springs->items[n / 4];
             if (s->particles[n % 4] != NO_PARTICLE && s->weight[n % 4] != 0) {
                 flags[s->particles[n % 4]] |=
-                    s->collider != NO_COLLIDER ? TELA_TOUCHES_COLLIDER : TELA_TOUCHES_CLOTH;
+                    s->on.collider != NO_COLLIDER ? TELA_TOUCHES_COLLIDER : TELA_TOUCHES_CLOTH;
             }
         }
     }

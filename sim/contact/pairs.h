@@ -24,7 +24,7 @@ typedef struct pairs {
 
 typedef struct pair_query {
     pair_pass pass;
-    const sweep *sweeps;
+    const obstacle *obstacles;
     const tangles *tangles;
     const bool *moved; // (particles) for PASS_VERIFY
 } pair_query;
@@ -37,7 +37,7 @@ misfit pairs_find(pairs *p, const trial *t, pair_query q);
 bool pairs_add_links(const pairs *p, links *l);
 
 // Keeps the springs for the next step to start from.
-void pairs_accept(pairs *p, const trial *t, const sweep *sweeps, const support *held);
+void pairs_accept(pairs *p, const trial *t, const obstacle *obstacles, const support *held);
 
 // These speak of the last accepted step.
 uint32_t pairs_count(const pairs *p);

@@ -66,6 +66,15 @@ static inline bool moving_boxes_meet(const moving_box *a, const moving_box *b)
                  ((b->high[0] < a->low[0]) & (b->high[1] < a->low[1])));
 }
 
+// The boxes for a part of the way, between two shares of it.
+static inline moving_box moving_box_during(const moving_box *b, double from, double to)
+{
+    const float4 low = b->low[1] - b->low[0];
+    const float4 high = b->high[1] - b->high[0];
+    return (moving_box){{b->low[0] + (float)from * low, b->low[0] + (float)to * low},
+                        {b->high[0] + (float)from * high, b->high[0] + (float)to * high}};
+}
+
 // Node k of a level is over nodes 2k and 2k + 1 of the level below; level 0 is the patches.
 typedef struct patchwork {
     uint32_t patch_count;
@@ -91,6 +100,25 @@ void patchwork_refit(patchwork *s);
 static inline uint32_t patchwork_level_size(const patchwork *s, uint32_t level)
 {
     return ((s->patch_count - 1) >> level) + 1;
+}
+
+typedef bool box_test(const void *context, const moving_box *b);
+
+// The next patch from `index` on whose box passes the test, or a number past the last. A box must
+// pass if any within it would.
+static inline uint32_t patchwork_next(const patchwork *s, uint32_t index, box_test *passes,
+                                      const void *context)
+{
+    while (index < s->patch_count) {
+        uint32_t level = index > 0 ? (uint32_t)__builtin_ctz(index) : s->level_count - 1;
+        for (; passes(context, &s->levels[level][index >> level]); level--) {
+            if (level == 0) {
+                return index;
+            }
+        }
+        index += 1U << level;
+    }
+    return index;
 }
 
 static inline box box_union(box a, box b)

@@ -29,6 +29,12 @@ static inline vec3 weighted_sum(const double weight[4], const vec3 x[4])
     return sum;
 }
 
+// A unit vector at right angles to a unit normal.
+static inline vec3 any_tangent(vec3 normal)
+{
+    return vec3_unit(vec3_cross(normal, fabs(normal.x) < 0.7 ? (vec3){1, 0, 0} : (vec3){0, 1, 0}));
+}
+
 // How far all of the first side lies beyond all of the second along a unit direction. Whatever the
 // direction, the distance is at least this.
 double separation_along(pair_kind kind, const vec3 x[4], vec3 direction);

@@ -1,8 +1,8 @@
 // Finds every pair that may come within its gap during a step.
 //
 // Each patch of cloth searches for itself, in parallel, and meets its pairs in the order of their
-// keys. A collider is searched in its own frame, where it stands still: its tree is never refitted,
-// and its size costs nothing where no cloth is near.
+// keys. A collider is searched in its own frame, so the size of a rigid one costs nothing where no
+// cloth is near.
 //
 // Two patches that were found to have room to spare are not compared again until their movement
 // relative to each other has used it up. For that, each search must start where the last one
@@ -30,8 +30,8 @@ typedef struct candidate {
 typedef void candidate_visitor(void *context, uint32_t owner, const candidate *c);
 
 typedef struct query {
-    const vec3 *from, *to; // (particles)
-    const sweep *sweeps;   // (colliders)
+    const vec3 *from, *to;     // (particles)
+    const obstacle *obstacles; // (colliders)
     bool piercings;
     const bool *moved; // (particles) only pairs of patches with one of these; NULL for all
     candidate_visitor *visit;
@@ -59,7 +59,7 @@ typedef struct patch_state {
 } patch_state;
 
 typedef struct search {
-    patchwork *cloths, *colliders;
+    patchwork *cloths;
     uint32_t *first_patch; // (cloths + 1)
     uint32_t patch_count;  // of all cloths
     patch_state *states;

@@ -101,7 +101,7 @@ bool spring_make(const trial *t, const touch *c, spring_history history, spring 
     memcpy(s->weight, c->weight, sizeof s->weight);
     s->normal = c->normal;
     s->friction = c->friction;
-    s->collider = c->collider;
+    s->on = c->on;
     s->stiffness = choose_stiffness(t, c, history, mass);
     add_repulsion(t, c, s);
     if (history.previous) {

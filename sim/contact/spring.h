@@ -15,7 +15,7 @@ typedef struct spring {
     double weight[4];
     vec3 normal;
     double friction;
-    uint32_t collider; // or NO_COLLIDER
+    spot on; // the collider, if there is one
 
     double stiffness; // N/m
     double load;      // N along the normal, by the last solve

@@ -20,30 +20,30 @@ typedef struct approach {
 
 // A path stays at least this far from the collider, which lies behind its tangent plane at the
 // start.
-static double path_clearance(const collider *c, const sweep *s, vec3 from, vec3 to)
+static double path_clearance(const obstacle *o, vec3 from, vec3 to)
 {
-    const vec3 start = pose_undo(&s->from, from);
-    const clearance near = shape_clearance(c, start);
-    return near.distance + lesser(vec3_dot(near.normal, vec3_sub(pose_undo(&s->to, to), start)), 0);
+    const vec3 start = pose_undo(&o->from, from);
+    const clearance near = shape_clearance(o->collider, start);
+    return near.distance + lesser(vec3_dot(near.normal, vec3_sub(pose_undo(&o->to, to), start)), 0);
 }
 
-static approach approach_to(const trial *t, const sweep *sweeps, uint32_t i, uint32_t index)
+static approach approach_to(const trial *t, const obstacle *obstacles, uint32_t i, uint32_t index)
 {
     const collider *c = &t->scene->colliders.items[index];
-    const sweep *s = &sweeps[index];
-    const vec3 start = pose_undo(&s->from, t->x[i]);
-    const clearance end = shape_barrier(c, start, pose_undo(&s->to, t->next_x[i]));
+    const obstacle *o = &obstacles[index];
+    const vec3 start = pose_undo(&o->from, t->x[i]);
+    const clearance end = shape_barrier(c, start, pose_undo(&o->to, t->next_x[i]));
     const double gap = collider_gap(c, particle_material(t->model, i));
     const double distance = shape_clearance(c, start).distance;
     return (approach){index,
-                      {end.distance, mat3_apply(&s->to.rotation, end.normal)},
+                      {end.distance, mat3_apply(&o->to.rotation, end.normal)},
                       gap,
                       distance,
                       recovered_gap(distance, gap, t->h)};
 }
 
 // The colliders that any of a few particles may reach: bit k stands for those numbered k modulo 64.
-static uint64_t within_reach(const trial *t, const sweep *sweeps, span rows)
+static uint64_t within_reach(const trial *t, const obstacle *obstacles, span rows)
 {
     const vec3 start = t->x[rows.first];
     const vec3 end = t->next_x[rows.first];
@@ -59,7 +59,7 @@ static uint64_t within_reach(const trial *t, const sweep *sweeps, span rows)
     for (uint32_t index = 0; index < t->scene->colliders.count; index++) {
         const collider *c = &t->scene->colliders.items[index];
         if (c->shape != TELA_MESH &&
-            path_clearance(c, &sweeps[index], start, end) < sqrt(spread) + thickness + c->offset) {
+            path_clearance(&obstacles[index], start, end) < sqrt(spread) + thickness + c->offset) {
             near |= (uint64_t)1 << index % 64;
         }
     }
@@ -67,18 +67,18 @@ static uint64_t within_reach(const trial *t, const sweep *sweeps, span rows)
 }
 
 // The collider that the particle is heading deepest into, if any.
-static bool find_approach(const trial *t, const sweep *sweeps, uint64_t near, uint32_t i,
+static bool find_approach(const trial *t, const obstacle *obstacles, uint64_t near, uint32_t i,
                           approach *deepest)
 {
     double most = 0;
     for (uint32_t index = 0; near && index < t->scene->colliders.count; index++) {
         const collider *c = &t->scene->colliders.items[index];
         if (!(near >> index % 64 & 1) || c->shape == TELA_MESH ||
-            path_clearance(c, &sweeps[index], t->x[i], t->next_x[i]) >
+            path_clearance(&obstacles[index], t->x[i], t->next_x[i]) >
                 collider_gap(c, particle_material(t->model, i))) {
             continue;
         }
-        const approach a = approach_to(t, sweeps, i, index);
+        const approach a = approach_to(t, obstacles, i, index);
         if (a.least - a.end.distance > most) {
             most = a.least - a.end.distance;
             *deepest = a;
@@ -87,9 +87,10 @@ static bool find_approach(const trial *t, const sweep *sweeps, uint64_t near, ui
     return most > 0;
 }
 
-static void aim(const trial *t, const sweep *sweeps, uint32_t i, const approach *a, support *s)
+static void aim(const trial *t, const obstacle *obstacles, uint32_t i, const approach *a,
+                support *s)
 {
-    const vec3 carried = vec3_sub(sweep_carry(&sweeps[a->collider], t->x[i]), t->x[i]);
+    const vec3 carried = vec3_sub(obstacle_carry(&obstacles[a->collider], t->x[i]), t->x[i]);
     const double speed =
         vec3_dot(a->end.normal, t->next_v[i]) + (a->least - a->end.distance) / t->h;
     s->collider = a->collider;
@@ -117,10 +118,10 @@ static void set_down(const trial *t, uint32_t i, const support *s)
 }
 
 // A particle that lands is judged as if it were alone.
-static support land(const trial *t, const sweep *sweeps, uint32_t i, const approach *a)
+static support land(const trial *t, const obstacle *obstacles, uint32_t i, const approach *a)
 {
     support s = {0};
-    aim(t, sweeps, i, a, &s);
+    aim(t, obstacles, i, a, &s);
     const double stopped = vec3_dot(s.normal, vec3_sub(s.velocity, t->next_v[i]));
     const vec3 slip = slip_velocity(t, i, &s);
     s.load = greater(stopped, 0) * t->model->mass[i] / t->h;
@@ -130,24 +131,24 @@ static support land(const trial *t, const sweep *sweeps, uint32_t i, const appro
     return s;
 }
 
-static support predict(const trial *t, const sweep *sweeps, uint64_t near, uint32_t i,
+static support predict(const trial *t, const obstacle *obstacles, uint64_t near, uint32_t i,
                        const support *last)
 {
     if (t->pinned[i]) {
         return (support){0};
     }
     if (last->mode != SUPPORT_NONE) {
-        const approach a = approach_to(t, sweeps, i, last->collider);
+        const approach a = approach_to(t, obstacles, i, last->collider);
         if (a.end.distance < a.gap + particle_material(t->model, i)->thickness) {
             support s = *last;
-            aim(t, sweeps, i, &a, &s);
+            aim(t, obstacles, i, &a, &s);
             s.slip = vec3_unit(vec3_reject(s.slip, s.normal));
             set_down(t, i, &s);
             return s;
         }
     }
     approach a = {0};
-    return find_approach(t, sweeps, near, i, &a) ? land(t, sweeps, i, &a) : (support){0};
+    return find_approach(t, obstacles, near, i, &a) ? land(t, obstacles, i, &a) : (support){0};
 }
 
 // Sliding friction has a fixed size, so it is truly stiff only against a change of direction. But
@@ -205,14 +206,14 @@ static void review_friction(const trial *t, uint32_t i, support *s, misfit *m)
     s->load = greater(pressed, 0) / t->h;
 }
 
-static void review(const trial *t, const sweep *sweeps, uint64_t near, uint32_t i, support *s,
+static void review(const trial *t, const obstacle *obstacles, uint64_t near, uint32_t i, support *s,
                    misfit *m)
 {
     approach a = {0};
     if (s->mode != SUPPORT_NONE) {
         review_friction(t, i, s, m);
-    } else if (!t->pinned[i] && find_approach(t, sweeps, near, i, &a)) {
-        *s = land(t, sweeps, i, &a);
+    } else if (!t->pinned[i] && find_approach(t, obstacles, near, i, &a)) {
+        *s = land(t, obstacles, i, &a);
         m->impulse += t->h * s->load;
         m->urgent |= a.end.distance < a.least - 0.75 * a.gap;
     }
@@ -223,7 +224,7 @@ static void review(const trial *t, const sweep *sweeps, uint64_t near, uint32_t 
 typedef struct job {
     supports *s;
     const trial *t;
-    const sweep *sweeps;
+    const obstacle *obstacles;
 } job;
 
 bool supports_build(supports *s, const trial *t)
@@ -253,15 +254,15 @@ static void predict_rows(void *context, uint32_t chunk)
     const span rows = span_of(chunk, CHUNK, j->t->model->particle_count);
     uint64_t near = 0;
     for (uint32_t i = rows.first; i < rows.end; i++) {
-        near =
-            i % SLICE ? near : within_reach(j->t, j->sweeps, span_of(i / SLICE, SLICE, rows.end));
-        j->s->tried[i] = predict(j->t, j->sweeps, near, i, &j->s->accepted[i]);
+        near = i % SLICE ? near
+                         : within_reach(j->t, j->obstacles, span_of(i / SLICE, SLICE, rows.end));
+        j->s->tried[i] = predict(j->t, j->obstacles, near, i, &j->s->accepted[i]);
     }
 }
 
-void supports_predict(supports *s, const trial *t, const sweep *sweeps)
+void supports_predict(supports *s, const trial *t, const obstacle *obstacles)
 {
-    for_chunks((job){s, t, sweeps}, predict_rows);
+    for_chunks((job){s, t, obstacles}, predict_rows);
 }
 
 static void constrain_rows(void *context, uint32_t chunk)
@@ -287,16 +288,16 @@ static void review_rows(void *context, uint32_t chunk)
     misfit m = {0};
     uint64_t near = 0;
     for (uint32_t i = rows.first; i < rows.end; i++) {
-        near =
-            i % SLICE ? near : within_reach(j->t, j->sweeps, span_of(i / SLICE, SLICE, rows.end));
-        review(j->t, j->sweeps, near, i, &j->s->tried[i], &m);
+        near = i % SLICE ? near
+                         : within_reach(j->t, j->obstacles, span_of(i / SLICE, SLICE, rows.end));
+        review(j->t, j->obstacles, near, i, &j->s->tried[i], &m);
     }
     j->s->misfits[chunk] = m;
 }
 
-misfit supports_review(supports *s, const trial *t, const sweep *sweeps)
+misfit supports_review(supports *s, const trial *t, const obstacle *obstacles)
 {
-    for_chunks((job){s, t, sweeps}, review_rows);
+    for_chunks((job){s, t, obstacles}, review_rows);
     misfit total = {0};
     for (uint32_t chunk = 0; chunk < t->system->chunks; chunk++) {
         total = misfit_sum(total, s->misfits[chunk]);

@@ -31,10 +31,10 @@ bool supports_build(supports *s, const trial *t);
 void supports_free(supports *s);
 
 // Carries each support over from the last step, or finds one for where the particle is heading.
-void supports_predict(supports *s, const trial *t, const sweep *sweeps);
+void supports_predict(supports *s, const trial *t, const obstacle *obstacles);
 void supports_constrain(supports *s, const trial *t);
 // Brings them up to date with the solve.
-misfit supports_review(supports *s, const trial *t, const sweep *sweeps);
+misfit supports_review(supports *s, const trial *t, const obstacle *obstacles);
 void supports_accept(supports *s);
 
 #endif

@@ -1,5 +1,6 @@
 #include "sim/contact/tangles.h"
 
+#include "sim/contact/burial.h"
 #include "sim/contact/shapes.h"
 #include "sim/mesh/sets.h"
 
@@ -19,39 +20,10 @@ typedef struct piercing_list {
     bool failed;
 } piercing_list;
 
-// The faces of a closed mesh that is wound one way add up to no area, and its volume says which
-// way.
-static const vec3 *outward_normals(const collider *c, pool *memory)
-{
-    vec3 *normals = POOL_NEW(memory, vec3, c->vertex_count);
-    vec3 net = {0, 0, 0};
-    double area = 0;
-    double volume = 0;
-    for (size_t face = 0; normals && face < c->triangle_count; face++) {
-        const uint32_t *f = c->triangles + 3 * face;
-        const vec3 *x = c->vertices;
-        const vec3 normal = vec3_cross(vec3_sub(x[f[1]], x[f[0]]), vec3_sub(x[f[2]], x[f[0]]));
-        net = vec3_add(net, normal);
-        area += vec3_length(normal);
-        volume += vec3_dot(normal, vec3_sub(x[f[0]], x[0]));
-        for (int k = 0; k < 3; k++) {
-            normals[f[k]] = vec3_add(normals[f[k]], normal);
-        }
-    }
-    for (uint32_t k = 0; normals && k < c->vertex_count; k++) {
-        normals[k] = vec3_scale(copysign(1, volume), vec3_unit(normals[k]));
-    }
-    return vec3_length(net) < 1e-9 * area ? normals : NULL;
-}
-
 bool tangles_build(tangles *g, const trial *t, const search *s)
 {
     const model *m = t->model;
     *g = (tangles){0};
-    g->outwards = POOL_NEW(&g->memory, const vec3 *, t->scene->colliders.count);
-    for (size_t k = 0; g->outwards && k < t->scene->colliders.count; k++) {
-        g->outwards[k] = outward_normals(&t->scene->colliders.items[k], &g->memory);
-    }
     g->marks = POOL_NEW(&g->memory, uint64_t, m->particle_count);
     g->strays = POOL_NEW(&g->memory, uint64_t, m->particle_count);
     g->knot = POOL_NEW(&g->memory, uint32_t, m->particle_count);
@@ -88,39 +60,50 @@ static bool in_one_knot(const tangles *g, const candidate *c)
     return shared;
 }
 
-// The sum of a closed collider's normals at its points of a candidate.
-static vec3 outwards_at(const vec3 *outwards, const candidate *c)
+// The sum of a closed collider's normals at its points of a candidate, at the start of the step.
+static vec3 outwards_at(const obstacle *o, const candidate *c)
 {
     vec3 out = {0, 0, 0};
     for (uint32_t k = 0; k < c->point_count; k++) {
-        out = c->particles[k] == NO_PARTICLE ? vec3_add(out, outwards[c->vertices[k]]) : out;
+        if (c->particles[k] == NO_PARTICLE) {
+            out = vec3_add(out, obstacle_outwards(o, c->vertices[k], AT_START));
+        }
     }
     return out;
 }
 
-// What has got out of a closed collider is kept out, so that its crossings can only shrink.
-static bool is_outside(const tangles *g, const candidate *c)
+// 1 for cloth that starts straight outside the collider, -1 for inside, and 0 if it has no outside.
+static double outwardness(const obstacle *o, const candidate *c)
 {
-    if (!g->outwards[c->collider]) {
-        return false;
+    if (!o->closed) {
+        return 0;
     }
     const closest start = closest_points((pair_kind)c->first_side, c->from);
-    const double cosine =
-        vec3_dot(start.normal, vec3_unit(outwards_at(g->outwards[c->collider], c)));
-    return (c->particles[0] == NO_PARTICLE ? -cosine : cosine) > 0.5;
+    const double cosine = vec3_dot(start.normal, vec3_unit(outwards_at(o, c)));
+    return c->particles[0] == NO_PARTICLE ? -cosine : cosine;
 }
 
-bool tangles_excuse(const tangles *g, const candidate *c)
+bool tangles_excuse(const tangles *g, const obstacle *obstacles, const candidate *c)
 {
+    const double surely = 0.5;
     uint64_t sides[2] = {0, 0};
     for (uint32_t k = 0; g->count > 0 && k < 4; k++) {
         sides[k >= c->first_side] |=
             c->particles[k] == NO_PARTICLE ? UINT64_MAX : g->marks[c->particles[k]];
     }
-    if (!(sides[0] & sides[1] & mark_for(c->collider))) {
-        return false;
+    const bool marked = sides[0] & sides[1] & mark_for(c->collider);
+    if (c->collider == NO_COLLIDER) {
+        return marked && in_one_knot(g, c);
     }
-    return c->collider == NO_COLLIDER ? in_one_knot(g, c) : !is_outside(g, c);
+    const obstacle *o = &obstacles[c->collider];
+    if (marked) {
+        // What has got out of a closed collider is kept out, so that its crossings can only shrink.
+        return !(outwardness(o, c) > surely);
+    }
+    // An edge goes into a body's overlap through two surfaces at once, so no piece is cut off and
+    // marked there. What is inside must be let out all the same.
+    return o->collider->has_deformed && g->with & mark_for(c->collider) &&
+           outwardness(o, c) < -surely;
 }
 
 // ---- Finding -----------------------------------------------------------------------------------
@@ -143,12 +126,12 @@ static void count_at(tangles *g, vec3 place)
     g->place = g->count++ == 0 ? place : g->place;
 }
 
-static void mark_inside_shapes(tangles *g, const trial *t, const sweep *still)
+static void mark_inside_shapes(tangles *g, const trial *t, const obstacle *obstacles)
 {
     for (uint32_t index = 0; index < t->scene->colliders.count; index++) {
         const collider *c = &t->scene->colliders.items[index];
         for (uint32_t i = 0; c->shape != TELA_MESH && i < t->model->particle_count; i++) {
-            if (shape_clearance(c, pose_undo(&still[index].to, t->x[i])).distance < -TOUCHING) {
+            if (shape_clearance(c, pose_undo(&obstacles[index].to, t->x[i])).distance < -TOUCHING) {
                 g->marks[i] |= mark_for(index);
                 count_at(g, t->x[i]);
             }
@@ -157,16 +140,17 @@ static void mark_inside_shapes(tangles *g, const trial *t, const sweep *still)
 }
 
 // A face that dips into a rounded shape between its vertices is left to its spring.
-static void mark_piercing(tangles *g, const trial *t, const piercing *p)
+static void mark_piercing(tangles *g, const trial *t, const obstacle *obstacles, const piercing *p)
 {
     const candidate *c = &p->pair;
-    if (c->point_count < 5 && tangles_excuse(g, c)) {
+    if (c->point_count < 5 && tangles_excuse(g, obstacles, c)) {
         return; // counted already, by a vertex that is inside
     }
     count_at(g, t->x[c->particles[c->particles[0] == NO_PARTICLE ? 3 : 0]]);
     if (c->point_count < 5) {
         return;
     }
+    g->with |= mark_for(c->collider);
     for (int k = 0; k < 5; k++) {
         if (c->particles[k] != NO_PARTICLE) {
             g->marks[c->particles[k]] |= mark_for(c->collider);
@@ -202,19 +186,19 @@ static void find_pieces(tangles *g, const model *m)
 }
 
 // Against a closed collider, it is cloth that is further in or a collider that is further out.
-static int stray_end_by_normals(const vec3 *outwards, const candidate *c, vec3 normal)
+static int stray_end_by_normals(const obstacle *o, const candidate *c, vec3 normal)
 {
-    const vec3 out = outwards_at(outwards, c);
+    const vec3 out = outwards_at(o, c);
     const bool rises = vec3_dot(normal, out) * vec3_dot(normal, vec3_sub(c->to[1], c->to[0])) > 0;
     return rises == (c->particles[0] == NO_PARTICLE);
 }
 
 // Which end of the edge is on the wrong side of the face, or -1 if that cannot be told. An open
 // collider's edge is taken to stick out by its shorter end.
-static int stray_end(tangles *g, const candidate *c, vec3 normal)
+static int stray_end(tangles *g, const obstacle *obstacles, const candidate *c, vec3 normal)
 {
-    if (c->collider != NO_COLLIDER && g->outwards[c->collider]) {
-        return stray_end_by_normals(g->outwards[c->collider], c, normal);
+    if (c->collider != NO_COLLIDER && obstacles[c->collider].closed) {
+        return stray_end_by_normals(&obstacles[c->collider], c, normal);
     }
     if (c->particles[0] == NO_PARTICLE) {
         const uint32_t piece = piece_of(g, c->particles[2]);
@@ -233,11 +217,11 @@ static int stray_end(tangles *g, const candidate *c, vec3 normal)
                                                                  : -1;
 }
 
-static bool pull_back(tangles *g, const trial *t, const sweep *still, const piercing *p)
+static bool pull_back(tangles *g, const trial *t, const obstacle *obstacles, const piercing *p)
 {
     const candidate *c = &p->pair;
     vec3 normal = vec3_unit(vec3_cross(vec3_sub(c->to[3], c->to[2]), vec3_sub(c->to[4], c->to[2])));
-    const int end = stray_end(g, c, normal);
+    const int end = stray_end(g, obstacles, c, normal);
     if (end < 0) {
         return true;
     }
@@ -251,19 +235,20 @@ static bool pull_back(tangles *g, const trial *t, const sweep *still, const pier
         g->strays[piece_of(g, stray)] |= mark_for(c->collider);
     }
     const bool on_collider = c->collider != NO_COLLIDER;
-    const touch pull = {
+    touch pull = {
         .particles = {stray, c->particles[2], c->particles[3], c->particles[4]},
         .weight = {1, -p->weight[0], -p->weight[1], -p->weight[2]},
-        .normal = on_collider ? mat3_apply(&still[c->collider].to.rotation, normal) : normal,
+        .normal = on_collider ? mat3_apply(&obstacles[c->collider].to.rotation, normal) : normal,
         .end = -fabs(depth),
         .gap = particle_material(t->model, c->particles[stray == NO_PARTICLE ? 2 : 0])->thickness,
-        .collider = c->collider,
         .passage = STARTS_TOUCHING};
+    const uint32_t vertices[4] = {c->vertices[end], c->vertices[2], c->vertices[3], c->vertices[4]};
+    pull.on = spot_of(c->collider, pull.particles, vertices, pull.weight);
     return LIST_PUSH(&g->pulls, pull);
 }
 
 // All of a stray piece is on the wrong side, and must be free to come back.
-static bool plan_pulls(tangles *g, const trial *t, const sweep *still)
+static bool plan_pulls(tangles *g, const trial *t, const obstacle *obstacles)
 {
     const model *m = t->model;
     find_pieces(g, m);
@@ -274,7 +259,7 @@ static bool plan_pulls(tangles *g, const trial *t, const sweep *still)
             for (int k = 1; p->pair.collider == NO_COLLIDER && k < 5; k++) {
                 join_sets(g->knot, p->pair.particles[0], p->pair.particles[k]);
             }
-            if (p->pair.point_count == 5 && !pull_back(g, t, still, p)) {
+            if (p->pair.point_count == 5 && !pull_back(g, t, obstacles, p)) {
                 return false;
             }
         }
@@ -291,10 +276,11 @@ static bool plan_pulls(tangles *g, const trial *t, const sweep *still)
     return true;
 }
 
-bool tangles_find(tangles *g, search *s, const trial *t, const sweep *still)
+bool tangles_find(tangles *g, search *s, const trial *t, const obstacle *obstacles)
 {
     g->age = g->count > 0 ? g->age + t->h : 0;
     g->count = 0;
+    g->with = 0;
     g->pulls.count = 0;
     memset(g->marks, 0, t->model->particle_count * sizeof *g->marks);
     memset(g->cut, 0, t->model->edges.edge_count * sizeof *g->cut);
@@ -304,40 +290,44 @@ bool tangles_find(tangles *g, search *s, const trial *t, const sweep *still)
     search_run(s, t,
                &(query){.from = t->x,
                         .to = t->x,
-                        .sweeps = still,
+                        .obstacles = obstacles,
                         .piercings = true,
                         .visit = note_piercing,
                         .context = g});
-    mark_inside_shapes(g, t, still);
+    mark_inside_shapes(g, t, obstacles);
     for (uint32_t owner = 0; owner < g->patch_count; owner++) {
         if (g->found[owner].failed) {
             return false;
         }
         for (size_t n = 0; n < g->found[owner].list.count; n++) {
-            mark_piercing(g, t, &g->found[owner].list.items[n]);
+            mark_piercing(g, t, obstacles, &g->found[owner].list.items[n]);
         }
     }
-    return g->count == 0 || plan_pulls(g, t, still);
+    return g->count == 0 || plan_pulls(g, t, obstacles);
 }
 
-bool tangles_pull(const tangles *g, const trial *t, const sweep *sweeps, spring_list *springs)
+bool tangles_pull(const tangles *g, const trial *t, const obstacle *obstacles, spring_list *springs)
 {
     springs->count = 0;
     for (size_t n = 0; n < g->pulls.count; n++) {
         touch pull = g->pulls.items[n];
+        if (spot_is_buried(obstacles, &pull.on, pull.gap)) {
+            continue;
+        }
         for (int k = 0; k < 4; k++) {
             const uint32_t i = pull.particles[k];
             if (i != NO_PARTICLE) {
-                const vec3 start = pull.collider == NO_COLLIDER
+                const vec3 start = pull.on.collider == NO_COLLIDER
                                        ? t->x[i]
-                                       : sweep_carry(&sweeps[pull.collider], t->x[i]);
+                                       : spot_carry(obstacles, &pull.on, t->x[i]);
                 pull.motion = vec3_mad(pull.motion, pull.weight[k], vec3_sub(t->next_x[i], start));
             }
         }
         pull.end += vec3_dot(pull.normal, pull.motion);
         // To get out of a collider cloth may have to stretch, so the pull stiffens as time passes.
         // It is the speed of recovery that keeps it gentle.
-        const double insistence = pull.collider == NO_COLLIDER ? 0 : 0.1 + g->age / INSISTING_TIME;
+        const double insistence =
+            pull.on.collider == NO_COLLIDER ? 0 : 0.1 + g->age / INSISTING_TIME;
         const spring_history history = {.least_stiffness =
                                             insistence * touch_material(t, &pull)->stretch[0]};
         spring s;

@@ -11,9 +11,9 @@
 typedef struct tangles {
     uint32_t count; // edges through faces, and particles or faces inside analytic colliders
     double age;     // s for which there have been any
+    uint64_t with;  // a bit for all that anything is tangled with
     vec3 place;     // of one of them
 
-    const vec3 **outwards;       // (colliders) the normals at a closed one's vertices, or NULL
     uint64_t *marks;             // (particles) a bit for what each is tangled with
     uint64_t *strays;            // (particles) likewise, by piece
     touch_list pulls;            // the way out
@@ -29,12 +29,13 @@ typedef struct tangles {
 bool tangles_build(tangles *g, const trial *t, const search *s);
 void tangles_free(tangles *g);
 
-// Looks at the positions t->x, with the colliders where `still` has them at both ends.
-bool tangles_find(tangles *g, search *s, const trial *t, const sweep *still);
+// Looks at the positions t->x, with the colliders placed there at both ends of the step.
+bool tangles_find(tangles *g, search *s, const trial *t, const obstacle *obstacles);
 
 // The springs that draw the strays back, for the trial as it stands.
-bool tangles_pull(const tangles *g, const trial *t, const sweep *sweeps, spring_list *springs);
+bool tangles_pull(const tangles *g, const trial *t, const obstacle *obstacles,
+                  spring_list *springs);
 
-bool tangles_excuse(const tangles *g, const candidate *c);
+bool tangles_excuse(const tangles *g, const obstacle *obstacles, const candidate *c);
 
 #endif

@@ -59,10 +59,23 @@ static double friction_of(const trial *t, const candidate *c)
            2;
 }
 
+spot spot_of(uint32_t index, const uint32_t particles[4], const uint32_t vertices[4],
+             const double weight[4])
+{
+    spot s = {.collider = index};
+    for (int k = 0, count = 0; index != NO_COLLIDER && k < 4; k++) {
+        if (particles[k] == NO_PARTICLE) {
+            s.vertices[count] = vertices[k];
+            s.weight[count++] = (float)fabs(weight[k]);
+        }
+    }
+    return s;
+}
+
 // A pair is described where it ends, since at the start the nearest points of things that merely
 // slide past each other look like an obstacle. Only a pair that would cross is described where it
 // meets, as its end is on the wrong side.
-bool touch_examine(const trial *t, const sweep *sweeps, const candidate *c, bool wanted,
+bool touch_examine(const trial *t, const obstacle *obstacles, const candidate *c, bool wanted,
                    touch *found)
 {
     closest nearest = closest_points((pair_kind)c->first_side, c->to);
@@ -85,10 +98,10 @@ bool touch_examine(const trial *t, const sweep *sweeps, const candidate *c, bool
     found->normal = nearest.normal;
     found->motion = vec3_sub(apart, weighted_sum(nearest.weight, c->from));
     found->friction = friction_of(t, c);
-    found->collider = c->collider;
+    found->on = spot_of(c->collider, c->particles, c->vertices, nearest.weight);
     if (c->collider != NO_COLLIDER) {
-        found->normal = mat3_apply(&sweeps[c->collider].to.rotation, found->normal);
-        found->motion = mat3_apply(&sweeps[c->collider].to.rotation, found->motion);
+        found->normal = mat3_apply(&obstacles[c->collider].to.rotation, found->normal);
+        found->motion = mat3_apply(&obstacles[c->collider].to.rotation, found->motion);
     }
     return true;
 }

@@ -13,15 +13,19 @@ typedef struct touch {
     double end;  // m between them along the normal, at next_x
     double gap;  // m wanted
     double friction;
-    uint32_t collider; // or NO_COLLIDER
+    spot on; // the collider, if there is one
     passage passage;
 } touch;
 
 typedef LIST(touch) touch_list;
 
 // False if the pair stays clear and ends outside its gap, unless it is wanted in any case.
-bool touch_examine(const trial *t, const sweep *sweeps, const candidate *c, bool wanted,
+bool touch_examine(const trial *t, const obstacle *obstacles, const candidate *c, bool wanted,
                    touch *found);
+
+// The collider's side of four weighted points.
+spot spot_of(uint32_t index, const uint32_t particles[4], const uint32_t vertices[4],
+             const double weight[4]);
 
 // m between them along the normal, at the start of the step.
 static inline double touch_start(const touch *c)

@@ -133,6 +133,8 @@ tela_status tela_deform_collider(tela_sim *sim, tela_id id, const double *positi
         target[k] = vec3_scale(c->scale, vec3_load(positions + 3 * k));
         c->deforms |= !vec3_equal(target[k], c->vertices[k]);
     }
+    c->has_deformed |= c->deforms && sim->started;
+    c->revision += c->has_deformed;
     return TELA_OK;
 }
 
@@ -144,6 +146,7 @@ void collider_end_frame(collider *c)
         c->vertices = c->next_vertices;
         c->next_vertices = spare;
         c->deforms = false;
+        c->revision++;
     }
 }
 

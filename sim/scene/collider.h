@@ -15,6 +15,8 @@ typedef struct collider {
     uint32_t vertex_count, triangle_count;
     bool deforms;         // in this frame
     vec3 *next_vertices;  // at the end of the frame, if it does
+    bool has_deformed;    // in this frame or an earlier one
+    uint32_t revision;    // changes whenever the vertices of either end do
     vec3 *view_positions; // for tela_read_collider
 
     double scale;

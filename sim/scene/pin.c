@@ -11,6 +11,11 @@ static tela_status check_pin(tela_sim *sim, const tela_pin_def *def)
     }
     REQUIRE(sim, !isnan(def->release), "the time of release is not a number");
     REQUIRE_NOT_NEGATIVE(sim, def->stiffness, "a pin's stiffness");
+    if (def->attached) {
+        REQUIRE_ID(sim, colliders, def->collider);
+        REQUIRE(sim, def->animation.key_count == 0,
+                "a pin follows either a collider or keys; leave one of them out");
+    }
     return check_animation(sim, &def->animation);
 }
 
@@ -25,7 +30,13 @@ tela_status tela_add_pin(tela_sim *sim, const tela_pin_def *def, tela_id *id)
              .particles = POOL_NEW(&s->memory, uint32_t, d.vertex_count),
              .anchors = POOL_NEW(&s->memory, vec3, d.vertex_count),
              .release = d.release < 0 ? INFINITY : d.release,
-             .stiffness = d.stiffness};
+             .stiffness = d.stiffness,
+             .attached = d.attached,
+             .loose = d.attached,
+             .collider = d.collider};
+    if (d.attached && s->colliders.items[d.collider].shape == TELA_MESH) {
+        p.bindings = POOL_NEW(&s->memory, binding, d.vertex_count);
+    }
     const clean_mesh *mesh = &s->cloths.items[d.cloth].mesh;
     pool scratch = {0};
     bool *taken = POOL_NEW(&scratch, bool, mesh->particle_count);

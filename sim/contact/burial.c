@@ -1,0 +1,71 @@
+#include "sim/contact/burial.h"
+
+typedef struct ray {
+    const obstacle *through;
+    vec3 start, direction;
+    float4 origin, inverse; // the start, and 1 / direction
+} ray;
+
+static bool ray_meets(const void *context, const moving_box *whole_frame)
+{
+    const ray *r = context;
+    const moving_box b = moving_box_during(whole_frame, 0, r->through->progress[AT_END]);
+    const float4 low = (b.low[1] - r->origin) * r->inverse;
+    const float4 high = (b.high[1] - r->origin) * r->inverse;
+    const float4 enters = min4(low, high);
+    const float4 leaves = max4(low, high);
+    return greater(greater(enters[0], enters[1]), greater(enters[2], 0)) <=
+           lesser(lesser(leaves[0], leaves[1]), leaves[2]);
+}
+
+// 1 if the ray leaves by the face, -1 if it enters, and 0 if it misses.
+static int passage_through(const ray *r, const vec3 *points, const uint8_t face[3])
+{
+    const vec3 a = vec3_sub(points[face[0]], r->start);
+    const vec3 b = vec3_sub(points[face[1]], r->start);
+    const vec3 c = vec3_sub(points[face[2]], r->start);
+    const vec3 side = vec3_cross(a, b);
+    const double volume = vec3_dot(side, c);
+    const bool hits = volume * vec3_dot(side, r->direction) > 0 &&
+                      volume * vec3_dot(vec3_cross(b, c), r->direction) > 0 &&
+                      volume * vec3_dot(vec3_cross(c, a), r->direction) > 0;
+    return !hits ? 0 : volume * r->through->winding > 0 ? 1 : -1;
+}
+
+// The winding number of a point: how many parts it is inside of.
+static int parts_around(const obstacle *o, vec3 start, vec3 direction)
+{
+    const ray r = {o, start, direction, narrowed(start), 1 / (narrowed(direction) + 1e-20F)};
+    const patchwork *w = &o->surface;
+    int count = 0;
+    for (uint32_t k = 0; (k = patchwork_next(w, k, ray_meets, &r)) < w->patch_count; k++) {
+        vec3 points[PATCH_CORNERS];
+        obstacle_patch_points(o, k, AT_END, points);
+        for (uint32_t f = 0; f < w->patches[k].face_count; f++) {
+            count += passage_through(&r, points, w->patches[k].faces[f]);
+        }
+    }
+    return count;
+}
+
+// One ray could be misled by a hole in the mesh, so two must agree. They are turned a little from
+// the normal, which on a regular mesh would run exactly into edges.
+bool spot_is_buried(const obstacle *obstacles, const spot *s, double room)
+{
+    static const vec3 askew = {0.0137, 0.0291, 0.0203};
+    if (s->collider == NO_COLLIDER || !obstacles[s->collider].collider->has_deformed) {
+        return false;
+    }
+    const obstacle *o = &obstacles[s->collider];
+    vec3 out = {0, 0, 0};
+    for (int k = 0; k < 3; k++) {
+        if (s->weight[k] > 0) {
+            out = vec3_mad(out, s->weight[k], obstacle_outwards(o, s->vertices[k], AT_END));
+        }
+    }
+    out = vec3_unit(out);
+    const vec3 start = vec3_mad(spot_position(o->collider, s, o->progress[AT_END]), room, out);
+    const vec3 direction = vec3_add(out, askew);
+    return parts_around(o, start, direction) > 0 &&
+           parts_around(o, start, vec3_scale(-1, direction)) > 0;
+}
