@@ -50,9 +50,15 @@ static int parts_around(const obstacle *o, vec3 start, vec3 direction)
 
 // One ray could be misled by a hole in the mesh, so two must agree. They are turned a little from
 // the normal, which on a regular mesh would run exactly into edges.
+bool point_is_buried(const obstacle *o, vec3 point, vec3 normal)
+{
+    const vec3 direction = vec3_add(normal, (vec3){0.0137, 0.0291, 0.0203});
+    return o->collider->has_deformed && parts_around(o, point, direction) > 0 &&
+           parts_around(o, point, vec3_scale(-1, direction)) > 0;
+}
+
 bool spot_is_buried(const obstacle *obstacles, const spot *s, double room)
 {
-    static const vec3 askew = {0.0137, 0.0291, 0.0203};
     if (s->collider == NO_COLLIDER || !obstacles[s->collider].collider->has_deformed) {
         return false;
     }
@@ -64,8 +70,6 @@ bool spot_is_buried(const obstacle *obstacles, const spot *s, double room)
         }
     }
     out = vec3_unit(out);
-    const vec3 start = vec3_mad(spot_position(o->collider, s, o->progress[AT_END]), room, out);
-    const vec3 direction = vec3_add(out, askew);
-    return parts_around(o, start, direction) > 0 &&
-           parts_around(o, start, vec3_scale(-1, direction)) > 0;
+    const vec3 place = spot_position(o->collider, s, o->progress[AT_END]);
+    return point_is_buried(o, vec3_mad(place, room, out), out);
 }

@@ -8,8 +8,12 @@
 
 #include "sim/contact/obstacle.h"
 
-// Whether the point at `room` outside the spot is inside the same collider at the step's end.
-// Always false of one that has never deformed, since cloth could not have been caught in it.
+// Whether a point in the collider's frame is inside it at the step's end. It is quickest told along
+// the `normal` of the surface nearby. Always false of a collider that has never deformed, since it
+// cannot have closed on anything.
+bool point_is_buried(const obstacle *o, vec3 point, vec3 normal);
+
+// The same, of the point at `room` outside a spot.
 bool spot_is_buried(const obstacle *obstacles, const spot *s, double room);
 
 #endif

@@ -244,7 +244,12 @@ static bool pull_back(tangles *g, const trial *t, const obstacle *obstacles, con
         .passage = STARTS_TOUCHING};
     const uint32_t vertices[4] = {c->vertices[end], c->vertices[2], c->vertices[3], c->vertices[4]};
     pull.on = spot_of(c->collider, pull.particles, vertices, pull.weight);
-    return LIST_PUSH(&g->pulls, pull);
+    // To draw cloth out of one part of a body and into another would only stretch it.
+    const vec3 goal = vec3_mad(c->to[end], fabs(depth) + pull.gap, normal);
+    const bool futile = spot_is_buried(obstacles, &pull.on, pull.gap) ||
+                        (on_collider && stray != NO_PARTICLE &&
+                         point_is_buried(&obstacles[c->collider], goal, normal));
+    return futile || LIST_PUSH(&g->pulls, pull);
 }
 
 // All of a stray piece is on the wrong side, and must be free to come back.
@@ -311,9 +316,6 @@ bool tangles_pull(const tangles *g, const trial *t, const obstacle *obstacles, s
     springs->count = 0;
     for (size_t n = 0; n < g->pulls.count; n++) {
         touch pull = g->pulls.items[n];
-        if (spot_is_buried(obstacles, &pull.on, pull.gap)) {
-            continue;
-        }
         for (int k = 0; k < 4; k++) {
             const uint32_t i = pull.particles[k];
             if (i != NO_PARTICLE) {

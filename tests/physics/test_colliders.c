@@ -129,6 +129,42 @@ TEST(placement_scales_then_rotates_then_translates)
     stage_close(&s);
 }
 
+static vec3 first_vertex_of(stage *s, tela_id collider)
+{
+    tela_collider_view view = TELA_SIZED(view);
+    assert_ok(s->sim, tela_read_collider(s->sim, collider, &view));
+    assert_int_equal(view.mesh.triangle_count, 2);
+    return mesh_vertex(&view.mesh, 0);
+}
+
+TEST(a_deformation_is_placed_and_keyed_and_then_stays)
+{
+    static const tela_key keys[] = {{.time = 0}, {.time = 1.0 / FPS, .translate = {0, 0, 1}}};
+    stage s = stage_open(weightless());
+    add_cloth(&s, grid_mesh(0.1, 0.1, 2, 2), cotton_at(xyz(0, 9, 0)));
+    tela_collider_def def = mesh_at(&s, grid_mesh(1, 1, 2, 2), xyz(5, 0, 0));
+    def.placement.scale = 2;
+    def.animation = KEYS(keys);
+    const tela_id mesh = add_collider(&s, def);
+    const tela_id plane = add_collider(&s, ground());
+    double positions[4][3] = {{0, 1, 0}, {1, 0, 0}, {0, 0, 1}, {1, 0, 1}};
+    assert_int_equal(tela_deform_collider(s.sim, plane, *positions), TELA_INVALID);
+    assert_ok(s.sim, tela_deform_collider(s.sim, mesh, *positions));
+    assert_vec3_near(first_vertex_of(&s, mesh), xyz(5, 2, 0), 1e-9);
+
+    advance(&s, 0);
+    positions[0][1] = 2;
+    assert_ok(s.sim, tela_deform_collider(s.sim, mesh, *positions));
+    assert_vec3_near(first_vertex_of(&s, mesh), xyz(5, 2, 0), 1e-9);
+    positions[0][1] = NAN;
+    assert_int_equal(tela_deform_collider(s.sim, mesh, *positions), TELA_INVALID);
+    for (int frame = 0; frame < 2; frame++) {
+        advance(&s, 1);
+        assert_vec3_near(first_vertex_of(&s, mesh), xyz(5, 4, 1), 1e-9);
+    }
+    stage_close(&s);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -139,6 +175,7 @@ int main(void)
         cmocka_unit_test(a_turntable_turns_cloth_with_it),
         cmocka_unit_test(a_moved_collider_lifts_cloth),
         cmocka_unit_test(placement_scales_then_rotates_then_translates),
+        cmocka_unit_test(a_deformation_is_placed_and_keyed_and_then_stays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

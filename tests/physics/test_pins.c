@@ -157,6 +157,150 @@ TEST(a_first_key_away_from_zero_is_reached_within_a_frame)
     stage_close(&s);
 }
 
+// ---- Attached pins -----------------------------------------------------------------------------
+
+static tela_pin_def attached_to(stage *s, tela_id collider)
+{
+    tela_pin_def def = pin_all(s, SHEET);
+    def.attached = true;
+    def.collider = collider;
+    return def;
+}
+
+// A quarter turn about Z in half a second.
+static vec3 turn(vec3 p, double time)
+{
+    const double angle = PI * lesser(time, 0.5);
+    return xyz(p.x * cos(angle) - p.y * sin(angle), p.x * sin(angle) + p.y * cos(angle), p.z);
+}
+
+static void assert_sheet_turns(stage *s, tela_id collider)
+{
+    add_pin(s, attached_to(s, collider));
+    advance(s, FPS / 2);
+    for (uint32_t v = 0; v < SIDE * SIDE; v++) {
+        assert_vec3_near(position(s, SHEET, v), turn(mesh_vertex(&s->cloths[SHEET].rest, v), 0.5),
+                         EXACT);
+    }
+    stage_close(s);
+}
+
+TEST(an_attached_pin_turns_with_keys_on_any_shape)
+{
+    static const tela_key keys[] = {{.time = 0}, {.time = 0.5, .rotate = {0, 0, 90}}};
+    for (int is_mesh = 0; is_mesh < 2; is_mesh++) {
+        stage s = small_sheet();
+        const vec3 centre = {0, -0.3, 0};
+        tela_collider_def ball =
+            is_mesh ? mesh_at(&s, sphere_mesh(0.2, 8, 12), centre) : sphere_at(centre, 0.2);
+        ball.animation = KEYS(keys);
+        ball.animation.has_pivot = true;
+        assert_sheet_turns(&s, add_collider(&s, ball));
+    }
+}
+
+static tela_id add_floor(stage *s, uint32_t nu, uint32_t nv, deformation *how)
+{
+    test_mesh floor = grid_mesh(1, 1, nu, nv);
+    for (size_t v = 0; v < floor.positions.count; v++) {
+        floor.positions.items[v].y = -0.05;
+    }
+    const tela_id id = add_collider(s, mesh_at(s, floor, xyz(0, 0, 0)));
+    s->deformations[id] = how;
+    return id;
+}
+
+TEST(an_attached_pin_keeps_its_offset_from_a_surface_that_turns)
+{
+    stage s = small_sheet();
+    assert_sheet_turns(&s, add_floor(&s, 23, 18, turn));
+}
+
+static vec3 widen(vec3 p, double time)
+{
+    return xyz(p.x * (1 + 0.1 * time * p.z), p.y, p.z);
+}
+
+TEST(each_vertex_follows_the_point_nearest_to_it)
+{
+    stage s = small_sheet();
+    add_pin(&s, attached_to(&s, add_floor(&s, 41, 41, widen)));
+    advance(&s, FPS / 2);
+    for (uint32_t v = 0; v < SIDE * SIDE; v++) {
+        assert_vec3_near(position(&s, SHEET, v), widen(mesh_vertex(&s.cloths[SHEET].rest, v), 0.5),
+                         EXACT);
+    }
+    stage_close(&s);
+}
+
+// The sliver under the sheet's middle is 0.1 mm wide, and one side of it rises by as much.
+static vec3 twitch(vec3 p, double time)
+{
+    return xyz(p.x, p.y + (p.x > 0 && time > 0 ? 1e-4 : 0), p.z);
+}
+
+TEST(a_sliver_does_not_swing_the_pin)
+{
+    stage s = small_sheet();
+    test_mesh floor = grid_mesh(3, 0.3, 4, 4);
+    for (size_t v = 0; v < floor.positions.count; v++) {
+        floor.positions.items[v].x *= v % 4 == 1 || v % 4 == 2 ? 1e-4 : 0.1;
+    }
+    const tela_id id = add_collider(&s, mesh_at(&s, floor, xyz(0, -0.05, 0)));
+    s.deformations[id] = twitch;
+    add_pin(&s, attached_to(&s, id));
+    advance(&s, 1);
+    assert_vec3_near(displacement(&s, SHEET, SIDE * SIDE / 2), xyz(0, 0, 0), 2e-4);
+    stage_close(&s);
+}
+
+static vec3 lift(vec3 p, double time)
+{
+    return xyz(p.x, p.y + lesser(time, 0.2), p.z);
+}
+
+TEST(attached_springs_follow_with_their_sag)
+{
+    stage s = small_sheet();
+    tela_pin_def springs = attached_to(&s, add_floor(&s, 3, 3, lift));
+    springs.stiffness = 5;
+    add_pin(&s, springs);
+    advance(&s, 3 * FPS);
+    double force = 0;
+    for (uint32_t v = 0; v < SIDE * SIDE; v++) {
+        force += springs.stiffness * (0.2 - displacement(&s, SHEET, v).y);
+    }
+    assert_relative(force, s.cloths[SHEET].mass * GRAVITY, 0.03);
+    stage_close(&s);
+}
+
+TEST(an_attached_pin_can_be_moved_and_released)
+{
+    stage s = small_sheet();
+    const tela_id pin = add_pin(&s, attached_to(&s, add_floor(&s, 3, 3, lift)));
+    advance(&s, 8);
+    assert_ok(s.sim, tela_move_pin(s.sim, pin, (double[]){0.01, 0.1, 0}));
+    advance(&s, 2);
+    assert_vec3_near(centre_of_mass(&s, SHEET), xyz(0.01, 0.3, 0), EXACT);
+    assert_ok(s.sim, tela_release_pin(s.sim, pin));
+    advance(&s, FPS / 2);
+    assert_near(centre_of_mass(&s, SHEET).y, 0.151, 0.001);
+    stage_close(&s);
+}
+
+TEST(an_attached_pin_needs_a_collider_and_takes_no_keys)
+{
+    static const tela_key keys[] = {{.time = 0}};
+    stage s = small_sheet();
+    tela_pin_def def = attached_to(&s, 0);
+    assert_int_equal(tela_add_pin(s.sim, &def, NULL), TELA_INVALID);
+    add_collider(&s, ground());
+    add_pin(&s, def);
+    def.animation = KEYS(keys);
+    assert_int_equal(tela_add_pin(s.sim, &def, NULL), TELA_INVALID);
+    stage_close(&s);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -170,6 +314,13 @@ int main(void)
         cmocka_unit_test(springs_sag_by_the_weight_over_their_stiffness),
         cmocka_unit_test(a_moved_pin_arrives_within_the_frame_and_stays),
         cmocka_unit_test(the_later_of_two_pins_has_the_vertex),
+        cmocka_unit_test(an_attached_pin_turns_with_keys_on_any_shape),
+        cmocka_unit_test(an_attached_pin_keeps_its_offset_from_a_surface_that_turns),
+        cmocka_unit_test(each_vertex_follows_the_point_nearest_to_it),
+        cmocka_unit_test(a_sliver_does_not_swing_the_pin),
+        cmocka_unit_test(attached_springs_follow_with_their_sag),
+        cmocka_unit_test(an_attached_pin_can_be_moved_and_released),
+        cmocka_unit_test(an_attached_pin_needs_a_collider_and_takes_no_keys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

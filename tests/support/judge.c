@@ -27,8 +27,9 @@ static void judge_collider(stage *s, tela_id collider, tela_mesh cloth, verdict 
     const tela_collider_def *def = &s->colliders[collider];
     const double scale = view_from_collider(s, collider, &cloth, &scratch);
     if (def->shape == TELA_MESH) {
-        v->collider_crossings += count_crossings(&cloth, &def->mesh);
-        v->collider_crossings += count_crossings(&def->mesh, &cloth);
+        const tela_mesh mesh = deformed_mesh(s, collider, frame_stats(s).frame, &scratch);
+        v->collider_crossings += count_crossings(&cloth, &mesh);
+        v->collider_crossings += count_crossings(&mesh, &cloth);
     } else {
         v->depth = greater(v->depth, scale * depth_inside(&cloth, def));
     }

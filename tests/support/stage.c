@@ -176,6 +176,35 @@ tela_id add_collider(stage *s, tela_collider_def def)
     return id;
 }
 
+tela_mesh deformed_mesh(const stage *s, tela_id collider, uint32_t frame, pool *memory)
+{
+    tela_mesh mesh = s->colliders[collider].mesh;
+    if (s->deformations[collider]) {
+        double *positions = POOL_NEW(memory, double, 3 * (size_t)mesh.vertex_count);
+        assert_non_null(positions);
+        for (uint32_t v = 0; v < mesh.vertex_count; v++) {
+            vec3_store(&positions[3 * (size_t)v],
+                       s->deformations[collider](mesh_vertex(&mesh, v), (double)frame / FPS));
+        }
+        mesh.positions = positions;
+    }
+    return mesh;
+}
+
+static void deform_colliders(stage *s)
+{
+    tela_frame_stats now = TELA_SIZED(now);
+    assert_ok(s->sim, tela_get_stats(s->sim, &now));
+    pool scratch = {0};
+    for (tela_id id = 0; now.lead_in == 0 && id < s->collider_count; id++) {
+        if (s->deformations[id]) {
+            const tela_mesh next = deformed_mesh(s, id, now.frame + 1, &scratch);
+            assert_ok(s->sim, tela_deform_collider(s->sim, id, next.positions));
+        }
+    }
+    pool_free(&scratch);
+}
+
 void advance(stage *s, uint32_t frames)
 {
     if (!s->started) {
@@ -183,6 +212,7 @@ void advance(stage *s, uint32_t frames)
         s->started = true;
     }
     for (uint32_t frame = 0; frame < frames; frame++) {
+        deform_colliders(s);
         assert_ok(s->sim, tela_advance(s->sim));
     }
 }

@@ -17,11 +17,15 @@ typedef struct staged_cloth {
     double mass;
 } staged_cloth;
 
+// Where a point of a collider's definition is at some time.
+typedef vec3 deformation(vec3 rest, double time);
+
 typedef struct stage {
     tela_sim *sim;
     uint32_t cloth_count, collider_count;
     staged_cloth cloths[MAX_CLOTHS];
     tela_collider_def colliders[MAX_COLLIDERS];
+    deformation *deformations[MAX_COLLIDERS]; // `advance` applies those that are set
     bool started;
     pool memory;
 } stage;
@@ -57,6 +61,9 @@ tela_collider_def capsule_between(vec3 from, vec3 to, double radius);
 // Frees the mesh.
 tela_collider_def mesh_at(stage *s, test_mesh mesh, vec3 place);
 tela_id add_collider(stage *s, tela_collider_def def);
+
+// The mesh of a collider's definition, as its deformation has it in some frame.
+tela_mesh deformed_mesh(const stage *s, tela_id collider, uint32_t frame, pool *memory);
 
 #define KEYS(array) ((tela_animation){.keys = (array), .key_count = COUNT_OF(array)})
 
