@@ -2,100 +2,160 @@
 
 #include "sim/mesh/order.h"
 
-static bool place_particles(model *m, uint32_t index, const clean_mesh *mesh, pool *scratch)
+// Numbers the cloth's particles in the order of their nodes, and says where each lies.
+static void list_particles(const cloth_range *range, uint32_t *nodes, vec3 *layout)
+{
+    const cloth *c = range->cloth;
+    for (uint32_t node = 0, k = 0; node < c->tree.node_count; node++) {
+        range->particle_of[node] = c->topology.present[node] ? k : NO_PARTICLE;
+        if (!c->topology.present[node]) {
+            continue;
+        }
+        if (node < c->tree.given_count) {
+            layout[k] = c->topology.layout[node];
+        } else {
+            const particle_pair ends = range_ends(range, node);
+            layout[k] = vec3_lerp(layout[ends.a], layout[ends.b], 0.5);
+        }
+        nodes[k++] = node;
+    }
+}
+
+static bool place_particles(model *m, uint32_t index, pool *scratch)
 {
     const cloth_range *range = &m->cloths[index];
-    uint32_t *order = POOL_NEW(scratch, uint32_t, mesh->particle_count);
-    if (!order ||
-        !order_by_bisection(mesh->positions, mesh->particle_count, range->first_particle, order)) {
+    const uint32_t count = range->particle_count;
+    uint32_t *nodes = POOL_NEW(scratch, uint32_t, count);
+    uint32_t *order = POOL_NEW(scratch, uint32_t, count);
+    vec3 *layout = POOL_NEW(scratch, vec3, count);
+    if (scratch->failed) {
         return false;
     }
-    for (uint32_t k = 0; k < mesh->particle_count; k++) {
+    list_particles(range, nodes, layout);
+    if (!order_by_bisection(layout, count, range->first_particle, order)) {
+        return false;
+    }
+    for (uint32_t k = 0; k < count; k++) {
         const uint32_t particle = range->first_particle + k;
-        range->particle_of[order[k]] = particle;
-        m->rest[particle] = mesh->positions[order[k]];
+        range->particle_of[nodes[order[k]]] = particle;
+        m->rest[particle] = layout[order[k]];
         m->particle_cloth[particle] = index;
+        m->particle_node[particle] = nodes[order[k]];
+    }
+    for (uint32_t node = 0; node < range->cloth->tree.given_count; node++) {
+        range->particle_of[node] = range->particle_of[range->cloth->topology.stand_in[node]];
     }
     return true;
 }
 
-// The least of a face's particles, counted from the cloth's first.
-static uint32_t least_corner(const cloth_range *range, const uint32_t *corners)
+static uint32_t particle_for(void *context, uint32_t node, uint32_t a, uint32_t b)
 {
-    uint32_t least = UINT32_MAX;
-    for (int k = 0; k < 3; k++) {
-        least = range->particle_of[corners[k]] < least ? range->particle_of[corners[k]] : least;
-    }
-    return least - range->first_particle;
+    (void)a, (void)b;
+    return ((const cloth_range *)context)->particle_of[node];
 }
 
-static bool place_faces(model *m, uint32_t index, const clean_mesh *mesh, pool *scratch)
+// Adds the cloth's faces to those of the walk.
+static bool split_faces(cloth_range *range, bisector *w, pool *scratch)
 {
-    const cloth_range *range = &m->cloths[index];
-    uint32_t *next = POOL_NEW(scratch, uint32_t, (size_t)mesh->particle_count + 1);
-    if (!next) {
+    const uint32_t *corners = renamed_faces(&range->cloth->mesh, range->particle_of, scratch);
+    w->tree = &range->cloth->tree;
+    w->present = range->cloth->topology.present;
+    w->context = range;
+    range->first_face = (uint32_t)w->origins.count;
+    const bool ok = corners && bisector_run(w, corners);
+    range->face_count = (uint32_t)w->origins.count - range->first_face;
+    return ok;
+}
+
+static uint32_t least_corner(const uint32_t *corners)
+{
+    const uint32_t least = corners[0] < corners[1] ? corners[0] : corners[1];
+    return least < corners[2] ? least : corners[2];
+}
+
+static bool place_faces(model *m, const bisector *w, pool *scratch)
+{
+    m->face_count = (uint32_t)w->origins.count;
+    m->faces = POOL_NEW(&m->memory, uint32_t, (size_t)3 * m->face_count);
+    m->origins = POOL_NEW(&m->memory, face_origin, m->face_count);
+    m->charts = POOL_NEW(&m->memory, face_chart, m->face_count);
+    uint32_t *next = POOL_NEW(scratch, uint32_t, (size_t)m->particle_count + 1);
+    if (!next || m->memory.failed) {
         return false;
     }
-    for (size_t f = 0; f < mesh->face_count; f++) {
-        next[least_corner(range, mesh->face_particles + 3 * f) + 1]++;
+    for (size_t f = 0; f < m->face_count; f++) {
+        next[least_corner(w->corners.items + 3 * f) + 1]++;
     }
-    for (uint32_t k = 0; k < mesh->particle_count; k++) {
+    for (uint32_t k = 0; k < m->particle_count; k++) {
         next[k + 1] += next[k];
     }
-    for (size_t f = 0; f < mesh->face_count; f++) {
-        const uint32_t *corners = mesh->face_particles + 3 * f;
-        const size_t face = range->first_face + next[least_corner(range, corners)]++;
+    for (size_t f = 0; f < m->face_count; f++) {
+        const uint32_t *corners = w->corners.items + 3 * f;
+        const size_t face = next[least_corner(corners)]++;
         for (size_t k = 0; k < 3; k++) {
-            m->faces[3 * face + k] = range->particle_of[corners[k]];
+            m->faces[3 * face + k] = corners[k];
         }
-        m->warp[face] = mesh->warp[f];
+        m->origins[face] = w->origins.items[f];
     }
     return true;
+}
+
+static const tela_material *thicker(const tela_material *known, const tela_material *other)
+{
+    return known && known->thickness >= other->thickness ? known : other;
 }
 
 // Each corner carries a third of its face.
-static void weigh(model *m)
+static void weave(model *m, cloth_range *range)
 {
-    for (uint32_t face = 0; face < m->face_count; face++) {
-        const uint32_t *corners = m->faces + (size_t)3 * face;
-        const double mass = particle_material(m, corners[0])->density * model_chart(m, face).area;
-        for (int k = 0; k < 3; k++) {
-            m->mass[corners[k]] += mass / 3;
+    const cloth *c = range->cloth;
+    for (size_t face = range->first_face; face < range->first_face + range->face_count; face++) {
+        const face_origin origin = m->origins[face];
+        const fabric *f = cloth_fabric(c, origin.face);
+        const face_chart chart = bisection_chart(&c->tree, origin, c->charts[origin.face]);
+        m->charts[face] = f->scale == 1 ? chart : chart_scaled(chart, f->scale);
+        for (size_t k = 0; k < 3; k++) {
+            const uint32_t i = m->faces[3 * face + k];
+            m->mass[i] += f->material.density * chart.area / 3;
+            m->materials[i] = thicker(m->materials[i], &f->material);
         }
-        m->total_mass += mass;
+        range->material = thicker(range->material, &f->material);
     }
+    m->total_mass += c->info.mass;
+}
+
+static bool allocate_particles(model *m, const scene *s)
+{
+    m->cloths = POOL_NEW(&m->memory, cloth_range, m->cloth_count);
+    for (uint32_t k = 0; m->cloths && k < m->cloth_count; k++) {
+        const cloth *c = &s->cloths.items[k];
+        m->cloths[k] =
+            (cloth_range){c, m->particle_count, c->topology.count,
+                          .particle_of = POOL_NEW(&m->memory, uint32_t, c->tree.node_count)};
+        m->particle_count += c->topology.count;
+    }
+    m->rest = POOL_NEW(&m->memory, vec3, m->particle_count);
+    m->mass = POOL_NEW(&m->memory, double, m->particle_count);
+    m->materials = POOL_NEW(&m->memory, const tela_material *, m->particle_count);
+    m->particle_cloth = POOL_NEW(&m->memory, uint32_t, m->particle_count);
+    m->particle_node = POOL_NEW(&m->memory, uint32_t, m->particle_count);
+    return !m->memory.failed;
 }
 
 bool model_build(model *m, const scene *s)
 {
     *m = (model){.cloth_count = (uint32_t)s->cloths.count};
-    m->cloths = POOL_NEW(&m->memory, cloth_range, m->cloth_count);
-    for (uint32_t k = 0; m->cloths && k < m->cloth_count; k++) {
-        const cloth *c = &s->cloths.items[k];
-        m->cloths[k] = (cloth_range){m->particle_count,
-                                     c->mesh.particle_count,
-                                     m->face_count,
-                                     c->mesh.face_count,
-                                     POOL_NEW(&m->memory, uint32_t, c->mesh.particle_count),
-                                     &c->material};
-        m->particle_count += c->mesh.particle_count;
-        m->face_count += c->mesh.face_count;
-    }
-    m->rest = POOL_NEW(&m->memory, vec3, m->particle_count);
-    m->mass = POOL_NEW(&m->memory, double, m->particle_count);
-    m->particle_cloth = POOL_NEW(&m->memory, uint32_t, m->particle_count);
-    m->faces = POOL_NEW(&m->memory, uint32_t, (size_t)3 * m->face_count);
-    m->warp = POOL_NEW(&m->memory, vec3, m->face_count);
-
-    bool ok = !m->memory.failed;
+    pool scratch = {0};
+    bisector w = {.vertex_for = particle_for};
+    bool ok = allocate_particles(m, s);
     for (uint32_t k = 0; ok && k < m->cloth_count; k++) {
-        pool scratch = {0};
-        const clean_mesh *mesh = &s->cloths.items[k].mesh;
-        ok = place_particles(m, k, mesh, &scratch) && place_faces(m, k, mesh, &scratch);
-        pool_free(&scratch);
+        ok = place_particles(m, k, &scratch) && split_faces(&m->cloths[k], &w, &scratch);
     }
-    if (ok) {
-        weigh(m);
+    ok = ok && place_faces(m, &w, &scratch);
+    bisector_free(&w);
+    pool_free(&scratch);
+    for (uint32_t k = 0; ok && k < m->cloth_count; k++) {
+        weave(m, &m->cloths[k]);
     }
     return ok &&
            edge_table_build(m->faces, m->face_count, m->particle_count, &m->memory, &m->edges);
@@ -104,23 +164,4 @@ bool model_build(model *m, const scene *s)
 void model_free(model *m)
 {
     pool_free(&m->memory);
-}
-
-face_chart model_chart(const model *m, uint32_t face)
-{
-    const uint32_t *corners = m->faces + (size_t)3 * face;
-    const vec3 e1 = vec3_sub(m->rest[corners[1]], m->rest[corners[0]]);
-    const vec3 e2 = vec3_sub(m->rest[corners[2]], m->rest[corners[0]]);
-    const vec3 normal = vec3_unit(vec3_cross(e1, e2));
-    const vec3 weft = vec3_unit(vec3_cross(normal, m->warp[face]));
-    const vec3 warp = vec3_cross(weft, normal);
-
-    const double u1 = vec3_dot(e1, warp);
-    const double v1 = vec3_dot(e1, weft);
-    const double u2 = vec3_dot(e2, warp);
-    const double v2 = vec3_dot(e2, weft);
-    const double doubled = u1 * v2 - u2 * v1;
-    return (face_chart){.du = {(v1 - v2) / doubled, v2 / doubled, -v1 / doubled},
-                        .dv = {(u2 - u1) / doubled, -u2 / doubled, u1 / doubled},
-                        .area = doubled / 2};
 }

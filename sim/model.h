@@ -5,19 +5,13 @@
 #include "sim/mesh/edges.h"
 #include "sim/scene/scene.h"
 
-// A face at rest, in coordinates u along the warp and v along the weft: the gradient of each
-// corner's linear shape function.
-typedef struct face_chart {
-    double du[3], dv[3]; // 1/m
-    double area;         // m^2
-} face_chart;
-
 // A cloth's run of particles and of faces.
 typedef struct cloth_range {
+    const cloth *cloth;
     uint32_t first_particle, particle_count;
     uint32_t first_face, face_count;
-    uint32_t *particle_of; // by the particles of the cloth's own mesh
-    const tela_material *material;
+    uint32_t *particle_of;         // (nodes) NO_PARTICLE for a midpoint that is not there
+    const tela_material *material; // its thickest
 } cloth_range;
 
 typedef struct model {
@@ -25,14 +19,16 @@ typedef struct model {
     cloth_range *cloths;
 
     uint32_t particle_count;
-    vec3 *rest;               // m, in the cloth's own frame
-    double *mass;             // kg
-    uint32_t *particle_cloth; // (particle_count)
+    vec3 *rest;                      // m, in the cloth's layout
+    double *mass;                    // kg
+    const tela_material **materials; // the thickest of its faces'
+    uint32_t *particle_cloth, *particle_node;
     double total_mass;
 
     uint32_t face_count;
-    uint32_t *faces; // (face_count x 3), in order of their least particle
-    vec3 *warp;      // (face_count)
+    uint32_t *faces;      // (face_count x 3), in order of their least particle
+    face_origin *origins; // in the cloth's tree
+    face_chart *charts;
     edge_table edges;
 
     pool memory;
@@ -42,11 +38,55 @@ typedef struct model {
 bool model_build(model *m, const scene *s);
 void model_free(model *m);
 
-face_chart model_chart(const model *m, uint32_t face);
-
 static inline const tela_material *particle_material(const model *m, uint32_t particle)
 {
-    return m->cloths[m->particle_cloth[particle]].material;
+    return m->materials[particle];
 }
+
+static inline const cloth_range *face_range(const model *m, uint32_t face)
+{
+    return &m->cloths[m->particle_cloth[m->faces[(size_t)3 * face]]];
+}
+
+static inline const cloth *face_cloth(const model *m, uint32_t face)
+{
+    return face_range(m, face)->cloth;
+}
+
+static inline const fabric *face_fabric(const model *m, uint32_t face)
+{
+    return cloth_fabric(face_cloth(m, face), m->origins[face].face);
+}
+
+// Between two faces that share an edge.
+static inline fold model_rest_fold(const model *m, uint32_t first, uint32_t second)
+{
+    return cloth_rest_fold(face_cloth(m, first), m->origins[first].face, m->origins[second].face);
+}
+
+typedef struct particle_pair {
+    uint32_t a, b;
+} particle_pair;
+
+// The particles that a midpoint lies between.
+static inline particle_pair range_ends(const cloth_range *r, uint32_t node)
+{
+    const uint32_t *ends = r->cloth->tree.ends + (size_t)2 * node;
+    return (particle_pair){r->particle_of[ends[0]], r->particle_of[ends[1]]};
+}
+
+// The first midpoint from `node` on that is a particle, or node_count. Each comes after its ends.
+static inline uint32_t range_next_midpoint(const cloth_range *r, uint32_t node)
+{
+    while (node < r->cloth->tree.node_count && r->particle_of[node] == NO_PARTICLE) {
+        node++;
+    }
+    return node;
+}
+
+#define FOR_MIDPOINTS(node, range)                                                                 \
+    for (uint32_t node = range_next_midpoint(range, (range)->cloth->tree.given_count);             \
+         (node) < (range)->cloth->tree.node_count;                                                 \
+         (node) = range_next_midpoint(range, (node) + 1))
 
 #endif

@@ -34,6 +34,10 @@ void tela_destroy(tela_sim *sim)
     pool_free(&sim->state.memory);
     model_free(&sim->model);
     team_destroy(sim->threads);
+    for (size_t k = 0; k < sim->scene.cloths.count; k++) {
+        cloth_free(&sim->scene.cloths.items[k]);
+    }
+    LIST_FREE(&sim->stitches);
     LIST_FREE(&sim->scene.cloths);
     LIST_FREE(&sim->scene.pins);
     LIST_FREE(&sim->scene.colliders);
@@ -67,58 +71,31 @@ tela_status sim_copy_sized(tela_sim *sim, void *target, const void *source)
 
 // ---- Starting ----------------------------------------------------------------------------------
 
-// Below this ratio of stiffness to inertia in the matrix, block Jacobi converges in so few
-// iterations that the levels cost more than they save.
-#define LEAST_FOR_MULTILEVEL 10
-
-static double stiffness_over_inertia(const scene *s)
+static uint32_t frames_for(const scene *s, double seconds)
 {
-    const double h = sim_longest_step(&s->settings);
-    double most = 0;
+    return (uint32_t)ceil(seconds * s->settings.fps - 1e-6);
+}
+
+static void plan_lead_in(tela_sim *sim)
+{
+    const scene *s = &sim->scene;
     for (size_t k = 0; k < s->cloths.count; k++) {
-        const cloth *c = &s->cloths.items[k];
-        const double stiffness = greater(c->material.stretch[0], c->material.stretch[1]);
-        most = greater(most, h * (h + c->material.damping) * stiffness * c->info.particles /
-                                 c->info.mass);
+        if (s->cloths.items[k].stitch_count > 0) {
+            sim->sew_frames = frames_for(s, s->settings.sew);
+        }
     }
-    return most;
+    sim->settle_frames = frames_for(s, s->settings.settle);
+    sim->state.lead_in = sim->sew_frames + sim->settle_frames;
 }
 
-static void choose_solver(tela_sim *sim)
+// A cloth's own velocity is given to it at time 0.
+static void launch_if_due(tela_sim *sim)
 {
-    const tela_settings *settings = &sim->scene.settings;
-    const bool jacobi = settings->preconditioner == TELA_PRECONDITIONER_AUTO
-                            ? stiffness_over_inertia(&sim->scene) < LEAST_FOR_MULTILEVEL
-                            : settings->preconditioner == TELA_PRECONDITIONER_JACOBI;
-    sim->run.preconditioner = jacobi ? TELA_PRECONDITIONER_JACOBI : TELA_PRECONDITIONER_MULTILEVEL;
-    // Block Jacobi's residual understates smooth errors, so it must go further.
-    sim->run.tolerance = settings->tolerance > 0 ? settings->tolerance : jacobi ? 0.01 : 0.03;
-}
-
-static bool build_state(tela_sim *sim)
-{
-    state *s = &sim->state;
-    const uint32_t count = sim->model.particle_count;
-    s->x = POOL_NEW(&s->memory, vec3, count);
-    s->v = POOL_NEW(&s->memory, vec3, count);
-    s->acceleration = POOL_NEW(&s->memory, vec3, count);
-    s->step_size = 1 / sim->scene.settings.fps;
-    sim->trial = (trial){.scene = &sim->scene,
-                         .model = &sim->model,
-                         .system = &sim->system,
-                         .threads = sim->threads,
-                         .x = s->x,
-                         .v = s->v,
-                         .next_x = POOL_NEW(&s->memory, vec3, count),
-                         .next_v = POOL_NEW(&s->memory, vec3, count),
-                         .holder = POOL_NEW(&s->memory, uint32_t, count),
-                         .pinned = POOL_NEW(&s->memory, bool, count)};
-    for (uint32_t i = 0; !s->memory.failed && i < count; i++) {
-        const cloth *c = &sim->scene.cloths.items[sim->model.particle_cloth[i]];
-        s->x[i] = pose_apply(&c->placed, sim->model.rest[i]);
-        s->v[i] = c->velocity;
+    const model *m = &sim->model;
+    for (uint32_t i = 0; sim_frame(sim) == 0 && i < m->particle_count; i++) {
+        sim->state.v[i] =
+            vec3_add(sim->state.v[i], m->cloths[m->particle_cloth[i]].cloth->velocity);
     }
-    return !s->memory.failed;
 }
 
 static void finish_stats(tela_sim *sim)
@@ -126,6 +103,7 @@ static void finish_stats(tela_sim *sim)
     sim->stats.size = sizeof sim->stats;
     sim->stats.frame = sim->state.frame;
     sim->stats.time = sim->state.frame / sim->scene.settings.fps;
+    sim->stats.lead_in = sim->state.lead_in;
     sim->stats.particles = sim->model.particle_count;
     sim->stats.triangles = sim->model.face_count;
     sim->stats.contacts = contact_count(&sim->contact, &sim->model);
@@ -137,21 +115,12 @@ tela_status tela_start(tela_sim *sim)
 {
     REQUIRE(sim, !sim->threads, "tela_start is called once");
     REQUIRE(sim, sim->scene.cloths.count > 0, "there is no cloth to simulate");
-    worker_config config;
-    TRY(sim_open_workers(sim, &config));
-    if (!model_build(&sim->model, &sim->scene) ||
-        !system_resize(&sim->system, sim->model.particle_count) ||
-        !forces_build(&sim->forces, &sim->model, &sim->system, &config) || !build_state(sim)) {
-        return sim_out_of_memory(sim);
-    }
-    contact_build(&sim->contact, &sim->trial);
-    if (sim->contact.out_of_memory) {
-        return sim_out_of_memory(sim);
-    }
-    TRY(sim_check_workers(sim, master_wait(sim->system.workers)));
-    choose_solver(sim);
+    TRY(sim_open_workers(sim));
+    plan_lead_in(sim);
+    sim->state.step_size = 1 / sim->scene.settings.fps;
+    TRY(sim_rebuild(sim));
+    launch_if_due(sim);
     finish_stats(sim);
-    sim->simd = config.simd;
     sim->started = true;
     return TELA_OK;
 }
@@ -177,7 +146,12 @@ tela_status tela_advance(tela_sim *sim)
     sim->stats = (tela_frame_stats){0};
     team_run(sim->threads, lead_frame, &job);
     if (job.status == TELA_OK) {
-        sim->state.frame++;
+        if (sim->state.lead_in > 0) {
+            sim->state.lead_in--;
+        } else {
+            sim->state.frame++;
+        }
+        launch_if_due(sim);
         for (size_t k = 0; k < sim->scene.pins.count; k++) {
             motion_end_frame(&sim->scene.pins.items[k].motion);
         }

@@ -10,9 +10,11 @@
 // With the contacts of the last step, all that the next step depends on.
 typedef struct state {
     uint32_t frame;
+    uint32_t lead_in;   // frames to go before time 0
     vec3 *x;            // m (particles)
     vec3 *v;            // m/s
     vec3 *acceleration; // m/s^2 over the last step, for the warm start
+    uint8_t *calm;      // the reviews of detail in a row that have not wanted it
     spin owed;
     double step_size; // s to try next
     pool memory;
@@ -30,7 +32,7 @@ struct tela_sim {
     tela_status failure; // of a frame, which then stays unfinished
 
     team *threads;
-    simd_level simd;
+    worker_config config;
     model model;
     state state;
     linear_system system;
@@ -38,6 +40,8 @@ struct tela_sim {
     contact contact;
     trial trial;
     spin trial_owes;
+    spring_list stitches; // of the trial
+    uint32_t sew_frames, settle_frames;
 
     tela_frame_stats stats;
     tela_run_info run;
@@ -60,11 +64,32 @@ static inline tela_status sim_out_of_memory(tela_sim *sim)
 // start with their size, and the target's is kept.
 tela_status sim_copy_sized(tela_sim *sim, void *target, const void *source);
 
-// Where a particle of a cloth's own mesh is now, before or after the start.
-vec3 sim_position(const tela_sim *sim, uint32_t cloth_index, uint32_t particle);
+// Negative in the lead-in.
+static inline double sim_frame(const tela_sim *sim)
+{
+    return (double)sim->state.frame - sim->state.lead_in;
+}
 
-// Makes the team, chooses the back end and opens the system on it. Fills in their part of `run`.
-tela_status sim_open_workers(tela_sim *sim, worker_config *config);
+// At some progress through the coming frame.
+static inline double sim_time(const tela_sim *sim, double progress)
+{
+    return (sim_frame(sim) + progress) / sim->scene.settings.fps;
+}
+
+// Where a node of a cloth that is a particle is now, before or after the start.
+vec3 sim_position(const tela_sim *sim, uint32_t cloth_index, uint32_t node);
+
+// The vertices that tela_read_cloth would give now. The first of these comes before the second,
+// which gives NO_PARTICLE for a vertex in no face.
+tela_status sim_count_vertices(tela_sim *sim, uint32_t cloth_index, uint32_t *count);
+uint32_t sim_vertex_node(const tela_sim *sim, uint32_t cloth_index, uint32_t vertex);
+
+// At the start, and after a cloth's topology has changed. The state carries over.
+tela_status sim_rebuild(tela_sim *sim);
+
+// Makes the team, chooses the back end and opens the system on it. Fills in `config`, and their
+// part of `run`.
+tela_status sim_open_workers(tela_sim *sim);
 
 // Turns what master_wait returned into a status.
 tela_status sim_check_workers(tela_sim *sim, const char *failure);

@@ -1,6 +1,7 @@
 // A frame's steps: implicit Euler, with a step size that follows the strain.
 #include "sim/sim.h"
 
+#include "sim/dlod/dlod.h"
 #include "sim/forces/wind.h"
 #include "sim/pins.h"
 #include "solver/mpcg.h"
@@ -70,7 +71,7 @@ static void prepare_rows(void *context, uint32_t chunk)
 {
     tela_sim *sim = context;
     const trial *t = &sim->trial;
-    const vec3 fall = vec3_scale(t->h, vec3_load(sim->scene.settings.gravity));
+    const vec3 fall = vec3_scale(t->sewing ? 0 : t->h, vec3_load(sim->scene.settings.gravity));
     const span rows = span_of(chunk, CHUNK, sim->model.particle_count);
     show_rows(context, chunk);
     for (uint32_t i = rows.first; i < rows.end; i++) {
@@ -87,10 +88,11 @@ static void evaluate(tela_sim *sim)
 {
     const tela_settings *settings = &sim->scene.settings;
     const trial *t = &sim->trial;
-    sim->forces.conditions = (force_conditions){.h = t->h,
-
-                                                .wind = wind_at(settings, t->to.time),
-                                                .drag = settings->air_density * settings->air_drag};
+    sim->forces.conditions =
+        (force_conditions){.h = t->h,
+                           .wind = t->sewing ? (vec3){0, 0, 0} : wind_at(settings, t->to.time),
+                           .drag = settings->air_density * settings->air_drag,
+                           .inflated = !t->sewing};
     team_for(sim->threads, sim->system.chunks, prepare_rows, sim);
     forces_evaluate(&sim->forces);
     pins_add_springs(t);
@@ -211,8 +213,9 @@ static void plan_step(tela_sim *sim, double progress)
     const double fps = sim->scene.settings.fps;
     const double steps = ceil((1 - progress) / (fps * sim->state.step_size) - 1e-6);
     const double next = steps > 1 ? progress + (1 - progress) / steps : 1;
-    sim->trial.from = (instant){(sim->state.frame + progress) / fps, progress};
-    sim->trial.to = (instant){(sim->state.frame + next) / fps, next};
+    sim->trial.from = (instant){sim_time(sim, progress), progress};
+    sim->trial.to = (instant){sim_time(sim, next), next};
+    sim->trial.sewing = sim->state.lead_in > sim->settle_frames;
     sim->trial.h = (next - progress) / fps;
 }
 
@@ -225,6 +228,8 @@ double sim_longest_step(const tela_settings *settings)
 tela_status sim_simulate_frame(tela_sim *sim)
 {
     double *step_size = &sim->state.step_size;
+    sim->trial.from = sim->trial.to = (instant){sim_time(sim, 0), 0};
+    TIMED(sim, dlod, TRY(dlod_review(sim)));
     for (double progress = 0; progress < 1;) {
         *step_size = lesser(*step_size, sim_longest_step(&sim->scene.settings));
         plan_step(sim, progress);

@@ -44,8 +44,8 @@ tela_status tela_time_operation(tela_sim *sim, tela_operation op, uint32_t sampl
                                   .ceiling = INFINITY,
                                   .max_iterations = MOST_ITERATIONS,
                                   .has_prescribed = sim->scene.colliders.count > 0};
-    timing_job job = {.bench = {&sim->system, sim->model.particle_count, sim->threads, sim->simd,
-                                options, samples},
+    timing_job job = {.bench = {&sim->system, sim->model.particle_count, sim->threads,
+                                sim->config.simd, options, samples},
                       .op = (operation)op,
                       .on_host = sim->run.backend == TELA_BACKEND_OPENMP ||
                                  op == TELA_SCALAR_PRODUCT || op == TELA_BLOCK_PRODUCT};

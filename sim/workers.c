@@ -73,8 +73,9 @@ static void describe_run(tela_sim *sim, const worker_config *config)
                                .device_names = sim->device_names};
 }
 
-tela_status sim_open_workers(tela_sim *sim, worker_config *config)
+tela_status sim_open_workers(tela_sim *sim)
 {
+    worker_config *config = &sim->config;
     const double began = clock_ms();
     TRY(configure(sim, config));
     TRY(open_system(sim, config));

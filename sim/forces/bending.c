@@ -68,19 +68,15 @@ static void shape_hinge(const bending_builder *b, uint32_t index)
     const uint32_t *sides = b->hinges[index].sides;
     const uint32_t particles[4] = {corner[side_after(sides[0], 1)], corner[side_after(sides[0], 2)],
                                    corner[sides[0]], corner[sides[1]]};
-    vec3 d[4];
     for (size_t k = 0; k < 4; k++) {
         *element_index(&b->f->hinges, index, HINGE_INDICES, HINGE_PARTICLE + k) = particles[k];
-        d[k] = vec3_sub(b->m->rest[particles[k]], b->m->rest[particles[0]]);
     }
-    const vec3 n0 = vec3_cross(d[1], d[2]);
-    const vec3 n1 = vec3_cross(d[3], d[1]);
-    const double angle = atan2(vec3_length(d[1]) * vec3_dot(n1, d[2]), vec3_dot(n0, n1));
-    set_hinge_field(b->f, index, HINGE_REST_COS, cos(angle));
-    set_hinge_field(b->f, index, HINGE_REST_SIN, sin(angle));
-    set_hinge_field(b->f, index, HINGE_DAMPING, particle_material(b->m, particles[0])->damping);
-    set_hinge_field(b->f, index, HINGE_LEAST_AREA,
-                    0.01 * lesser(vec3_dot(n0, n0), vec3_dot(n1, n1)));
+    const fold rest = model_rest_fold(b->m, sides[0] / 3, sides[1] / 3);
+    const double area = lesser(b->m->charts[sides[0] / 3].area, b->m->charts[sides[1] / 3].area);
+    set_hinge_field(b->f, index, HINGE_REST_COS, rest.cosine);
+    set_hinge_field(b->f, index, HINGE_REST_SIN, rest.sine);
+    set_hinge_field(b->f, index, HINGE_DAMPING, face_fabric(b->m, sides[0] / 3)->material.damping);
+    set_hinge_field(b->f, index, HINGE_LEAST_AREA, 0.04 * area * area);
 
     const bool agrees = corner[side_after(sides[1], 1)] == particles[1];
     *side_hinge(b->f, sides[0]) = *side_hinge(b->f, sides[1]) = index;
@@ -89,17 +85,12 @@ static void shape_hinge(const bending_builder *b, uint32_t index)
 }
 
 // The gradient of corner k's shape function is t_k |e_k| / (2 A).
-static double gradient_length(const face_chart *c, uint32_t k)
-{
-    return sqrt(c->du[k] * c->du[k] + c->dv[k] * c->dv[k]);
-}
-
 static double coupling(const face_chart *c, const double bend[2], uint32_t j, uint32_t k)
 {
     const double u = c->du[j] * c->du[k];
     const double v = c->dv[j] * c->dv[k];
     const double form = bend[0] * u * u + bend[1] * v * v + 2 * sqrt(bend[0] * bend[1]) * u * v;
-    return c->area * form / (gradient_length(c, j) * gradient_length(c, k));
+    return c->area * form / (chart_slope(c, j) * chart_slope(c, k));
 }
 
 static void stiffen_hinge(const bending_builder *b, uint32_t index)
@@ -109,8 +100,8 @@ static void stiffen_hinge(const bending_builder *b, uint32_t index)
     double own = 0;
     for (size_t wing = 0; wing < 2; wing++) {
         const uint32_t side = h->sides[wing];
-        const face_chart chart = model_chart(b->m, side / 3);
-        const double *bend = particle_material(b->m, b->m->faces[side])->bend;
+        const face_chart chart = b->m->charts[side / 3];
+        const double *bend = face_fabric(b->m, side / 3)->material.bend;
         own += coupling(&chart, bend, side % 3, side % 3);
         for (uint32_t steps = 1; steps < 3; steps++) {
             const uint32_t other = side_after(side, steps);
@@ -120,8 +111,7 @@ static void stiffen_hinge(const bending_builder *b, uint32_t index)
             *element_index(&b->f->hinges, index, HINGE_INDICES, HINGE_BESIDE + k) =
                 *side_hinge(b->f, other);
             set_hinge_field(b->f, index, HINGE_STIFFNESS + 1 + k, w);
-            h->bound +=
-                fabs(w) * gradient_length(&chart, side % 3) / gradient_length(&chart, other % 3);
+            h->bound += fabs(w) * chart_slope(&chart, side % 3) / chart_slope(&chart, other % 3);
         }
     }
     set_hinge_field(b->f, index, HINGE_STIFFNESS, own);
@@ -132,15 +122,18 @@ static void stiffen_hinge(const bending_builder *b, uint32_t index)
 // c: how the angle of the hinge, laid flat, changes as each particle is lifted.
 static void hinge_slopes(const bending_builder *b, uint32_t index, double c[4])
 {
-    const vec3 origin = b->m->rest[hinge_particle(b->f, index, 0)];
-    const vec3 edge = vec3_sub(b->m->rest[hinge_particle(b->f, index, 1)], origin);
     c[0] = c[1] = 0;
-    for (size_t wing = 2; wing < 4; wing++) {
-        const vec3 d = vec3_sub(b->m->rest[hinge_particle(b->f, index, wing)], origin);
-        const double along = vec3_dot(d, edge) / vec3_dot(edge, edge);
-        c[wing] = 1 / vec3_length(vec3_mad(d, -along, edge));
-        c[0] -= (1 - along) * c[wing];
-        c[1] -= along * c[wing];
+    for (size_t wing = 0; wing < 2; wing++) {
+        const uint32_t side = b->hinges[index].sides[wing];
+        const face_chart *chart = &b->m->charts[side / 3];
+        const uint32_t k = side % 3;
+        c[2 + wing] = chart_slope(chart, k);
+        for (uint32_t steps = 1; steps < 3; steps++) {
+            const uint32_t end = side_after(side, steps);
+            c[b->m->faces[end] != hinge_particle(b->f, index, 0)] +=
+                (chart->du[end % 3] * chart->du[k] + chart->dv[end % 3] * chart->dv[k]) /
+                c[2 + wing];
+        }
     }
 }
 

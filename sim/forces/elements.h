@@ -6,6 +6,7 @@
 #define SIM_FORCES_ELEMENTS_H
 
 #include "accel/kernels/wide.h"
+#include "sim/forces/membrane.h"
 
 // Keeps padding and collapsed elements finite.
 #define TINY splat((real)1e-30)
@@ -129,12 +130,8 @@ INLINE stress tensile_part(stress s)
     return (stress){low + kept * (radius + half), low + kept * (radius - half), kept * s.uv};
 }
 
-// Real cloth gives way to a push by wrinkling more finely than any mesh can, and a mesh that does
-// not give way locks into dimples. So the first SLACK of compression is soft. The Hessian keeps the
-// full stiffness, which errs on the safe side of both kinks.
-#define SLACK 0.01
-#define SLACK_STIFFNESS 0.02
-
+// The Hessian keeps the full stiffness through the slack, which errs on the safe side of both
+// kinks.
 INLINE wide felt_strain(wide strain)
 {
     const wide slack = wide_min(wide_max(strain, splat((real)-SLACK)), splat(0));

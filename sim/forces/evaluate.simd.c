@@ -154,7 +154,8 @@ INLINE void evaluate_faces(const forces *f, size_t item)
                             mad3(d.velocity, splat((real)1 / 3), add3(v1, v2)));
     const wide flux = dot3(flow, normal);
     const wide drag = (real)(f->conditions.drag / 6) * wide_abs(flux) * inverse;
-    const wide3 air = scale3((real)0.5 * drag * flux, normal);
+    const wide pressure = (real)f->conditions.inflated / 6 * field(face, FACE_PRESSURE);
+    const wide3 air = scale3((real)0.5 * drag * flux + pressure, normal);
     const wide air_weight = 4 * h * drag * rest_area * rest_area; // normal = 2 area w_u x w_v
 
     quad *result = (quad *)f->results.data + item * RESULT_QUADS;

@@ -100,10 +100,10 @@ static void write_spoke(forces *f, const model *m, size_t at, spoke s)
     *element_index(&f->fans, at, FAN_INDICES, FAN_FORCE) =
         face * RESULT_QUADS + RESULT_FORCE + s.corner % 3;
     if (!blank) {
-        const face_chart chart = model_chart(m, face);
+        const face_chart *chart = &m->charts[face];
         const uint32_t next = far_corner(m, s.corner, s.neighbour) % 3;
         const uint32_t own = 3 - next - s.corner % 3;
-        const double values[] = {chart.du[own], chart.dv[own], chart.du[next], chart.dv[next]};
+        const double values[] = {chart->du[own], chart->dv[own], chart->du[next], chart->dv[next]};
         for (size_t k = 0; k < 4; k++) {
             real_set(f->fans.fields, element_field(at, FAN_FIELDS, FAN_DU + k), values[k]);
         }

@@ -24,8 +24,8 @@ bool elements_allocate(forces *f, elements *e, size_t count, size_t indices, siz
 static void describe_face(forces *f, const model *m, uint32_t face)
 {
     const uint32_t *corners = m->faces + (size_t)3 * face;
-    const tela_material *material = particle_material(m, corners[0]);
-    const face_chart chart = model_chart(m, face);
+    const tela_material *material = &face_fabric(m, face)->material;
+    const face_chart chart = m->charts[face];
     const double values[FACE_HINGE_SIGN] = {
         [FACE_DU] = chart.du[1],
         [FACE_DU + 1] = chart.du[2],
@@ -36,6 +36,7 @@ static void describe_face(forces *f, const model *m, uint32_t face)
         [FACE_WEFT] = chart.area * material->stretch[1],
         [FACE_SHEAR] = chart.area * material->shear,
         [FACE_DAMPING] = material->damping,
+        [FACE_PRESSURE] = face_cloth(m, face)->pressure,
     };
     for (size_t k = 0; k < FACE_HINGE_SIGN; k++) {
         real_set(f->faces.fields, element_field(face, FACE_FIELDS, k), values[k]);

@@ -44,6 +44,7 @@ enum face_field {
     FACE_WEFT,
     FACE_SHEAR,
     FACE_DAMPING,
+    FACE_PRESSURE,
     FACE_HINGE_SIGN, // 3: 1 if the hinge's normal is this face's, -1 if reversed, 0 for no hinge
     FACE_FIELDS = FACE_HINGE_SIGN + 3
 };
@@ -77,9 +78,10 @@ typedef struct elements {
 } elements;
 
 typedef struct force_conditions {
-    double h;    // s
-    vec3 wind;   // m/s
-    double drag; // kg/m^3: the air's density times the drag coefficient
+    double h;      // s
+    vec3 wind;     // m/s
+    double drag;   // kg/m^3: the air's density times the drag coefficient
+    bool inflated; // the pressure is on
 } force_conditions;
 
 // How much the step adds to the tensile strain of the faces, along their warp or weft.

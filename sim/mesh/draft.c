@@ -45,6 +45,7 @@ bool draft_open(draft *d, const tela_mesh *input, pool *lasting, tela_cloth_info
     d->joined_to = POOL_NEW(&d->memory, uint32_t, input->vertex_count);
     d->particles = pool_copy(lasting, input->triangles, d->face_count, face_size);
     d->vertices = pool_copy(lasting, input->triangles, d->face_count, face_size);
+    d->sources = POOL_NEW(lasting, uint32_t, d->face_count);
     if (input->uvs && input->uv_triangles) {
         d->uvs = pool_copy(lasting, input->uv_triangles, d->face_count, face_size);
     }
@@ -53,6 +54,9 @@ bool draft_open(draft *d, const tela_mesh *input, pool *lasting, tela_cloth_info
     }
     for (uint32_t v = 0; v < input->vertex_count; v++) {
         d->joined_to[v] = v;
+    }
+    for (uint32_t f = 0; f < d->face_count; f++) {
+        d->sources[f] = f;
     }
     d->spacing = measure_spacing(d);
     return true;
@@ -109,7 +113,7 @@ static uint32_t remove_collapsed_faces(draft *d)
                 d->uvs[3 * kept + k] = d->uvs[3 * f + k];
             }
         }
-        kept++;
+        d->sources[kept++] = d->sources[f];
     }
     const uint32_t removed = d->face_count - kept;
     d->face_count = kept;

@@ -22,6 +22,7 @@ typedef struct draft {
     uint32_t *particles; // (face_count x 3)
     uint32_t *vertices;  // (face_count x 3)
     uint32_t *uvs;       // (face_count x 3), or NULL
+    uint32_t *sources;   // (face_count) the input's triangles
 
     LIST(uv_point) added_uvs; // numbered after the input's
 
@@ -31,7 +32,7 @@ typedef struct draft {
 
 // Every function here that returns a bool returns false if memory runs out.
 
-// The three arrays of corners live in `lasting`. The draft has no edges until it is tidied.
+// The arrays by face live in `lasting`. The draft has no edges until it is tidied.
 bool draft_open(draft *d, const tela_mesh *input, pool *lasting, tela_cloth_info *report);
 void draft_close(draft *d);
 

@@ -106,6 +106,7 @@ static bool publish_faces(draft *d, pool *memory, clean_mesh *result)
     result->face_count = d->face_count;
     result->face_particles = d->particles;
     result->face_vertices = d->vertices;
+    result->face_sources = d->sources;
     result->face_uvs = d->uvs;
     return true;
 }

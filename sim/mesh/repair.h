@@ -18,6 +18,7 @@ typedef struct clean_mesh {
     uint32_t face_count;
     uint32_t *face_particles; // (face_count x 3)
     uint32_t *face_vertices;  // (face_count x 3) the same corners, as the input's vertices
+    uint32_t *face_sources;   // (face_count) the input's triangles
     vec3 *warp;               // (face_count) a unit vector in the plane of the face
 
     uint32_t uv_count;

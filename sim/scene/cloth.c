@@ -1,80 +1,140 @@
-#include "sim/scene/describe.h"
+#include "sim/scene/cloth.h"
 
-static tela_status check_material(tela_sim *sim, const tela_material *m)
+// UVs whose area is less than this part of their squared size are no pattern to cut a face by.
+#define THINNEST_PATTERN 1e-3
+
+static face_chart chart_of_shape(const clean_mesh *mesh, size_t face)
 {
-    REQUIRE_POSITIVE(sim, m->density, "the density");
-    for (int k = 0; k < 2; k++) {
-        REQUIRE_POSITIVE(sim, m->stretch[k], "stretch");
-        REQUIRE_NOT_NEGATIVE(sim, m->bend[k], "bend");
-    }
-    REQUIRE_NOT_NEGATIVE(sim, m->shear, "shear");
-    REQUIRE_NOT_NEGATIVE(sim, m->damping, "damping");
-    REQUIRE_POSITIVE(sim, m->thickness, "the thickness");
-    REQUIRE_NOT_NEGATIVE(sim, m->friction, "friction");
-    return TELA_OK;
+    const uint32_t *corners = mesh->face_particles + 3 * face;
+    const vec3 e1 = vec3_sub(mesh->positions[corners[1]], mesh->positions[corners[0]]);
+    const vec3 e2 = vec3_sub(mesh->positions[corners[2]], mesh->positions[corners[0]]);
+    const vec3 normal = vec3_unit(vec3_cross(e1, e2));
+    const vec3 weft = vec3_unit(vec3_cross(normal, mesh->warp[face]));
+    const vec3 warp = vec3_cross(weft, normal);
+    return chart_of(vec3_dot(e1, warp), vec3_dot(e1, weft), vec3_dot(e2, warp), vec3_dot(e2, weft));
 }
 
-static tela_status check_cloth(tela_sim *sim, const tela_cloth_def *def)
+// In units of UV. False if the face has no usable UVs.
+static bool chart_of_pattern(const clean_mesh *mesh, size_t face, face_chart *chart)
 {
-    const tela_mesh *m = &def->mesh;
-    size_t particles = m->vertex_count;
-    for (size_t k = 0; k < sim->scene.cloths.count; k++) {
-        particles += sim->scene.cloths.items[k].mesh.particle_count;
+    const uint32_t *corners = mesh->face_uvs + 3 * face;
+    double u[3], v[3];
+    for (int k = 0; k < 3; k++) {
+        if (corners[k] == TELA_NO_UV) {
+            return false;
+        }
+        u[k] = mesh->uvs[(size_t)2 * corners[k]] - mesh->uvs[(size_t)2 * corners[0]];
+        v[k] = mesh->uvs[(size_t)2 * corners[k] + 1] - mesh->uvs[(size_t)2 * corners[0] + 1];
     }
-    REQUIRE(sim, particles <= TELA_MAX_PARTICLES, "the limit is %d particles", TELA_MAX_PARTICLES);
-    TRY(check_mesh(sim, m));
-    REQUIRE(sim, !m->uvs == !m->uv_triangles, "UVs and their triangles come together");
-    REQUIRE(sim, !m->uvs || usable(m->uvs, (size_t)2 * m->uv_count), "a UV is not finite");
-    for (size_t k = 0; m->uvs && k < (size_t)3 * m->triangle_count; k++) {
-        REQUIRE(sim, m->uv_triangles[k] < m->uv_count || m->uv_triangles[k] == TELA_NO_UV,
-                "triangle %zu uses UV %u of only %u", k / 3, m->uv_triangles[k], m->uv_count);
-    }
-    REQUIRE_VECTOR(sim, def->velocity, "the velocity");
-    TRY(check_placement(sim, &def->placement));
-    return check_material(sim, &def->material);
+    *chart = chart_of(u[1], v[1], u[2], v[2]);
+    return chart->area > THINNEST_PATTERN * (u[1] * u[1] + v[1] * v[1] + u[2] * u[2] + v[2] * v[2]);
 }
 
-static void place_cloth(cloth *c, const tela_cloth_def *def)
+// A face without a pattern keeps the lengths that it was given.
+static void cut_from_pattern(cloth *c, double scale)
 {
-    const double scale = def->placement.scale;
-    for (size_t k = 0; k < c->vertex_count; k++) {
-        const vec3 p = vec3_scale(scale, vec3_load(def->mesh.positions + 3 * k));
-        c->vertex_start[k] = pose_apply(&c->placed, p);
+    double given = 0, drawn = 0;
+    face_chart chart;
+    for (uint32_t face = 0; face < c->mesh.face_count; face++) {
+        if (chart_of_pattern(&c->mesh, face, &chart)) {
+            given += c->charts[face].area;
+            drawn += chart.area;
+        }
     }
-    vec3 *p = c->mesh.positions;
-    for (uint32_t k = 0; k < c->mesh.particle_count; k++) {
-        p[k] = vec3_scale(scale, p[k]);
+    for (uint32_t face = 0; face < c->mesh.face_count; face++) {
+        if (chart_of_pattern(&c->mesh, face, &chart)) {
+            c->charts[face] = chart_scaled(chart, scale > 0 ? scale : sqrt(given / drawn));
+        }
     }
-    for (size_t face = 0; face < c->mesh.face_count; face++) {
-        const uint32_t *f = c->mesh.face_particles + 3 * face;
-        c->info.area +=
-            vec3_length(vec3_cross(vec3_sub(p[f[1]], p[f[0]]), vec3_sub(p[f[2]], p[f[0]]))) / 2;
+}
+
+static bool plant_tree(cloth *c, uint32_t levels, pool *memory)
+{
+    pool scratch = {0};
+    const uint32_t *faces = renamed_faces(&c->mesh, c->joint, &scratch);
+    const bool ok = faces && bisection_build(&c->tree, faces, c->charts, c->mesh.face_count,
+                                             c->mesh.particle_count, levels, memory);
+    pool_free(&scratch);
+    return ok;
+}
+
+static bool start_topology(cloth *c, pool *memory)
+{
+    const uint32_t count = c->mesh.particle_count;
+    topology *t = &c->topology;
+    *t = (topology){.present = POOL_NEW(memory, bool, c->tree.node_count),
+                    .count = count,
+                    .stand_in = POOL_NEW(memory, uint32_t, count),
+                    .layout = pool_copy(memory, c->mesh.positions, count, sizeof(vec3))};
+    for (uint32_t i = 0; !memory->failed && i < count; i++) {
+        t->present[i] = true;
+        t->stand_in[i] = i;
     }
+    return !memory->failed;
+}
+
+bool cloth_prepare(cloth *c, const tela_cloth_def *def, pool *memory)
+{
+    c->charts = POOL_NEW(memory, face_chart, c->mesh.face_count);
+    c->face_fabric = POOL_NEW(memory, uint32_t, c->mesh.face_count);
+    c->joint = plan_joints(&c->mesh, c->stitches, c->stitch_count, memory);
+    if (memory->failed || !c->joint || !LIST_PUSH(&c->fabrics, ((fabric){def->material, 1}))) {
+        return false;
+    }
+    for (uint32_t face = 0; face < c->mesh.face_count; face++) {
+        c->charts[face] = chart_of_shape(&c->mesh, face);
+    }
+    c->flat_at_rest = def->rest == TELA_REST_PATTERN;
+    if (c->flat_at_rest) {
+        cut_from_pattern(c, def->pattern_scale);
+    }
+    c->budget = def->detail_budget > 0 ? def->detail_budget : UINT32_MAX;
     c->info.particles = c->mesh.particle_count;
-    c->info.mass = c->info.area * c->material.density;
+    cloth_weigh(c);
+    return plant_tree(c, def->detail_levels, memory) && start_topology(c, memory);
 }
 
-tela_status tela_add_cloth(tela_sim *sim, const tela_cloth_def *def, tela_id *id)
+static void free_view(cloth_view *v)
 {
-    REQUIRE_NOT_STARTED(sim);
-    tela_cloth_def d = tela_default_cloth_def();
-    TRY(sim_copy_sized(sim, &d, def));
-    TRY(check_cloth(sim, &d));
+    subdivision_free(&v->vertices);
+    subdivision_free(&v->uvs);
+    LIST_FREE(&v->uv_points);
+    LIST_FREE(&v->positions);
+    LIST_FREE(&v->velocities);
+}
 
-    scene *s = &sim->scene;
-    cloth c = {.placed = place_in_scene(s, &d.placement, (vec3){0, 0, 0}),
-               .velocity = vec3_load(d.velocity),
-               .material = d.material,
-               .info.size = sizeof c.info,
-               .vertex_count = d.mesh.vertex_count,
-               .vertex_start = POOL_NEW(&s->memory, vec3, d.mesh.vertex_count),
-               .view_positions = POOL_NEW(&s->memory, vec3, d.mesh.vertex_count),
-               .view_velocities = POOL_NEW(&s->memory, vec3, d.mesh.vertex_count)};
-    if (s->memory.failed || !mesh_repair(&d.mesh, d.weld, &s->memory, &c.mesh, &c.info)) {
-        return sim_out_of_memory(sim);
+void cloth_free(cloth *c)
+{
+    free_view(&c->view);
+    free_view(&c->finest_view);
+    LIST_FREE(&c->fabrics);
+}
+
+void cloth_weigh(cloth *c)
+{
+    c->info.area = c->info.mass = 0;
+    for (uint32_t face = 0; face < c->mesh.face_count; face++) {
+        c->info.area += c->charts[face].area;
+        c->info.mass += c->charts[face].area * cloth_fabric(c, face)->material.density;
     }
-    REQUIRE(sim, c.mesh.face_count > 0, "none of the mesh's faces has any area");
-    place_cloth(&c, &d);
-    const bool pushed = LIST_PUSH(&s->cloths, c);
-    return report_added(sim, pushed, s->cloths.count, id);
+}
+
+static bool has_corner(const uint32_t *corners, uint32_t particle)
+{
+    return corners[0] == particle || corners[1] == particle || corners[2] == particle;
+}
+
+fold cloth_rest_fold(const cloth *c, uint32_t first, uint32_t second)
+{
+    const uint32_t *own = c->mesh.face_particles + (size_t)3 * first;
+    const uint32_t *other = c->mesh.face_particles + (size_t)3 * second;
+    for (int k = 0; k < 3 && first != second && !c->flat_at_rest; k++) {
+        const uint32_t a = own[(k + 1) % 3], b = own[(k + 2) % 3];
+        if (has_corner(other, a) && has_corner(other, b)) {
+            const vec3 *x = c->mesh.positions;
+            const vec3 wing = x[other[0] + other[1] + other[2] - a - b];
+            return fold_of(vec3_sub(x[b], x[a]), vec3_sub(x[own[k]], x[a]), vec3_sub(wing, x[a]));
+        }
+    }
+    return (fold){1, 0};
 }

@@ -15,6 +15,9 @@ tela_status tela_configure(tela_sim *sim, const tela_settings *settings)
     REQUIRE_NOT_NEGATIVE(sim, s.air_density, "the air's density");
     REQUIRE_NOT_NEGATIVE(sim, s.air_drag, "the air's drag");
     REQUIRE_NOT_NEGATIVE(sim, s.gusts, "gusts");
+    REQUIRE_NOT_NEGATIVE(sim, s.sew, "the time for sewing");
+    REQUIRE_NOT_NEGATIVE(sim, s.settle, "the time for settling");
+    REQUIRE(sim, (s.sew + s.settle) * s.fps < INT32_MAX, "the lead-in has too many frames");
     REQUIRE(sim, s.tolerance >= 0 && s.tolerance < 1,
             "the tolerance must be from 0 to below 1, not %g", s.tolerance);
     REQUIRE(sim, s.threads <= MOST_THREADS, "the limit is %d threads, not %u", MOST_THREADS,

@@ -17,11 +17,12 @@ static face_at_rest lay_flat(const model *m, uint32_t face)
 {
     face_at_rest f = {.corners = m->faces + (size_t)3 * face};
     const vec3 area = area_vector(m->rest, f.corners[0], f.corners[1], f.corners[2]);
-    const vec3 weft = vec3_cross(vec3_unit(area), m->warp[face]);
+    const vec3 warp = m->cloths[0].cloth->mesh.warp[m->origins[face].face];
+    const vec3 weft = vec3_cross(vec3_unit(area), warp);
     f.area = vec3_length(area);
     for (int k = 0; k < 3; k++) {
         const vec3 p = vec3_sub(m->rest[f.corners[k]], m->rest[f.corners[0]]);
-        f.u[k] = vec3_dot(p, m->warp[face]);
+        f.u[k] = vec3_dot(p, warp);
         f.v[k] = vec3_dot(p, weft);
     }
     return f;
@@ -35,7 +36,7 @@ static double thread_energy(double length)
 }
 
 // Baraff and Witkin 1998, equation 9: (w_u w_v) = (dx_1 dx_2) (du_1 du_2; dv_1 dv_2)^-1.
-static double membrane_energy(const face_at_rest *f, const tela_material *material, const vec3 *x)
+static double stretch_energy(const face_at_rest *f, const tela_material *material, const vec3 *x)
 {
     const vec3 dx1 = vec3_sub(x[f->corners[1]], x[f->corners[0]]);
     const vec3 dx2 = vec3_sub(x[f->corners[2]], x[f->corners[0]]);
@@ -106,7 +107,7 @@ double elastic_energy(const model *m, const tela_material *material, const vec3 
     double energy = 0;
     for (uint32_t face = 0; face < m->face_count; face++) {
         const face_at_rest f = lay_flat(m, face);
-        energy += membrane_energy(&f, material, x) + bending_energy(m, face, &f, material->bend, x);
+        energy += stretch_energy(&f, material, x) + bending_energy(m, face, &f, material->bend, x);
     }
     return energy;
 }

@@ -29,14 +29,15 @@ static void build_model(rig *r, const test_mesh *mesh)
         const vec3 normal = vec3_unit(mesh_face_area(&view, f));
         warp[f] = vec3_unit(vec3_reject(rng_vec3(&random, 1), normal));
     }
-    cloth only = {.mesh = {.particle_count = r->count,
-                           .positions = mesh->positions.items,
-                           .face_count = view.triangle_count,
-                           .face_particles = mesh->triangles.items,
-                           .warp = warp},
-                  .material = r->material};
-    assert_true(model_build(&r->model, &(scene){.cloths = {&only, 1, 1}}));
-    r->model.cloths[0].material = &r->material;
+    r->cloth = (cloth){
+        .mesh = {.particle_count = r->count,
+                 .positions = pool_copy(&r->memory, mesh->positions.items, r->count, sizeof(vec3)),
+                 .face_count = view.triangle_count,
+                 .face_particles = pool_copy(&r->memory, mesh->triangles.items,
+                                             mesh->triangles.count, sizeof(uint32_t)),
+                 .warp = warp}};
+    assert_true(cloth_prepare(&r->cloth, &(tela_cloth_def){.material = r->material}, &r->memory));
+    assert_true(model_build(&r->model, &(scene){.cloths = {&r->cloth, 1, 1}}));
 }
 
 rig *rig_open(test_mesh mesh, tela_material material, simd_level simd, bool is_double)
@@ -65,6 +66,7 @@ void rig_close(rig *r)
     forces_free(&r->forces);
     system_close(&r->system);
     model_free(&r->model);
+    cloth_free(&r->cloth);
     team_destroy(r->threads);
     pool memory = r->memory;
     pool_free(&memory);

@@ -14,6 +14,7 @@ typedef struct rig {
     vec3 *x, *v;                 // at first, at rest
     force_conditions conditions; // at first, a step of 1 s in a vacuum
     team *threads;
+    cloth cloth;
     model model;
     linear_system system;
     forces forces;

@@ -1,0 +1,192 @@
+// The public functions that read a cloth, in the caller's own order of vertices.
+#include "sim/sim.h"
+
+#include "sim/pins.h"
+
+_Static_assert(sizeof(vec3) == 3 * sizeof(double), "arrays of vec3 are handed out as doubles");
+_Static_assert(NO_VERTEX == TELA_NO_UV, "what lies beside a missing UV has none");
+
+vec3 sim_position(const tela_sim *sim, uint32_t cloth_index, uint32_t node)
+{
+    const cloth *c = &sim->scene.cloths.items[cloth_index];
+    return sim->started ? sim->state.x[sim->model.cloths[cloth_index].particle_of[node]]
+                        : pose_apply(&c->placed, c->mesh.positions[node]);
+}
+
+tela_status tela_get_cloth_info(tela_sim *sim, tela_id id, tela_cloth_info *info)
+{
+    REQUIRE_ID(sim, cloths, id);
+    return sim_copy_sized(sim, info, &sim->scene.cloths.items[id].info);
+}
+
+// ---- The mesh ----------------------------------------------------------------------------------
+
+static bool subdivide_uvs(const cloth *c, const bool *present, cloth_view *v)
+{
+    const size_t given = c->mesh.uv_count;
+    if (!subdivision_make(&v->uvs, &c->tree, present, c->mesh.face_uvs, c->mesh.uv_count) ||
+        !LIST_RESIZE(&v->uv_points, 2 * (given + v->uvs.made.count))) {
+        return false;
+    }
+    double *uv = v->uv_points.items;
+    for (size_t k = 0; k < v->uv_points.count; k++) {
+        if (k / 2 < given) {
+            uv[k] = c->mesh.uvs[k];
+        } else {
+            const uint32_t *ends = v->uvs.made.items[k / 2 - given].ends;
+            uv[k] = (uv[(size_t)2 * ends[0] + k % 2] + uv[(size_t)2 * ends[1] + k % 2]) / 2;
+        }
+    }
+    return true;
+}
+
+// `present` is NULL for the finest mesh.
+static bool update_faces(const cloth *c, const bool *present, cloth_view *v)
+{
+    const uint32_t version = 1 + (present && c->tree.places > 1 ? c->topology.version : 0);
+    if (v->version == version) {
+        return true;
+    }
+    if (!subdivision_make(&v->vertices, &c->tree, present, c->mesh.face_vertices,
+                          c->vertex_count) ||
+        (c->mesh.uvs && !subdivide_uvs(c, present, v)) ||
+        !LIST_RESIZE(&v->positions, c->vertex_count + v->vertices.made.count) ||
+        !LIST_RESIZE(&v->velocities, v->positions.count)) {
+        return false;
+    }
+    v->version = version;
+    return true;
+}
+
+static uint32_t node_of(const cloth *c, const cloth_view *v, size_t vertex)
+{
+    return vertex < c->vertex_count ? c->mesh.vertex_particle[vertex]
+                                    : v->vertices.made.items[vertex - c->vertex_count].node;
+}
+
+tela_status sim_count_vertices(tela_sim *sim, uint32_t cloth_index, uint32_t *count)
+{
+    cloth *c = &sim->scene.cloths.items[cloth_index];
+    if (!update_faces(c, c->topology.present, &c->view)) {
+        return sim_out_of_memory(sim);
+    }
+    *count = (uint32_t)c->view.positions.count;
+    return TELA_OK;
+}
+
+uint32_t sim_vertex_node(const tela_sim *sim, uint32_t cloth_index, uint32_t vertex)
+{
+    const cloth *c = &sim->scene.cloths.items[cloth_index];
+    return node_of(c, &c->view, vertex);
+}
+
+static void update_vertices(const tela_sim *sim, tela_id id, cloth_view *v)
+{
+    const cloth *c = &sim->scene.cloths.items[id];
+    vec3 *x = v->positions.items;
+    vec3 *velocity = v->velocities.items;
+    for (size_t k = 0; k < v->positions.count; k++) {
+        const uint32_t node = node_of(c, v, k);
+        if (node == NO_PARTICLE) {
+            x[k] = vec3_add(sim->scene.origin, c->vertex_start[k]);
+            velocity[k] = (vec3){0, 0, 0};
+        } else if (k < c->vertex_count || c->topology.present[node]) {
+            x[k] = vec3_add(sim->scene.origin, sim_position(sim, id, node));
+            velocity[k] =
+                sim->started ? sim->state.v[sim->model.cloths[id].particle_of[node]] : c->velocity;
+        } else {
+            const uint32_t *ends = v->vertices.made.items[k - c->vertex_count].ends;
+            x[k] = vec3_lerp(x[ends[0]], x[ends[1]], 0.5);
+            velocity[k] = vec3_lerp(velocity[ends[0]], velocity[ends[1]], 0.5);
+        }
+    }
+}
+
+static tela_status read_view(tela_sim *sim, tela_id id, bool finest, tela_cloth_view *view)
+{
+    REQUIRE_ID(sim, cloths, id);
+    cloth *c = &sim->scene.cloths.items[id];
+    cloth_view *v = finest ? &c->finest_view : &c->view;
+    if (!update_faces(c, finest ? NULL : c->topology.present, v)) {
+        return sim_out_of_memory(sim);
+    }
+    update_vertices(sim, id, v);
+    const tela_cloth_view ours = {
+        .size = sizeof ours,
+        .mesh = {.positions = (const double *)v->positions.items,
+                 .vertex_count = (uint32_t)v->positions.count,
+                 .triangles = v->vertices.corners.items,
+                 .triangle_count = (uint32_t)(v->vertices.corners.count / 3),
+                 .uvs = v->uv_points.items,
+                 .uv_count = (uint32_t)(v->uv_points.count / 2),
+                 .uv_triangles = v->uv_points.items ? v->uvs.corners.items : NULL},
+        .velocities = (const double *)v->velocities.items,
+        .topology = v->version - 1};
+    return sim_copy_sized(sim, view, &ours);
+}
+
+tela_status tela_read_cloth(tela_sim *sim, tela_id id, tela_cloth_view *view)
+{
+    return read_view(sim, id, false, view);
+}
+
+tela_status tela_read_finest_cloth(tela_sim *sim, tela_id id, tela_cloth_view *view)
+{
+    return read_view(sim, id, true, view);
+}
+
+// ---- Strain and contact ------------------------------------------------------------------------
+
+static void measure_strains(const tela_sim *sim, float *strain)
+{
+    const model *m = &sim->model;
+    for (uint32_t side = 0; side < 3 * m->face_count; side++) {
+        const uint32_t a = m->faces[side_start(side)], b = m->faces[side_end(side)];
+        const double length = vec3_distance(sim->state.x[a], sim->state.x[b]);
+        const float size = (float)fabs(length / chart_side(&m->charts[side / 3], side % 3) - 1);
+        strain[a] = fmaxf(strain[a], size);
+        strain[b] = fmaxf(strain[b], size);
+    }
+}
+
+static void flag_pins(const tela_sim *sim, uint8_t *flags)
+{
+    for (size_t index = 0; index < sim->scene.pins.count; index++) {
+        const pin *p = &sim->scene.pins.items[index];
+        for (uint32_t k = 0; pin_holds(p, sim_time(sim, 0)) && k < p->count; k++) {
+            flags[sim->model.cloths[p->cloth].particle_of[p->particles[k]]] |= TELA_PINNED;
+        }
+    }
+}
+
+tela_status tela_inspect_cloth(tela_sim *sim, tela_id id, float *strain, uint8_t *flags)
+{
+    REQUIRE_STARTED(sim);
+    REQUIRE_ID(sim, cloths, id);
+    uint32_t count = 0;
+    TRY(sim_count_vertices(sim, id, &count));
+    pool scratch = {0};
+    float *particle_strain = POOL_NEW(&scratch, float, sim->model.particle_count);
+    uint8_t *particle_flags = POOL_NEW(&scratch, uint8_t, sim->model.particle_count);
+    if (scratch.failed) {
+        pool_free(&scratch);
+        return sim_out_of_memory(sim);
+    }
+    measure_strains(sim, particle_strain);
+    flag_pins(sim, particle_flags);
+    contact_flag(&sim->contact, &sim->model, particle_flags);
+
+    for (uint32_t k = 0; k < count; k++) {
+        const uint32_t node = sim_vertex_node(sim, id, k);
+        const bool used = node != NO_PARTICLE;
+        const uint32_t i = used ? sim->model.cloths[id].particle_of[node] : 0;
+        if (strain) {
+            strain[k] = used ? particle_strain[i] : 0;
+        }
+        if (flags) {
+            flags[k] = used ? particle_flags[i] : 0;
+        }
+    }
+    pool_free(&scratch);
+    return TELA_OK;
+}

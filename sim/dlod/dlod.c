@@ -1,0 +1,58 @@
+#include "sim/dlod/dlod.h"
+
+#include "sim/dlod/demand.h"
+#include "sim/dlod/merges.h"
+#include "sim/dlod/splits.h"
+
+// s. A split leaves a crease as sharp as it was, and that must have eased before it is judged
+// again.
+#define REVIEW_TIME 0.1
+
+static uint32_t sum_of_versions(const scene *s)
+{
+    uint32_t sum = 0;
+    for (size_t k = 0; k < s->cloths.count; k++) {
+        sum += s->cloths.items[k].topology.version;
+    }
+    return sum;
+}
+
+tela_status dlod_follow(tela_sim *sim, const float *demand)
+{
+    scene *s = &sim->scene;
+    const uint32_t before = sum_of_versions(s);
+    for (size_t k = 0; k < s->cloths.count; k++) {
+        if (!split_on_demand(&s->cloths.items[k], &sim->model, &sim->model.cloths[k], demand)) {
+            return sim_out_of_memory(sim);
+        }
+    }
+    if (!merge_on_demand(sim, demand)) {
+        return sim_out_of_memory(sim);
+    }
+    return sum_of_versions(s) == before ? TELA_OK : sim_rebuild(sim);
+}
+
+static bool has_detail(const scene *s)
+{
+    bool any = false;
+    for (size_t k = 0; k < s->cloths.count; k++) {
+        any |= s->cloths.items[k].tree.places > 1;
+    }
+    return any;
+}
+
+tela_status dlod_review(tela_sim *sim)
+{
+    const double fps = sim->scene.settings.fps;
+    const double frames = greater(round(REVIEW_TIME * fps), 1);
+    if (!has_detail(&sim->scene) || fmod(sim_frame(sim), frames) != 0) {
+        return TELA_OK;
+    }
+    pool scratch = {0};
+    float *demand = POOL_NEW(&scratch, float, sim->model.face_count);
+    const bool measured =
+        demand && demand_measure(&sim->trial, &sim->contact, frames / fps, demand);
+    const tela_status status = measured ? dlod_follow(sim, demand) : sim_out_of_memory(sim);
+    pool_free(&scratch);
+    return status;
+}

@@ -1,0 +1,113 @@
+#include "sim/dlod/splits.h"
+
+#include "sim/seams.h"
+
+#include <stdlib.h>
+
+// A demand says little of what a much finer mesh would do, so it is met only this deep at once.
+enum { MOST_SPLITS = 3 };
+
+typedef struct request {
+    float demand;
+    face_origin face;
+} request;
+
+typedef struct splitter {
+    cloth *c;
+    const bool *open; // (given particles) at a seam that is not shut yet
+    index_list waiting;
+    bool failed;
+} splitter;
+
+static uint32_t first_missing_need(const cloth *c, uint32_t node)
+{
+    for (uint32_t k = c->tree.first_need[node]; k < c->tree.first_need[node + 1]; k++) {
+        if (!c->topology.present[c->tree.needs[k]]) {
+            return c->tree.needs[k];
+        }
+    }
+    return NO_NODE;
+}
+
+// The tree is that of the sewn cloth, so it does not describe the edges at an open seam.
+static bool is_allowed(const splitter *s, uint32_t node)
+{
+    const uint32_t *ends = s->c->tree.ends + (size_t)2 * node;
+    const uint32_t given = s->c->tree.given_count;
+    return s->c->topology.count < s->c->budget && !(ends[0] < given && s->open[ends[0]]) &&
+           !(ends[1] < given && s->open[ends[1]]);
+}
+
+// Adds what the node needs first, so the mesh is whole wherever this has to give up.
+static bool add_node(splitter *s, uint32_t node)
+{
+    topology *t = &s->c->topology;
+    s->waiting.count = 0;
+    while (!t->present[node]) {
+        const uint32_t missing = first_missing_need(s->c, node);
+        if (missing != NO_NODE) {
+            if (!LIST_PUSH(&s->waiting, node)) {
+                s->failed = true;
+                return false;
+            }
+            node = missing;
+        } else if (is_allowed(s, node)) {
+            t->present[node] = true;
+            t->count++;
+            t->version++;
+            node = s->waiting.count > 0 ? s->waiting.items[--s->waiting.count] : node;
+        } else {
+            return false;
+        }
+    }
+    return true;
+}
+
+// A split makes a face smaller by the square root of 2.
+static void split(splitter *s, face_origin face, float demand, int splits_left)
+{
+    const uint32_t node = bisection_midpoint(&s->c->tree, face);
+    if (demand > 1 && splits_left > 0 && node != NO_NODE && add_node(s, node)) {
+        for (uint32_t half = 0; half < 2; half++) {
+            split(s, (face_origin){face.face, 2 * face.place + half}, demand * 0.7071F,
+                  splits_left - 1);
+        }
+    }
+}
+
+static int by_urgency(const void *left, const void *right)
+{
+    const request *a = left, *b = right;
+    if (a->demand != b->demand) {
+        return a->demand < b->demand ? 1 : -1;
+    }
+    if (a->face.face != b->face.face) {
+        return a->face.face < b->face.face ? -1 : 1;
+    }
+    return (a->face.place > b->face.place) - (a->face.place < b->face.place);
+}
+
+bool split_on_demand(cloth *c, const model *m, const cloth_range *range, const float *demand)
+{
+    pool scratch = {0};
+    splitter s = {.c = c, .open = seams_find_open(c, &scratch)};
+    request *requests = POOL_NEW(&scratch, request, range->face_count);
+    size_t count = 0;
+    s.failed = scratch.failed;
+    for (uint32_t k = 0, face = range->first_face; !s.failed && k < range->face_count;
+         k++, face++) {
+        if (demand[face] > 1 && m->origins[face].place < c->tree.places) {
+            requests[count++] = (request){demand[face], m->origins[face]};
+        }
+    }
+    const bool rationed = c->budget < c->tree.node_count;
+    if (rationed && count > 0) {
+        qsort(requests, count, sizeof *requests, by_urgency);
+    }
+    for (size_t k = 0; k < count; k++) {
+        split(&s, requests[k].face, requests[k].demand, rationed ? 1 : MOST_SPLITS);
+    }
+    LIST_FREE(&s.waiting);
+    pool_free(&scratch);
+    return !s.failed;
+}

@@ -1,0 +1,28 @@
+// A bisected mesh in the input's own numbering, of its vertices or of its UVs. Where that has a
+// cut, as at a welded border or a seam of the texture, each side gets its own copy of a midpoint.
+#ifndef SIM_MESH_SUBDIVISION_H
+#define SIM_MESH_SUBDIVISION_H
+
+#include "sim/mesh/bisection.h"
+
+#define NO_VERTEX UINT32_MAX
+
+typedef struct made_vertex {
+    uint32_t node;
+    uint32_t ends[2]; // earlier vertices, ascending
+    uint32_t other;   // the copy of the same node that was made before, or NO_VERTEX
+} made_vertex;
+
+typedef struct subdivision {
+    uint32_t given_count;
+    LIST(made_vertex) made; // numbered after the given ones
+    index_list corners;     // three a face
+} subdivision;
+
+// `corners` are those of the tree's given faces. What lies beside a corner that is NO_VERTEX is so
+// too. `s` is zeroed or was made before. False if there is no memory.
+bool subdivision_make(subdivision *s, const bisection *tree, const bool *present,
+                      const uint32_t *corners, uint32_t given_count);
+void subdivision_free(subdivision *s);
+
+#endif
