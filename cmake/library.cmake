@@ -1,4 +1,4 @@
-# sim/, solver/ and accel/, with every name visible. Tests link this; public.cmake makes libtela of it.
+# sim/, solver/ and accel/, with every name visible. Tests link it, and public.cmake seals it.
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 set(library_options -fPIC -fno-semantic-interposition -fno-math-errno)

@@ -2,8 +2,7 @@
 # local, so that none can clash with a caller's.
 set(sealed ${PROJECT_BINARY_DIR}/libtela.o)
 add_custom_command(OUTPUT ${sealed}
-  COMMAND ${CMAKE_LINKER} -r --force-group-allocation
-    --whole-archive $<TARGET_FILE:tela_internals> -o ${sealed}
+  COMMAND ${CMAKE_LINKER} -r --whole-archive $<TARGET_FILE:tela_internals> -o ${sealed}
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=tela_* ${sealed}
   DEPENDS tela_internals VERBATIM)
 add_custom_target(tela_sealed DEPENDS ${sealed})

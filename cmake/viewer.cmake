@@ -14,6 +14,8 @@ endif()
 file(GLOB render_sources CONFIGURE_DEPENDS render/*.c)
 add_library(tela_render STATIC ${render_sources})
 target_link_libraries(tela_render PUBLIC PkgConfig::GRAPHICS m)
+# Or SDL.h brings in every x86 intrinsic, which takes longer to compile than our own code.
+target_compile_definitions(tela_render PUBLIC SDL_DISABLE_IMMINTRIN_H)
 tela_embed(tela_render render_shaders assets/shaders/*.glsl)
 tela_embed(tela_render render_fonts ${TELA_FONT})
 

@@ -35,7 +35,7 @@ tela_test_folder(spe test_spe_rig test_reference)
 
 foreach(arch powerpc64 aarch64)
   add_test(NAME cross_${arch} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cross/run ${arch} cross/${arch})
-  set_tests_properties(cross_${arch} PROPERTIES SKIP_RETURN_CODE 77)
+  set_tests_properties(cross_${arch} PROPERTIES SKIP_RETURN_CODE 77 COST 1) # long, so first
 endforeach()
 add_library(test_cross_cmocka OBJECT EXCLUDE_FROM_ALL cross/cmocka.c) # for clang-tidy's sake
 
@@ -80,6 +80,10 @@ if(TARGET tela_render)
   # No OpenCL drivers, or the key B would start a build that takes minutes under the sanitizers.
   set_tests_properties(viewer_window PROPERTIES ENVIRONMENT
     OCL_ICD_VENDORS=${CMAKE_CURRENT_SOURCE_DIR}/viewer)
+endif()
+
+if(TELA_SANITIZE STREQUAL thread)
+  include(threaded.cmake)
 endif()
 
 include(fuzz/fuzz.cmake OPTIONAL)

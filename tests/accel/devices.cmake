@@ -30,7 +30,9 @@ if(TELA_HAVE_CUDA)
 endif()
 
 foreach(test solver_backends accel_offload cli_devices package_side_by_side)
-  set_tests_properties(${test} PROPERTIES ENVIRONMENT "${device_environment}")
+  # First, as they are long, and in turn, so that PoCL compiles each kernel once.
+  set_tests_properties(${test} PROPERTIES
+    ENVIRONMENT "${device_environment}" COST 2 RESOURCE_LOCK pocl)
   if(device_stand_ins)
     add_dependencies(test_${test} ${device_stand_ins})
   endif()

@@ -3,7 +3,8 @@ add_executable(test_package_side_by_side package/test_side_by_side.c)
 target_link_libraries(test_package_side_by_side PRIVATE test_support)
 add_test(NAME package_side_by_side COMMAND test_package_side_by_side)
 
-add_library(example OBJECT ${PROJECT_SOURCE_DIR}/examples/curtain.c) # for the warnings and clang-tidy
+# For the warnings and clang-tidy.
+add_library(example OBJECT ${PROJECT_SOURCE_DIR}/examples/curtain.c)
 target_include_directories(example PRIVATE ${PROJECT_SOURCE_DIR}/sim)
 
 # A sanitizer adds data and calls of its own to the library, and callers would have to link it.
