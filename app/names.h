@@ -1,4 +1,5 @@
-// The words for the library's enumerations, and help for a word that is misspelt.
+// The words for the enumerations of the library and of scenes, and help for a word that is
+// misspelt.
 #ifndef APP_NAMES_H
 #define APP_NAMES_H
 
@@ -9,6 +10,8 @@ extern const char *const backend_names[];
 extern const char *const operation_names[];
 extern const char *const precision_names[];
 extern const char *const preconditioner_names[];
+extern const char *const rest_names[];
+extern const char *const selector_names[];
 extern const char *const shape_names[];
 extern const char *const simd_names[];
 

@@ -3,6 +3,36 @@
 #include "app/commands/findings.h"
 #include "app/names.h"
 
+static const char *plural(uint32_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void print_making(const scene_cloth *cloth)
+{
+    const tela_cloth_def *def = &cloth->def;
+    if (def->rest == TELA_REST_PATTERN)
+        puts("  rest: its pattern");
+    if (def->seam_count)
+        printf("  seams: %u pair%s\n", def->seam_count, plural(def->seam_count));
+    for (uint32_t i = 0; i < cloth->region_count; i++) {
+        const scene_region *region = &cloth->regions[i];
+        printf("  region %u: by %s, %g kg/m^2, shrink %g\n", i, selector_names[region->selector],
+               region->def.material.density, region->def.shrink);
+    }
+    if (def->pressure != 0)
+        printf("  pressure: %g Pa\n", def->pressure);
+    if (def->detail_levels) {
+        printf("  detail: %u level%s", def->detail_levels, plural(def->detail_levels));
+        if (def->detail_budget)
+            printf(", up to %u particles", def->detail_budget);
+        putchar('\n');
+    }
+    for (uint32_t i = 0; i < cloth->pin_count; i++)
+        if (cloth->pins[i].attach)
+            printf("  pin %u: attached to '%s'\n", i, cloth->pins[i].attach);
+}
+
 static bool print_cloth(const scene_cloth *cloth, tela_sim *sim, tela_id id, problem *p)
 {
     tela_cloth_info info = TELA_SIZED(info);
@@ -15,8 +45,17 @@ static bool print_cloth(const scene_cloth *cloth, tela_sim *sim, tela_id id, pro
            "%.4g m^2, %.4g kg, %u pin%s\n",
            cloth->name, view.mesh.vertex_count, info.particles, view.mesh.triangle_count,
            box.max[0] - box.min[0], box.max[1] - box.min[1], box.max[2] - box.min[2], info.area,
-           info.mass, cloth->pin_count, cloth->pin_count == 1 ? "" : "s");
+           info.mass, cloth->pin_count, plural(cloth->pin_count));
+    print_making(cloth);
     return true;
+}
+
+static void print_cache(const scene_cache *c)
+{
+    double last = cache_last_frame(c);
+    printf("  cache: %u sample%s of frames %g to %g at %g fps, playing from %.4g to %.4g s\n",
+           c->sample_count, plural(c->sample_count), c->first_frame, last, c->fps,
+           (c->first_frame - c->start) / c->fps, (last - c->start) / c->fps);
 }
 
 static void print_collider(const scene_collider *collider)
@@ -26,6 +65,8 @@ static void print_collider(const scene_collider *collider)
     if (def->shape == TELA_MESH)
         printf(", %u vertices, %u triangles", def->mesh.vertex_count, def->mesh.triangle_count);
     puts(def->animation.key_count ? ", keyed" : "");
+    if (collider->cache.path)
+        print_cache(&collider->cache);
 }
 
 static bool print_contents(const scene *s, tela_sim *sim, problem *p)
@@ -40,6 +81,8 @@ static bool print_contents(const scene *s, tela_sim *sim, problem *p)
     tela_frame_stats start = TELA_SIZED(start);
     if (!library_call(sim, tela_get_stats(sim, &start), s->name, p))
         return false;
+    if (start.lead_in)
+        printf("lead-in: %u frame%s before time 0\n", start.lead_in, plural(start.lead_in));
     printf("crossings at the start: %u\n", start.crossings);
     return true;
 }

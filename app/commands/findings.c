@@ -71,6 +71,13 @@ bool report_findings(FILE *out, const scene *s, tela_sim *sim, problem *p)
         warn_of_size(cloth, &view.mesh);
     }
 
+    for (uint32_t i = 0; i < s->collider_count; i++) {
+        const scene_collider *collider = &s->colliders[i];
+        if (collider->cache.warning)
+            fprintf(stderr, "%s: warning: the cache of '%s' %s\n", collider->cache.source,
+                    collider->name, collider->cache.warning);
+    }
+
     tela_frame_stats start = TELA_SIZED(start);
     if (!library_call(sim, tela_get_stats(sim, &start), s->name, p))
         return false;

@@ -1,11 +1,20 @@
 #include "app/io/obj_read.h"
 
+#include "app/io/file.h"
 #include "app/io/triangulate.h"
+#include "app/io/unreadable.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+
+#define MAX_FILE_SIZE ((size_t)2 << 30)
+#define TOO_MANY_VERTICES "more vertices than the limit of 20,000,000; use a coarser mesh"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 typedef struct token {
     const char *text;
@@ -35,6 +44,7 @@ typedef struct parser {
     size_t line;
     ARRAY(corner) corners;
     ARRAY(uint32_t) polygon_sizes;
+    uint32_t largest_polygon;
     index_use vertex_use, uv_use;
     open_spans object, groups;
     problem *problem;
@@ -89,6 +99,11 @@ static bool token_is(token word, const char *text)
     return (size_t)word.length == strlen(text) && memcmp(word.text, text, strlen(text)) == 0;
 }
 
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
 // ---- Vertices ----------------------------------------------------------------------------------
 
 static bool parse_number(parser *in, token word, double *number)
@@ -108,7 +123,7 @@ static bool parse_number(parser *in, token word, double *number)
 static bool parse_position(parser *in)
 {
     if (in->obj->positions.count == 3 * (size_t)TELA_MAX_PARTICLES)
-        return SYNTAX_ERROR(in, "more vertices than the limit of 20,000,000; use a coarser mesh");
+        return SYNTAX_ERROR(in, TOO_MANY_VERTICES);
     for (int k = 0; k < 3; k++) {
         token word = next_token(in);
         double x;
@@ -202,12 +217,14 @@ static bool parse_face(parser *in)
         return SYNTAX_ERROR(in, "a face has %u of at least 3 corners; is the file cut short?",
                             size);
     in->obj->triangle_count += size - 2;
+    if (size > in->largest_polygon)
+        in->largest_polygon = size;
     return ARRAY_PUSH(&in->polygon_sizes, size) || OUT_OF_MEMORY(in->problem);
 }
 
 static bool parse_polyline(parser *in)
 {
-    corner from, to;
+    corner from = {0}, to;
     token word = next_token(in);
     if (word.length && !parse_corner(in, word, &from))
         return false;
@@ -235,7 +252,7 @@ static bool triangulate_faces(parser *in)
     obj_file *obj = in->obj;
     obj->triangles = ARENA_NEW(&obj->memory, uint32_t, 3 * obj->triangle_count);
     obj->uv_triangles = ARENA_NEW(&obj->memory, uint32_t, 3 * obj->triangle_count);
-    polygon_corner *polygon = ARENA_NEW(&obj->memory, polygon_corner, OBJ_MAX_CORNERS);
+    polygon_corner *polygon = ARENA_NEW(&obj->memory, polygon_corner, in->largest_polygon);
     if (!obj->triangles || !obj->uv_triangles || !polygon)
         return OUT_OF_MEMORY(in->problem);
 
@@ -296,6 +313,8 @@ static bool parse_names(parser *in, open_spans *open, bool is_list)
 
 static bool parse_line(parser *in)
 {
+    if (starts_with(in->cursor, BYTE_ORDER_MARK)) // files that were joined have several
+        in->cursor += strlen(BYTE_ORDER_MARK);
     token keyword = next_token(in);
     if (token_is(keyword, "v"))
         return parse_position(in);
@@ -311,8 +330,9 @@ static bool parse_line(parser *in)
         return parse_polyline(in);
 
     // Other lines say nothing about cloth, but to skip a damaged vertex would shift every index.
-    if (keyword.length > 1 && strchr("vf", keyword.text[0]) &&
-        !isalpha((unsigned char)keyword.text[1]))
+    if (starts_with(keyword.text, NO_BREAK_SPACE) ||
+        (keyword.length > 1 && strchr("vfl", keyword.text[0]) &&
+         !isalpha((unsigned char)keyword.text[1])))
         return SYNTAX_ERROR(in, "cannot read '%.*s'; separate words with plain spaces or tabs",
                             QUOTED(keyword));
     return true;
@@ -320,11 +340,8 @@ static bool parse_line(parser *in)
 
 static bool parse_file(parser *in, size_t size)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     if (memchr(in->cursor, '\0', size))
         return SYNTAX_ERROR(in, "the file is UTF-16 or binary; save it as OBJ text in UTF-8");
-    if (strncmp(in->cursor, byte_order_mark, strlen(byte_order_mark)) == 0)
-        in->cursor += strlen(byte_order_mark);
 
     for (; *in->cursor; next_line(in))
         if (!parse_line(in))
@@ -354,6 +371,53 @@ bool obj_parse(obj_file *obj, const char *path, const char *text, size_t size, p
     free(in.polygon_sizes.items);
     if (!parsed)
         obj_free(obj);
+    return parsed;
+}
+
+// To parse up to the limit takes seconds and gigabytes, so a file that is large enough to pass it
+// first has its vertices counted as it streams by. Returns the line of the one too many, or 0. The
+// parser still finds what this misses, such as indented lines.
+static size_t line_past_vertex_limit(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || (size_t)status.st_size > MAX_FILE_SIZE ||
+        (size_t)status.st_size < TELA_MAX_PARTICLES * strlen("v 0 0 0\n"))
+        return 0;
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        return 0;
+
+    enum { BLOCK = 1 << 16, CARRIED = 2 }; // the start of a line may lie in two blocks
+    char text[CARRIED + BLOCK] = " \n";
+    size_t line = 0, vertices = 0, size;
+    while (vertices <= TELA_MAX_PARTICLES && (size = fread(text + CARRIED, 1, BLOCK, stream))) {
+        const char *c = text, *end = text + size;
+        for (; vertices <= TELA_MAX_PARTICLES && (c = memchr(c, '\n', (size_t)(end - c))); c++) {
+            line++;
+            vertices += c[1] == 'v' && is_blank(c[2]);
+        }
+        memmove(text, end, CARRIED);
+    }
+    fclose(stream);
+    return vertices > TELA_MAX_PARTICLES ? line : 0;
+}
+
+bool obj_read(obj_file *obj, const char *path, const char *source, problem *p)
+{
+    *obj = (obj_file){0};
+    size_t line = line_past_vertex_limit(path);
+    if (line)
+        return BAD_INPUT_AT(p, path, line, TOO_MANY_VERTICES);
+
+    byte_array text = {0};
+    int error = read_file(path, MAX_FILE_SIZE, &text);
+    if (error == EFBIG)
+        return BAD_INPUT(p, "%s: %s is larger than the limit of 2 GiB; use a coarser mesh", source,
+                         path);
+    if (error)
+        return reject_unreadable(source, "mesh", path, error, p);
+    bool parsed = obj_parse(obj, path, text.items, text.count, p);
+    free(text.items);
     return parsed;
 }
 

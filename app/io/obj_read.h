@@ -6,7 +6,6 @@
 #include "app/problem.h"
 #include "sim/tela.h"
 
-#define OBJ_MAX_FILE_SIZE ((size_t)2 << 30)
 #define OBJ_MAX_CORNERS 10000 // of one polygon; clipping ears takes quadratic time
 
 // A stretch of the file under one `o` or `g` name. A name may have many, and they may overlap.
@@ -28,6 +27,10 @@ typedef struct obj_file {
 
 // The text is followed by a NUL; `path` is for messages. On failure there is nothing to free.
 bool obj_parse(obj_file *obj, const char *path, const char *text, size_t size, problem *p);
+
+// Likewise, from the file. `source` is the FILE:LINE that named it, for when it cannot be read.
+bool obj_read(obj_file *obj, const char *path, const char *source, problem *p);
+
 void obj_free(obj_file *obj);
 
 #endif

@@ -1,11 +1,14 @@
+#include "app/io/unreadable.h"
+#include "app/names.h"
 #include "app/scene/parts.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #define IN_CLOTH(member) .offset = offsetof(scene_cloth, member)
-#define IN_GRID(member) .offset = offsetof(grid, member)
+#define IN_GRID(member) .offset = offsetof(scene_grid, member)
 
 enum { FROM_GRID, FROM_MESH };
 static const char *const geometries[] = {"grid", "mesh", NULL};
@@ -22,12 +25,10 @@ static bool read_texture(const entry *e, void *target)
     scene_cloth *cloth = target;
     if (cloth->has_color)
         return REJECT(e, "'color' and 'texture' exclude each other; remove one");
-    if (!read_path(e, &cloth->texture))
-        return false;
-    if (access(cloth->texture, R_OK) != 0)
-        return REJECT(e, "cannot read the texture %s: %s; paths are relative to the scene file",
-                      cloth->texture, strerror(errno));
-    return true;
+    const char *source;
+    return read_path(e, &cloth->texture) && keep_source(e, &source) &&
+           (access(cloth->texture, R_OK) == 0 ||
+            reject_unreadable(source, "texture", cloth->texture, errno, e->loader->problem));
 }
 
 static const range grid_side = {2, TELA_MAX_PARTICLES, "from 2 to the limit of 20,000,000"};
@@ -46,8 +47,6 @@ static const field detail_fields[] = {
     {0},
 };
 
-static const char *const rest_names[] = {"shape", "pattern", NULL};
-
 static const field cloth_fields[] = {
     {"name", read_name, IN_CLOTH(name)},
     {.key = "grid"},
@@ -65,23 +64,30 @@ static const field cloth_fields[] = {
     {"rest", read_choice, IN_CLOTH(def.rest), .choices = rest_names},
     {"pattern_scale", read_number, IN_CLOTH(def.pattern_scale), .range = &positive},
     {.key = "seams"},
-    {"regions", .read = read_unsupported_unless_empty},
+    {.key = "regions"},
     {"pressure", read_number, IN_CLOTH(def.pressure)},
     {"detail", read_section, .fields = detail_fields},
     {0},
 };
 
-static bool count_particles(const entry *e, size_t count)
+static bool count_particles(const entry *e, double count, bool with_detail)
 {
-    e->loader->particles += count;
-    if (e->loader->particles > TELA_MAX_PARTICLES)
-        return REJECT(e, "%zu particles are more than the limit of 20,000,000; use coarser cloth",
-                      e->loader->particles);
+    double total = (double)e->loader->particles + count;
+    if (total > TELA_MAX_PARTICLES)
+        return REJECT(e,
+                      "%.0f particles%s are more than the limit of 20,000,000; use coarser cloth",
+                      total, with_detail ? " at the finest detail" : "");
+    e->loader->particles = (size_t)total;
     return true;
 }
 
-// Leaves `g` zeroed for a cloth made from a mesh.
-static bool read_properties(const entry *e, scene_cloth *cloth, grid *g)
+// Each level of detail halves every edge.
+static double finest_side(uint32_t particles, uint32_t levels)
+{
+    return (particles - 1.0) * (1U << levels) + 1;
+}
+
+static bool read_properties(const entry *e, scene_cloth *cloth)
 {
     int geometry;
     cloth->def = tela_default_cloth_def();
@@ -94,37 +100,60 @@ static bool read_properties(const entry *e, scene_cloth *cloth, grid *g)
     entry shape = entry_child(e, "grid"), group = entry_child(e, "group");
     if (group.node)
         return REJECT(&group, "a grid has no groups; remove 'group', or use a 'mesh'");
-    if (!read_fields(&shape, grid_fields, g))
+    if (!read_fields(&shape, grid_fields, &cloth->grid))
         return false;
     entry particles = entry_child(&shape, "particles");
-    return count_particles(&particles, (size_t)g->particles[0] * g->particles[1]);
+    const uint32_t *n = cloth->grid.particles, levels = cloth->def.detail_levels;
+    return count_particles(&particles, finest_side(n[0], levels) * finest_side(n[1], levels),
+                           levels);
 }
 
-static bool read_geometry(const entry *e, scene_cloth *cloth, const grid *g)
+static bool read_geometry(const entry *e, scene_cloth *cloth)
 {
     scene_mesh mesh = {0};
-    entry pins = entry_child(e, "pins"), seams = entry_child(e, "seams");
-    bool ok = g->particles[0]
-                  ? scene_mesh_make_grid(&mesh, g, e->loader)
-                  : scene_mesh_load(&mesh, e) && count_particles(e, mesh.mesh.vertex_count);
-    ok = ok && (!pins.node || read_pins(&pins, &mesh, cloth)) && read_seams(&seams, &mesh, cloth);
+    entry pins = entry_child(e, "pins"), regions = entry_child(e, "regions");
+    entry seams = entry_child(e, "seams");
+    bool ok = cloth->grid.particles[0]
+                  ? scene_mesh_make_grid(&mesh, &cloth->grid, e->loader)
+                  : scene_mesh_load(&mesh, e) && count_particles(e, mesh.mesh.vertex_count, false);
+    ok = ok && (!pins.node || read_pins(&pins, &mesh, cloth)) &&
+         (!regions.node || read_regions(&regions, &mesh, cloth)) &&
+         read_seams(&seams, &mesh, cloth);
     cloth->def.mesh = mesh.mesh;
     scene_mesh_free(&mesh);
     return ok;
 }
 
-// Names tell cloths apart in the output.
-static bool settle_name(const entry *e, scene *s, uint32_t index)
+typedef struct named {
+    const char *name;
+    uint32_t index;
+} named;
+
+static int compare_named(const void *first, const void *second)
 {
-    scene_cloth *cloth = &s->cloths[index];
-    if (!cloth->name)
-        cloth->name = arena_printf(&s->memory, "cloth%u", index);
-    if (!cloth->name)
-        return OUT_OF_MEMORY(e->loader->problem);
-    for (uint32_t i = 0; i < index; i++)
-        if (strcmp(s->cloths[i].name, cloth->name) == 0)
-            return REJECT(e, "the cloth at %s is also named '%s'; give each its own name",
-                          s->cloths[i].source, cloth->name);
+    const named *a = first, *b = second;
+    int order = strcmp(a->name, b->name);
+    return order ? order : (a->index > b->index) - (a->index < b->index);
+}
+
+// Names tell cloths apart in the output.
+static bool settle_names(scene *s, loader *l)
+{
+    named *sorted = ARENA_NEW(l->scratch, named, s->cloth_count);
+    for (uint32_t i = 0; i < s->cloth_count; i++) {
+        scene_cloth *cloth = &s->cloths[i];
+        if (!cloth->name)
+            cloth->name = arena_printf(l->memory, "cloth%u", i);
+        if (!cloth->name || !sorted)
+            return OUT_OF_MEMORY(l->problem);
+        sorted[i] = (named){cloth->name, i};
+    }
+    qsort(sorted, s->cloth_count, sizeof *sorted, compare_named);
+    for (const named *n = sorted + 1; n < sorted + s->cloth_count; n++)
+        if (strcmp(n[-1].name, n->name) == 0)
+            return BAD_INPUT(l->problem,
+                             "%s: the cloth at %s is also named '%s'; give each its own name",
+                             s->cloths[n->index].source, s->cloths[n[-1].index].source, n->name);
     return true;
 }
 
@@ -136,19 +165,18 @@ bool read_cloths(const entry *e, void *target)
         return false;
     if (s->cloth_count == 0)
         return REJECT(e, "'cloths' is empty; add one, as 'tela scenes sphere' shows");
-    grid *grids = ARENA_NEW(e->loader->scratch, grid, s->cloth_count);
-    if (!grids)
-        return OUT_OF_MEMORY(e->loader->problem);
 
     // Two passes, so that a slip or too many particles is reported before any geometry is built.
     for (uint32_t i = 0; i < s->cloth_count; i++) {
         entry item = entry_item(e, i);
-        if (!read_properties(&item, &s->cloths[i], &grids[i]) || !settle_name(&item, s, i))
+        if (!read_properties(&item, &s->cloths[i]))
             return false;
     }
+    if (!settle_names(s, e->loader))
+        return false;
     for (uint32_t i = 0; i < s->cloth_count; i++) {
         entry item = entry_item(e, i);
-        if (!read_geometry(&item, &s->cloths[i], &grids[i]))
+        if (!read_geometry(&item, &s->cloths[i]))
             return false;
     }
     return true;

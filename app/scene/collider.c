@@ -53,22 +53,31 @@ static const field collider_fields[] = {
     {"offset", read_number, IN_COLLIDER(def.offset), .range = &not_negative},
     {"keys", read_keys, IN_COLLIDER(def.animation)},
     {"pivot", read_pivot, IN_COLLIDER(def.animation)},
-    {"cache", .read = read_unsupported},
-    {"cache_fps", .read = read_unsupported},
-    {"cache_start", .read = read_unsupported},
+    {"cache", read_path, IN_COLLIDER(cache.path)},
+    {"cache_fps", read_number, IN_COLLIDER(cache.fps), .range = &frame_rate},
+    {"cache_start", read_number, IN_COLLIDER(cache.start)},
     {0},
 };
 
-static bool read_mesh(const entry *e, tela_mesh *result)
+static bool read_mesh(const entry *e, scene_collider *collider)
 {
     scene_mesh loaded = {0};
     bool ok = scene_mesh_load(&loaded, e);
-    *result = (tela_mesh){.positions = loaded.mesh.positions,
-                          .vertex_count = loaded.mesh.vertex_count,
-                          .triangles = loaded.mesh.triangles,
-                          .triangle_count = loaded.mesh.triangle_count};
+    collider->def.mesh = (tela_mesh){.positions = loaded.mesh.positions,
+                                     .vertex_count = loaded.mesh.vertex_count,
+                                     .triangles = loaded.mesh.triangles,
+                                     .triangle_count = loaded.mesh.triangle_count};
+    ok = ok && (!collider->cache.path || read_deformation(e, &loaded, collider));
     scene_mesh_free(&loaded);
     return ok;
+}
+
+static bool check_needs(const entry *e, const char *key, const char *needed)
+{
+    entry dependent = entry_child(e, key);
+    return !dependent.node || node_find(e->node, needed) ||
+           REJECT(&dependent, "'%s' is only for a collider with a '%s'; add one, or remove it", key,
+                  needed);
 }
 
 static bool read_collider(const entry *e, scene_collider *collider)
@@ -80,10 +89,9 @@ static bool read_collider(const entry *e, scene_collider *collider)
         return false;
 
     collider->def.shape = (tela_shape)shape;
-    if (shape == TELA_MESH)
-        return read_mesh(e, &collider->def.mesh);
-    entry group = entry_child(e, "group");
-    return !group.node || REJECT(&group, "a %s has no groups; remove 'group'", shape_names[shape]);
+    return check_needs(e, "group", "mesh") && check_needs(e, "cache", "mesh") &&
+           check_needs(e, "cache_fps", "cache") && check_needs(e, "cache_start", "cache") &&
+           (shape != TELA_MESH || read_mesh(e, collider));
 }
 
 bool read_colliders(const entry *e, void *target)
@@ -97,6 +105,7 @@ bool read_colliders(const entry *e, void *target)
         s->colliders[i].name = arena_printf(&s->memory, "collider%u", i);
         if (!s->colliders[i].name)
             return OUT_OF_MEMORY(e->loader->problem);
+        s->colliders[i].cache.fps = s->settings.fps;
         if (!read_collider(&item, &s->colliders[i]))
             return false;
     }

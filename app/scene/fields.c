@@ -10,12 +10,10 @@
 #include <string.h>
 #include <strings.h>
 
-// Far beyond any cloth, and small enough that products of a few such numbers fit a float.
-#define LARGEST_NUMBER 1e12
-
 const range positive = {DBL_MIN, INFINITY, "above 0"};
 const range not_negative = {0, INFINITY, "0 or more"};
 const range zero_to_one = {0, 1, "from 0 to 1"};
+const range frame_rate = {1e-3, 1e6, "from 0.001 to 1,000,000"};
 
 static bool reject_kind(const entry *e, const char *wanted)
 {
@@ -287,10 +285,14 @@ bool read_text(const entry *e, void *target)
 bool read_name(const entry *e, void *target)
 {
     enum { LONGEST = 200 };
+    static const char *const line_breaks[] = {"\xc2\x85", "\xe2\x80\xa8",
+                                              "\xe2\x80\xa9"}; // Unicode's
     const char *name = e->node->text;
     bool usable = strlen(name) <= LONGEST && strcmp(name, ".") != 0 && strcmp(name, "..") != 0;
     for (const char *c = name; *c; c++)
         usable = usable && *c != '/' && *c != '\\' && !iscntrl((unsigned char)*c);
+    for (size_t i = 0; i < COUNT_OF(line_breaks); i++)
+        usable = usable && !strstr(name, line_breaks[i]);
     if (!usable)
         return REJECT(e,
                       "'%s' must be usable as a file name; write up to %d bytes on one line, "
@@ -302,17 +304,4 @@ bool read_name(const entry *e, void *target)
 bool read_path(const entry *e, void *target)
 {
     return read_prefixed(e, *e->node->text == '/' ? "" : e->loader->folder, target);
-}
-
-// ---- Keys this version cannot act on -----------------------------------------------------------
-
-bool read_unsupported(const entry *e, void *target)
-{
-    (void)target;
-    return REJECT(e, "'%s' is not supported in this version; remove it", e->key);
-}
-
-bool read_unsupported_unless_empty(const entry *e, void *target)
-{
-    return (e->node->kind != NODE_SCALAR && e->node->count == 0) || read_unsupported(e, target);
 }

@@ -6,6 +6,9 @@
 
 #include <stdint.h>
 
+// Far beyond any cloth, and small enough that products of a few such numbers fit a float.
+#define LARGEST_NUMBER 1e12
+
 typedef struct loader {
     arena *memory;      // the scene's
     arena *scratch;     // lasts until the scene is loaded
@@ -34,7 +37,7 @@ typedef struct range {
     const char *text; // follows "must be"
 } range;
 
-extern const range positive, not_negative, zero_to_one;
+extern const range positive, not_negative, zero_to_one, frame_rate;
 
 // A table ends with a field that has no key. Fields are read in the table's order.
 struct field {
@@ -79,9 +82,5 @@ reader read_choice;         // an enumeration
 reader read_text;           // const char *, in the scene's memory
 reader read_name;           // likewise, and usable as a file name
 reader read_path;           // likewise, and usable from the working folder
-
-// For keys of the scene format that this version cannot act on. They have no target.
-reader read_unsupported;
-reader read_unsupported_unless_empty;
 
 #endif

@@ -1,16 +1,13 @@
 #include "app/scene/mesh.h"
 
 #include "app/embedded.h"
-#include "app/io/file.h"
 #include "app/names.h"
 
-#include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 // ---- Grids -------------------------------------------------------------------------------------
 
-bool scene_mesh_make_grid(scene_mesh *m, const grid *g, loader *l)
+bool scene_mesh_make_grid(scene_mesh *m, const scene_grid *g, loader *l)
 {
     uint32_t nu = g->particles[0], nv = g->particles[1];
     uint32_t vertex_count = nu * nv, triangle_count = 2 * (nu - 1) * (nv - 1);
@@ -43,16 +40,6 @@ bool scene_mesh_make_grid(scene_mesh *m, const grid *g, loader *l)
 
 // ---- Files -------------------------------------------------------------------------------------
 
-static bool reject_unreadable(const entry *e, const char *path, int error)
-{
-    if (error == ENOMEM)
-        return OUT_OF_MEMORY(e->loader->problem);
-    if (error == EFBIG)
-        return REJECT(e, "%s is larger than the limit of 2 GiB; use a coarser mesh", path);
-    return REJECT(e, "cannot read the mesh %s: %s; paths are relative to the scene file", path,
-                  strerror(error));
-}
-
 static bool parse_file(scene_mesh *m, const entry *e)
 {
     problem *p = e->loader->problem;
@@ -62,15 +49,9 @@ static bool parse_file(scene_mesh *m, const entry *e)
         return obj_parse(&m->file, m->path, bundled->text, bundled->size, p);
     }
 
-    if (!read_path(e, &m->path))
-        return false;
-    byte_array text = {0};
-    int error = read_file(m->path, OBJ_MAX_FILE_SIZE, &text);
-    if (error)
-        return reject_unreadable(e, m->path, error);
-    bool parsed = obj_parse(&m->file, m->path, text.items, text.count, p);
-    free(text.items);
-    return parsed;
+    const char *source;
+    return read_path(e, &m->path) && keep_source(e, &source) &&
+           obj_read(&m->file, m->path, source, p);
 }
 
 // ---- Groups ------------------------------------------------------------------------------------
@@ -194,6 +175,7 @@ static bool keep_selection(scene_mesh *m, const selection *s, loader *l)
         m->mesh.uv_triangles = uv_triangles;
     }
     m->vertex_numbers = vertices.numbers;
+    m->kept_triangles = s->triangles;
     return true;
 }
 
@@ -222,22 +204,45 @@ bool scene_mesh_read_vertex(const scene_mesh *m, const entry *e, uint32_t *verte
                                             *vertex, m->mesh.vertex_count - 1));
 }
 
+// Selects a group within a cloth, and gives room for `most` indices. NULL on failure.
+static uint32_t *select_part(selection *s, const scene_mesh *m, const entry *group, size_t most)
+{
+    if (!m->path) {
+        (void)REJECT(group, "a grid has no groups; choose by 'vertices' or 'box'");
+        return NULL;
+    }
+    if (!new_selection(s, &m->file, group->loader) || !select_group(s, m, group))
+        return NULL;
+    uint32_t *chosen = ARENA_NEW(group->loader->memory, uint32_t, most);
+    if (!chosen)
+        (void)OUT_OF_MEMORY(group->loader->problem);
+    return chosen;
+}
+
 bool scene_mesh_select(const scene_mesh *m, const entry *group, const uint32_t **vertices,
                        uint32_t *count)
 {
-    if (!m->path)
-        return REJECT(group, "a grid has no groups; choose by 'vertices' or 'box'");
     selection s;
-    if (!new_selection(&s, &m->file, group->loader) || !select_group(&s, m, group))
-        return false;
-    uint32_t *chosen = ARENA_NEW(group->loader->memory, uint32_t, m->mesh.vertex_count);
-    if (!chosen)
-        return OUT_OF_MEMORY(group->loader->problem);
-
+    uint32_t *chosen = select_part(&s, m, group, m->mesh.vertex_count);
     *vertices = chosen;
     *count = 0;
-    for (size_t i = 0; i < m->file.positions.count / 3; i++)
+    for (size_t i = 0; chosen && i < m->file.positions.count / 3; i++)
         if (s.vertices[i] && m->vertex_numbers[i] != LEFT_OUT)
             chosen[(*count)++] = m->vertex_numbers[i];
-    return true;
+    return chosen;
+}
+
+bool scene_mesh_select_faces(const scene_mesh *m, const entry *group, const uint32_t **triangles,
+                             uint32_t *count)
+{
+    selection s;
+    uint32_t *chosen = select_part(&s, m, group, m->mesh.triangle_count), number = 0;
+    *triangles = chosen;
+    *count = 0;
+    for (size_t t = 0; chosen && t < m->file.triangle_count; t++) {
+        if (s.triangles[t] && m->kept_triangles[t])
+            chosen[(*count)++] = number;
+        number += m->kept_triangles[t];
+    }
+    return chosen;
 }

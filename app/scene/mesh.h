@@ -4,6 +4,7 @@
 
 #include "app/io/obj_read.h"
 #include "app/scene/fields.h"
+#include "app/scene/scene.h"
 
 #define LEFT_OUT UINT32_MAX
 
@@ -11,16 +12,12 @@ typedef struct scene_mesh {
     tela_mesh mesh;   // in the scene's memory, so it outlasts scene_mesh_free
     const char *path; // NULL for a grid
     obj_file file;
-    uint32_t *vertex_numbers; // for each of the file's vertices, its number in `mesh` or LEFT_OUT
+    uint32_t *vertex_numbers;   // for each of the file's vertices, its number in `mesh` or LEFT_OUT
+    const bool *kept_triangles; // for each of the file's triangles, whether `mesh` has it
 } scene_mesh;
 
-typedef struct grid {
-    double size[2];
-    uint32_t particles[2];
-} grid;
-
 // These two fill a zeroed scene_mesh. Call scene_mesh_free whatever the result.
-bool scene_mesh_make_grid(scene_mesh *m, const grid *g, loader *l);
+bool scene_mesh_make_grid(scene_mesh *m, const scene_grid *g, loader *l);
 bool scene_mesh_load(scene_mesh *m, const entry *owner); // by the owner's `mesh` and `group`
 void scene_mesh_free(scene_mesh *m);
 
@@ -30,5 +27,9 @@ bool scene_mesh_read_vertex(const scene_mesh *m, const entry *e, uint32_t *verte
 // The vertices of the mesh that the faces of a group use, in order.
 bool scene_mesh_select(const scene_mesh *m, const entry *group, const uint32_t **vertices,
                        uint32_t *count);
+
+// The triangles of the mesh that are in a group, in order.
+bool scene_mesh_select_faces(const scene_mesh *m, const entry *group, const uint32_t **triangles,
+                             uint32_t *count);
 
 #endif

@@ -12,11 +12,20 @@ reader read_colliders; // scene
 reader read_material;  // tela_material, which holds the default
 reader read_keys;      // tela_animation
 reader read_pivot;     // tela_animation
+reader read_box;       // scene_box
 
-// Reads the `pins` of a cloth whose geometry is `mesh`.
+// These read a key of a cloth whose geometry is `mesh`. The seams may be absent, and are followed
+// by those of the cloth's file.
 bool read_pins(const entry *pins, const scene_mesh *mesh, scene_cloth *cloth);
-
-// Likewise its `seams`, which may be absent, followed by those of its file.
+bool read_regions(const entry *regions, const scene_mesh *mesh, scene_cloth *cloth);
 bool read_seams(const entry *list, const scene_mesh *mesh, scene_cloth *cloth);
+bool read_vertices(const entry *list, const scene_mesh *mesh, const uint32_t **vertices,
+                   uint32_t *count);
+
+// Once the cloths and colliders are read, finds the collider that each attached pin names.
+bool attach_pins(scene *s, problem *p);
+
+// Opens and checks the cache of the collider at `e`, and gives the collider its shape at time 0.
+bool read_deformation(const entry *e, const scene_mesh *mesh, scene_collider *collider);
 
 #endif

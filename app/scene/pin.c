@@ -1,59 +1,48 @@
+#include "app/names.h"
 #include "app/scene/parts.h"
 
+#include <string.h>
+
 #define IN_PIN(member) .offset = offsetof(scene_pin, member)
-#define IN_BOX(member) .offset = offsetof(scene_box, member)
 
-enum { BY_VERTICES, BY_BOX, BY_GROUP };
-static const char *const selectors[] = {"vertices", "box", "group", NULL};
-
-static const field box_fields[] = {
-    {"min", read_vector, IN_BOX(min), .required = true},
-    {"max", read_vector, IN_BOX(max), .required = true},
-    {0},
-};
+static bool read_attach(const entry *e, void *target)
+{
+    scene_pin *pin = target;
+    if (pin->def.animation.key_count)
+        return REJECT(e, "'keys' and 'attach' exclude each other; put the keys on the collider");
+    pin->def.attached = true;
+    return read_name(e, &pin->attach) && keep_source(e, &pin->attach_source);
+}
 
 static const field pin_fields[] = {
     {.key = "vertices"},
-    {"box", read_section, IN_PIN(box), .fields = box_fields},
+    {"box", read_box, IN_PIN(box)},
     {.key = "group"},
     {"release", read_number, IN_PIN(def.release), .range = &not_negative},
     {"stiffness", read_number, IN_PIN(def.stiffness), .range = &not_negative},
     {"keys", read_keys, IN_PIN(def.animation)},
     {"pivot", read_pivot, IN_PIN(def.animation)},
-    {"attach", .read = read_unsupported},
+    {"attach", .read = read_attach},
     {0},
 };
-
-static bool read_vertices(const entry *list, const scene_mesh *mesh, tela_pin_def *def)
-{
-    uint32_t *vertices = allocate_items(list, sizeof *vertices, &def->vertex_count);
-    if (!vertices)
-        return false;
-    def->vertices = vertices;
-
-    for (uint32_t i = 0; i < def->vertex_count; i++) {
-        entry item = entry_item(list, i);
-        if (!scene_mesh_read_vertex(mesh, &item, &vertices[i]))
-            return false;
-    }
-    return true;
-}
 
 static bool read_pin(const entry *e, const scene_mesh *mesh, scene_pin *pin)
 {
     int selector;
     pin->def = tela_default_pin_def();
-    if (!read_fields(e, pin_fields, pin) || !pick_one_key(e, selectors, &selector) ||
+    if (!read_fields(e, pin_fields, pin) || !pick_one_key(e, selector_names, &selector) ||
         !keep_source(e, &pin->source))
         return false;
 
+    pin->selector = (scene_selector)selector;
     pin->has_box = selector == BY_BOX;
     if (pin->has_box)
         return true;
-    entry choice = entry_child(e, selectors[selector]);
-    bool chosen = selector == BY_VERTICES ? read_vertices(&choice, mesh, &pin->def)
-                                          : scene_mesh_select(mesh, &choice, &pin->def.vertices,
-                                                              &pin->def.vertex_count);
+    entry choice = entry_child(e, selector_names[selector]);
+    bool chosen =
+        selector == BY_VERTICES
+            ? read_vertices(&choice, mesh, &pin->def.vertices, &pin->def.vertex_count)
+            : scene_mesh_select(mesh, &choice, &pin->def.vertices, &pin->def.vertex_count);
     if (chosen && pin->def.vertex_count == 0)
         return REJECT(&choice,
                       "the pin selects no vertex of this cloth; choose some, or remove it");
@@ -70,5 +59,38 @@ bool read_pins(const entry *pins, const scene_mesh *mesh, scene_cloth *cloth)
         if (!read_pin(&item, mesh, &cloth->pins[i]))
             return false;
     }
+    return true;
+}
+
+static bool attach_pin(const scene *s, scene_pin *pin, problem *p)
+{
+    const scene_collider *found = NULL;
+    for (tela_id id = 0; id < s->collider_count; id++) {
+        const scene_collider *c = &s->colliders[id];
+        if (strcmp(c->name, pin->attach) != 0)
+            continue;
+        if (found)
+            return BAD_INPUT(p,
+                             "%s: the colliders at %s and %s are both named '%s'; give each its "
+                             "own name",
+                             pin->attach_source, found->source, c->source, c->name);
+        found = c;
+        pin->def.collider = id;
+    }
+    if (found)
+        return true;
+    suggestion names = {.word = pin->attach};
+    for (uint32_t i = 0; i < s->collider_count; i++)
+        suggestion_offer(&names, s->colliders[i].name);
+    return BAD_INPUT(p, "%s: no collider has the name '%s'; %s", pin->attach_source, pin->attach,
+                     suggestion_text(&names));
+}
+
+bool attach_pins(scene *s, problem *p)
+{
+    for (scene_cloth *cloth = s->cloths; cloth < s->cloths + s->cloth_count; cloth++)
+        for (uint32_t i = 0; i < cloth->pin_count; i++)
+            if (cloth->pins[i].attach && !attach_pin(s, &cloth->pins[i], p))
+                return false;
     return true;
 }

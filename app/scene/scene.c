@@ -7,6 +7,7 @@
 #include "app/scene/override.h"
 #include "app/scene/parts.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,7 +38,6 @@ static bool read_camera(const entry *e, void *target)
 }
 
 static const range format_version = {1, 1, "1, the only version of the scene format"};
-static const range frame_rate = {1e-3, 1e6, "from 0.001 to 1,000,000"};
 static const range substeps = {1, 1e6, "auto, or from 1 to 1,000,000"};
 static const range tolerance = {1e-16, 0.9, "auto, or from 1e-16 to 0.9"};
 static const range field_of_view = {1, 170, "from 1 to 170 degrees"};
@@ -104,7 +104,7 @@ static const field scene_fields[] = {
 
 // ---- The document ------------------------------------------------------------------------------
 
-static bool reject_unreadable(const char *name, int error, problem *p)
+static bool reject_scene_file(const char *name, int error, problem *p)
 {
     if (error == ENOMEM)
         return OUT_OF_MEMORY(p);
@@ -131,7 +131,7 @@ static bool parse_document(const node **root, const char *name, loader *l)
         return document_parse(root, bundled->text, bundled->size, name, true, l->scratch,
                               l->problem);
     if (error) {
-        reject_unreadable(name, error, l->problem);
+        reject_scene_file(name, error, l->problem);
         return false;
     }
     bool parsed = document_parse(root, text.items, text.count, name, true, l->scratch, l->problem);
@@ -157,7 +157,7 @@ static bool read_scene(scene *s, const scene_request *request, loader *l)
     for (size_t i = 0; i < request->override_count; i++)
         if (!override_apply(&top.node, &request->overrides[i], l->scratch, l->problem))
             return false;
-    return read_fields(&top, scene_fields, s);
+    return read_fields(&top, scene_fields, s) && attach_pins(s, l->problem);
 }
 
 static const char *cache_folder(arena *memory)
@@ -166,6 +166,14 @@ static const char *cache_folder(arena *memory)
     if (caches && *caches)
         return arena_printf(memory, "%s/tela", caches);
     return home ? arena_printf(memory, "%s/.cache/tela", home) : NULL;
+}
+
+// A message quotes the scene, whose text may hold line breaks and a terminal's escapes.
+static void keep_to_one_line(problem *p)
+{
+    for (char *c = p->text; *c; c++)
+        if (iscntrl((unsigned char)*c))
+            *c = ' ';
 }
 
 bool scene_load(scene *s, const scene_request *request, problem *p)
@@ -181,8 +189,10 @@ bool scene_load(scene *s, const scene_request *request, problem *p)
     loader l = {.memory = &s->memory, .scratch = &scratch, .problem = p};
     bool loaded = read_scene(s, request, &l);
     arena_free(&scratch);
-    if (!loaded)
+    if (!loaded) {
+        keep_to_one_line(p);
         scene_free(s);
+    }
     return loaded;
 }
 

@@ -4,6 +4,7 @@
 
 #include "app/arena.h"
 #include "app/problem.h"
+#include "app/scene/cache.h"
 #include "sim/tela.h"
 
 // Each `source` below is the FILE:LINE that begins a message about that part.
@@ -14,29 +15,52 @@ typedef struct scene_box {
 
 bool scene_box_holds(const scene_box *box, const double x[3]);
 
+typedef enum scene_selector { BY_VERTICES, BY_BOX, BY_GROUP } scene_selector;
+
 typedef struct scene_pin {
     const char *source;
     tela_pin_def def;
+    scene_selector selector;
     bool has_box; // then `box` selects among the placed vertices, and `def` lists none
     scene_box box;
+    const char *attach, *attach_source; // a collider's name, or NULL
 } scene_pin;
+
+// By group, `def` lists the faces. Otherwise they are those whose corners are all chosen.
+typedef struct scene_region {
+    const char *source;
+    tela_region_def def;
+    scene_selector selector;
+    const uint32_t *vertices;
+    uint32_t vertex_count;
+    scene_box box;
+} scene_region;
+
+typedef struct scene_grid {
+    double size[2];
+    uint32_t particles[2];
+} scene_grid;
 
 typedef struct scene_cloth {
     const char *source;
     const char *name;
     tela_cloth_def def;
+    scene_grid grid; // zero for a cloth made from a mesh
     bool has_color;
     double color[3];     // each from 0 to 1
     const char *texture; // a path that opens from the working folder, or NULL
     scene_pin *pins;
     uint32_t pin_count;
+    scene_region *regions;
+    uint32_t region_count;
     uint32_t ignored_lines; // pieces of its file's `l` lines with an end in none of its faces
 } scene_cloth;
 
 typedef struct scene_collider {
     const char *source;
     const char *name;
-    tela_collider_def def;
+    tela_collider_def def; // with a cache, in its shape at time 0
+    scene_cache cache;
 } scene_collider;
 
 // What is not given is chosen to frame the scene.
@@ -81,7 +105,7 @@ bool scene_load(scene *s, const scene_request *request, problem *p);
 void scene_free(scene *s);
 
 // A started simulation, for the caller to destroy, in which cloth i and collider i have id i.
-// NULL on failure.
+// Pins are numbered through the cloths in turn. NULL on failure.
 tela_sim *scene_start(const scene *s, problem *p);
 
 // Use in place of tela_advance: it first gives each deforming collider its shape for the coming

@@ -2,7 +2,6 @@
 #include "app/scene/scene.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 // So that a box drawn exactly to an edge of the cloth holds it, despite rounding in the placement.
 #define BOX_SLACK 1e-9
@@ -39,62 +38,113 @@ bool scene_box_holds(const scene_box *box, const double x[3])
     return true;
 }
 
-static bool reject_empty_box(const scene_pin *pin, const tela_mesh *mesh, problem *p)
+// What the pins and regions of one cloth choose from.
+typedef struct chooser {
+    tela_sim *sim;
+    tela_id cloth;
+    const tela_mesh *given;
+    tela_mesh placed;
+    bool *is_chosen;  // (vertex_count)
+    uint32_t *chosen; // room for every vertex, or every triangle
+    problem *problem;
+} chooser;
+
+static bool reject_empty_box(const chooser *c, const char *source, const char *what)
 {
-    scene_box b = mesh_bounds(mesh);
-    return BAD_INPUT(p,
-                     "%s: the pin's box selects no vertex; move or widen it: once placed, the "
-                     "cloth spans [%.4g, %.4g, %.4g] to [%.4g, %.4g, %.4g]",
-                     pin->source, b.min[0], b.min[1], b.min[2], b.max[0], b.max[1], b.max[2]);
+    scene_box b = mesh_bounds(&c->placed);
+    return BAD_INPUT(c->problem,
+                     "%s: the %s; move or widen it: once placed, the cloth spans "
+                     "[%.4g, %.4g, %.4g] to [%.4g, %.4g, %.4g]",
+                     source, what, b.min[0], b.min[1], b.min[2], b.max[0], b.max[1], b.max[2]);
 }
 
-static bool add_pin(tela_sim *sim, tela_id cloth, const scene_pin *pin, problem *p)
+static bool add_pin(const chooser *c, const scene_pin *pin)
 {
     tela_pin_def def = pin->def;
-    def.cloth = cloth;
-    if (!pin->has_box)
-        return library_call(sim, tela_add_pin(sim, &def, NULL), pin->source, p);
+    def.cloth = c->cloth;
+    if (pin->has_box) {
+        def.vertices = c->chosen;
+        for (uint32_t i = 0; i < c->given->vertex_count; i++)
+            if (scene_box_holds(&pin->box, c->placed.positions + 3 * (size_t)i))
+                c->chosen[def.vertex_count++] = i;
+        if (!def.vertex_count)
+            return reject_empty_box(c, pin->source, "pin's box selects no vertex");
+    }
+    return library_call(c->sim, tela_add_pin(c->sim, &def, NULL), pin->source, c->problem);
+}
 
+static uint32_t choose_faces(const chooser *c, const scene_region *region)
+{
+    for (size_t i = 0; i < c->given->vertex_count; i++)
+        c->is_chosen[i] = region->selector == BY_BOX &&
+                          scene_box_holds(&region->box, c->placed.positions + 3 * i);
+    for (uint32_t i = 0; i < region->vertex_count; i++)
+        c->is_chosen[region->vertices[i]] = true;
+
+    uint32_t count = 0;
+    for (uint32_t t = 0; t < c->given->triangle_count; t++) {
+        const uint32_t *corners = c->given->triangles + 3 * (size_t)t;
+        if (c->is_chosen[corners[0]] && c->is_chosen[corners[1]] && c->is_chosen[corners[2]])
+            c->chosen[count++] = t;
+    }
+    return count;
+}
+
+static bool add_region(const chooser *c, const scene_region *region)
+{
+    tela_region_def def = region->def;
+    def.cloth = c->cloth;
+    if (region->selector != BY_GROUP) {
+        def.triangles = c->chosen;
+        def.triangle_count = choose_faces(c, region);
+    }
+    if (def.triangle_count)
+        return library_call(c->sim, tela_add_region(c->sim, &def), region->source, c->problem);
+    if (region->selector == BY_BOX)
+        return reject_empty_box(c, region->source, "region's box holds no whole face");
+    return BAD_INPUT(c->problem, "%s: the region has no face of this cloth; %s", region->source,
+                     region->selector == BY_GROUP ? "choose another group, or remove it"
+                                                  : "list all the corners of its faces");
+}
+
+static bool add_regions_and_pins(tela_sim *sim, tela_id id, const scene_cloth *cloth, problem *p)
+{
+    const tela_mesh *mesh = &cloth->def.mesh;
     tela_cloth_view view = TELA_SIZED(view);
-    if (!library_call(sim, tela_read_cloth(sim, cloth, &view), pin->source, p))
+    if (!library_call(sim, tela_read_cloth(sim, id, &view), cloth->source, p))
         return false;
-    uint32_t *vertices = calloc(view.mesh.vertex_count, sizeof *vertices);
-    if (!vertices)
-        return OUT_OF_MEMORY(p);
-    def.vertices = vertices;
-    for (uint32_t i = 0; i < view.mesh.vertex_count; i++)
-        if (scene_box_holds(&pin->box, view.mesh.positions + 3 * (size_t)i))
-            vertices[def.vertex_count++] = i;
+    arena scratch = {0};
+    chooser c = {sim, id, mesh, view.mesh, .problem = p};
+    c.is_chosen = ARENA_NEW(&scratch, bool, mesh->vertex_count);
+    c.chosen = ARENA_NEW(&scratch, uint32_t, (size_t)mesh->vertex_count + mesh->triangle_count);
 
-    bool added = def.vertex_count ? library_call(sim, tela_add_pin(sim, &def, NULL), pin->source, p)
-                                  : reject_empty_box(pin, &view.mesh, p);
-    free(vertices);
+    bool added = (c.is_chosen && c.chosen) || OUT_OF_MEMORY(p);
+    for (uint32_t i = 0; added && i < cloth->region_count; i++)
+        added = add_region(&c, &cloth->regions[i]);
+    for (uint32_t i = 0; added && i < cloth->pin_count; i++)
+        added = add_pin(&c, &cloth->pins[i]);
+    arena_free(&scratch);
     return added;
 }
 
-static bool add_cloth(tela_sim *sim, const scene_cloth *cloth, problem *p)
-{
-    tela_id id = 0;
-    if (!library_call(sim, tela_add_cloth(sim, &cloth->def, &id), cloth->source, p))
-        return false;
-    for (uint32_t i = 0; i < cloth->pin_count; i++)
-        if (!add_pin(sim, id, &cloth->pins[i], p))
-            return false;
-    return true;
-}
-
+// Pins come after the colliders, to which they may be attached.
 static bool build(tela_sim *sim, const scene *s, problem *p)
 {
     if (!library_call(sim, tela_configure(sim, &s->settings), s->name, p))
         return false;
-    for (uint32_t i = 0; i < s->cloth_count; i++)
-        if (!add_cloth(sim, &s->cloths[i], p))
+    for (uint32_t i = 0; i < s->cloth_count; i++) {
+        const scene_cloth *cloth = &s->cloths[i];
+        if (!library_call(sim, tela_add_cloth(sim, &cloth->def, NULL), cloth->source, p))
             return false;
+    }
     for (uint32_t i = 0; i < s->collider_count; i++) {
         const scene_collider *collider = &s->colliders[i];
         if (!library_call(sim, tela_add_collider(sim, &collider->def, NULL), collider->source, p))
             return false;
     }
+    for (tela_id id = 0; id < s->cloth_count; id++)
+        if (!add_regions_and_pins(sim, id, &s->cloths[id], p))
+            return false;
     return library_call(sim, tela_start(sim), s->name, p);
 }
 
@@ -106,11 +156,4 @@ tela_sim *scene_start(const scene *s, problem *p)
     if (sim)
         tela_destroy(sim);
     return NULL;
-}
-
-tela_status scene_advance(const scene *s, tela_sim *sim, problem *p)
-{
-    tela_status status = tela_advance(sim);
-    library_call(sim, status, s->name, p);
-    return status;
 }

@@ -2,6 +2,7 @@
 #ifndef TESTS_APP_SANDBOX_H
 #define TESTS_APP_SANDBOX_H
 
+#include "app/io/pc2_read.h"
 #include "tests/support/check.h"
 
 #include <stdbool.h>
@@ -12,9 +13,14 @@
 int sandbox_enter(void **state);
 int sandbox_leave(void **state);
 
+void save_bytes(const char *path, const void *bytes, size_t size);
 void save_text(const char *path, const char *text);
 
-// The text lasts until the test ends.
+// Saves a point cache as Blender does, and returns the path.
+const char *save_pc2(const char *path, pc2_header header, const float *points);
+#define PC2_SIZE(header) (32 + (size_t)12 * (header).vertex_count * (header).sample_count)
+
+// The text, which may hold NULs, lasts until the test ends.
 const char *load_text(const char *path);
 
 bool exists(const char *path);

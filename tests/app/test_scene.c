@@ -1,36 +1,10 @@
 // What scene files and overrides mean. test_scene_errors.c has what they may not say.
 #include "app/embedded.h"
-#include "app/scene/scene.h"
-#include "tests/app/sandbox.h"
+#include "tests/app/loading.h"
 
 #include <sys/stat.h>
 
 #define GRID "grid: {size: [2, 1], particles: [3, 2]}"
-
-#define assert_values(array, type, ...)                                                            \
-    assert_memory_equal(array, ((type[]){__VA_ARGS__}), sizeof((type[]){__VA_ARGS__}))
-#define assert_numbers(array, ...) assert_values(array, double, __VA_ARGS__)
-#define assert_number(value, expected) assert_near(value, expected, 0)
-
-// `assignments` ends with NULL, or is NULL.
-static scene load_file(const char *name, const char *const *assignments)
-{
-    scene_override overrides[16];
-    scene_request request = {.name = name, .overrides = overrides};
-    for (; assignments && *assignments; assignments++)
-        overrides[request.override_count++] = (scene_override){"--set", *assignments};
-    scene s;
-    problem p;
-    if (!scene_load(&s, &request, &p))
-        fail_msg("%s", p.text);
-    return s;
-}
-
-static scene load(const char *text, const char *const *assignments)
-{
-    save_text("s.yaml", text);
-    return load_file("s.yaml", assignments);
-}
 
 TEST(only_cloths_are_required)
 {

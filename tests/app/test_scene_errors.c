@@ -1,5 +1,4 @@
-#include "app/scene/scene.h"
-#include "tests/app/sandbox.h"
+#include "tests/app/loading.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -8,23 +7,8 @@
 // Two lines, to which a test adds keys of the cloth or of the scene.
 #define CLOTH "cloths:\n- grid: {size: [1, 1], particles: [3, 3]}\n"
 
-#define assert_refused(text, message) assert_contains(refusal(text, NULL), message)
 #define assert_override_refused(assignment, message)                                               \
     assert_contains(refusal(CLOTH, assignment), message)
-
-// With no text, s.yaml is loaded as it is.
-static const char *refusal(const char *text, const char *assignment)
-{
-    static problem p;
-    scene s;
-    scene_override override = {"--set", assignment};
-    scene_request request = {"s.yaml", &override, .override_count = assignment != NULL};
-    if (text)
-        save_text("s.yaml", text);
-    assert_false(scene_load(&s, &request, &p));
-    assert_int_equal(p.exit_status, EXIT_BAD_INPUT);
-    return p.text;
-}
 
 TEST(keys_are_checked)
 {
@@ -99,19 +83,6 @@ TEST(slips_of_typing_are_named)
     assert_refused("cloths: &all [*all]\n", "the alias *all has no finished value");
 }
 
-TEST(unsupported_keys_are_never_ignored)
-{
-    static const char *const texts[] = {
-        CLOTH "  regions: [{group: a}]\n",
-        CLOTH "  pins: [{vertices: [0], attach: body}]\n",
-        CLOTH "colliders: [{mesh: m.obj, cache: m.pc2}]\n",
-        CLOTH "colliders: [{mesh: m.obj, cache_fps: 24}]\n",
-        CLOTH "colliders: [{mesh: m.obj, cache_start: 1}]\n",
-    };
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        assert_refused(texts[i], "is not supported in this version");
-}
-
 TEST(overrides_are_checked_like_the_file)
 {
     assert_override_refused("time.fsp=1",
@@ -158,7 +129,6 @@ int main(void)
         SANDBOXED(pins_are_checked),
         SANDBOXED(files_and_groups_must_exist),
         SANDBOXED(slips_of_typing_are_named),
-        SANDBOXED(unsupported_keys_are_never_ignored),
         SANDBOXED(overrides_are_checked_like_the_file),
         SANDBOXED(limits_are_named),
     };

@@ -1,0 +1,63 @@
+// A collider's `cache`, `cache_fps` and `cache_start`.
+#include "app/scene/checksum.h"
+#include "app/scene/mismatch.h"
+#include "app/scene/parts.h"
+
+static bool map_vertices(scene_cache *c, const scene_mesh *mesh, loader *l)
+{
+    c->vertex_count = mesh->mesh.vertex_count;
+    c->file_vertex_count = (uint32_t)(mesh->file.positions.count / 3);
+    uint32_t *file_vertices = ARENA_NEW(l->memory, uint32_t, c->vertex_count);
+    if (!file_vertices)
+        return OUT_OF_MEMORY(l->problem);
+    for (uint32_t i = 0; i < c->file_vertex_count; i++)
+        if (mesh->vertex_numbers[i] != LEFT_OUT)
+            file_vertices[mesh->vertex_numbers[i]] = i;
+    c->file_vertices = file_vertices;
+    return true;
+}
+
+static bool settle_start(const entry *collider, scene_cache *c)
+{
+    entry start = entry_child(collider, "cache_start");
+    if (!start.node)
+        c->start = c->first_frame;
+    else if ((float)c->start > (float)cache_last_frame(c))
+        return REJECT(&start, "'cache_start' is past the end of %s; choose a frame from %g to %g",
+                      c->path, c->first_frame, cache_last_frame(c));
+    return true;
+}
+
+// Every sample is read once, so that a bad one stops the run now and not hours into it.
+static bool survey(scene_cache *c, const tela_mesh *mesh, double *shape, problem *p)
+{
+    c->checksum = checksum_numbers(0, &c->step, 1);
+    for (uint32_t sample = 0; sample < c->sample_count; sample++) {
+        if (!cache_read(c, sample, shape, p))
+            return false;
+        c->checksum = checksum_numbers(c->checksum, shape, 3 * (size_t)c->vertex_count);
+        if (sample == 0)
+            c->warning = explain_mismatch(mesh, shape);
+    }
+    return true;
+}
+
+bool read_deformation(const entry *e, const scene_mesh *mesh, scene_collider *collider)
+{
+    loader *l = e->loader;
+    scene_cache *c = &collider->cache;
+    entry path = entry_child(e, "cache");
+    double *shape = ARENA_NEW(l->memory, double, 3 * (size_t)mesh->mesh.vertex_count);
+    if (!shape)
+        return OUT_OF_MEMORY(l->problem);
+    if (!keep_source(&path, &c->source) || !map_vertices(c, mesh, l) ||
+        !cache_open(c, l->problem) || !settle_start(e, c) ||
+        !survey(c, &mesh->mesh, shape, l->problem) ||
+        !cache_read(c, cache_sample_at(c, 0), shape, l->problem))
+        return false;
+
+    if (!explain_mismatch(&mesh->mesh, shape))
+        c->warning = NULL; // the mesh was exported at `cache_start`
+    collider->def.mesh.positions = shape;
+    return true;
+}

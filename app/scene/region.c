@@ -1,0 +1,48 @@
+#include "app/names.h"
+#include "app/scene/parts.h"
+
+#include <float.h>
+#include <math.h>
+
+#define IN_REGION(member) .offset = offsetof(scene_region, member)
+
+static const range share = {-INFINITY, 1 - DBL_EPSILON, "a share below 1, such as 0.1 for 10%"};
+
+static const field region_fields[] = {
+    {.key = "vertices"},
+    {"box", read_box, IN_REGION(box)},
+    {.key = "group"},
+    {"material", read_material, IN_REGION(def.material)},
+    {"shrink", read_number, IN_REGION(def.shrink), .range = &share},
+    {0},
+};
+
+static bool read_region(const entry *e, const scene_mesh *mesh, scene_region *region)
+{
+    int selector;
+    if (!read_fields(e, region_fields, region) || !pick_one_key(e, selector_names, &selector) ||
+        !keep_source(e, &region->source))
+        return false;
+
+    region->selector = (scene_selector)selector;
+    entry choice = entry_child(e, selector_names[selector]);
+    if (selector == BY_VERTICES)
+        return read_vertices(&choice, mesh, &region->vertices, &region->vertex_count);
+    return selector == BY_BOX || scene_mesh_select_faces(mesh, &choice, &region->def.triangles,
+                                                         &region->def.triangle_count);
+}
+
+bool read_regions(const entry *regions, const scene_mesh *mesh, scene_cloth *cloth)
+{
+    cloth->regions = allocate_items(regions, sizeof *cloth->regions, &cloth->region_count);
+    if (!cloth->regions)
+        return false;
+    for (uint32_t i = 0; i < cloth->region_count; i++) {
+        entry item = entry_item(regions, i);
+        cloth->regions[i].def = tela_default_region_def();
+        cloth->regions[i].def.material = cloth->def.material;
+        if (!read_region(&item, mesh, &cloth->regions[i]))
+            return false;
+    }
+    return true;
+}

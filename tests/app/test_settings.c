@@ -1,0 +1,144 @@
+#include "app/scene/settings.h"
+#include "tests/app/loading.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#define SQUARE "v 0 0 0\nv 1 0 0\nv 1 0 1\nv 0 0 1\nvt 0 0\ng hem\nf 1/1 3/1 2/1\ng top\nf 1 4 3\n"
+#define SHOT                                                                                       \
+    "cloths:\n"                                                                                    \
+    "- {mesh: m.obj, texture: t.png, seams: [[1, 3]], regions: [{group: hem, shrink: 0.1}],\n"     \
+    "   pins: [{vertices: [0], attach: body, release: 2}]}\n"                                      \
+    "colliders: [{name: body, mesh: m.obj, group: top, cache: m.pc2}]\n"
+
+static void save_files(float height)
+{
+    save_text("m.obj", SQUARE);
+    save_text("t.png", "an image");
+    save_pc2("m.pc2", (pc2_header){3, 2, 1, 1},
+             (float[]){0, 0, 0, 1, 0, 1, 0, 0, 1, 0, height, 0, 1, 0, 1, 0, 0, 1});
+}
+
+// Frees the scene.
+static setting_list settings_of(scene s)
+{
+    setting_list list;
+    problem p;
+    assert_true(scene_list_settings(&list, &s, &p));
+    scene_free(&s);
+    return list;
+}
+
+// The keys whose values differ in two lists of the same keys. Frees the second.
+static const char *changes(const setting_list *a, setting_list b)
+{
+    static char keys[1024];
+    int length = 0;
+    keys[0] = 0;
+    assert_int_equal(a->settings.count, b.settings.count);
+    for (size_t i = 0; i < b.settings.count; i++) {
+        const scene_setting *was = &a->settings.items[i], *is = &b.settings.items[i];
+        assert_string_equal(was->key, is->key);
+        if (strcmp(was->value, is->value) != 0)
+            length += snprintf(keys + length, sizeof keys - (size_t)length, "%s ", is->key);
+    }
+    setting_list_free(&b);
+    return keys;
+}
+
+// Runs on people's disks hold such lists, so this one must never change.
+TEST(a_scene_gives_the_list_that_every_version_gives)
+{
+    static const char expected[] =
+        "time.fps=30;time.substeps=auto;time.sew=1;time.settle=0;gravity=[0, -9.81, 0];"
+        "air.density=1.2;air.drag=1;air.wind=[0, 0, 0];air.gusts=0;contact.self=true;"
+        "solver.backend=auto;solver.precision=single;solver.preconditioner=auto;"
+        "solver.tolerance=auto;solver.warm_start=auto;output.scale=1;output.colliders=false;"
+        "camera.fov=35;cloths.0.name=cloth0;cloths.0.mesh=checksum debfa2585dc25ae2 (vertices: 4);"
+        "cloths.0.scale=1;cloths.0.rotate=[0, 0, 0];cloths.0.translate=[0, 0, 0];"
+        "cloths.0.velocity=[0, 0, 0];cloths.0.material.density=0.15;"
+        "cloths.0.material.stretch=[1000, 1000];cloths.0.material.shear=50;"
+        "cloths.0.material.bend=[5e-06, 5e-06];cloths.0.material.damping=0.01;"
+        "cloths.0.material.thickness=0.002;cloths.0.material.friction=0.3;cloths.0.rest=shape;"
+        "cloths.0.pattern_scale=auto;cloths.0.weld=true;"
+        "cloths.0.seams=checksum 067d41913cd9e97f (pairs: 1);cloths.0.pressure=0;"
+        "cloths.0.detail.levels=0;cloths.0.detail.max_particles=0;"
+        "cloths.0.texture=checksum cba34aa3c3dd3f2e (bytes: 8);"
+        "cloths.0.regions.0.group=checksum 763989ec21750bb7 (triangles: 1);"
+        "cloths.0.regions.0.material.density=0.15;"
+        "cloths.0.regions.0.material.stretch=[1000, 1000];cloths.0.regions.0.material.shear=50;"
+        "cloths.0.regions.0.material.bend=[5e-06, 5e-06];cloths.0.regions.0.material.damping=0.01;"
+        "cloths.0.regions.0.material.thickness=0.002;cloths.0.regions.0.material.friction=0.3;"
+        "cloths.0.regions.0.shrink=0.1;"
+        "cloths.0.pins.0.vertices=checksum 763989ec21750bb7 (vertices: 1);"
+        "cloths.0.pins.0.release=2;cloths.0.pins.0.stiffness=0;cloths.0.pins.0.attach=body;"
+        "colliders.0.name=body;colliders.0.mesh=checksum 8822cbcf0d0c6a8d (vertices: 3);"
+        "colliders.0.scale=1;colliders.0.rotate=[0, 0, 0];colliders.0.translate=[0, 0, 0];"
+        "colliders.0.friction=0.4;colliders.0.offset=0;"
+        "colliders.0.cache=checksum 291b1b05da71aee7 (samples: 2);colliders.0.cache_fps=30;"
+        "colliders.0.cache_start=1;";
+    save_files(1);
+    setting_list list = settings_of(load(SHOT, NULL));
+    char text[4096];
+    int length = 0;
+    for (size_t i = 0; i < list.settings.count; i++)
+        length += snprintf(text + length, sizeof text - (size_t)length, "%s=%s;",
+                           list.settings.items[i].key, list.settings.items[i].value);
+    assert_string_equal(text, expected);
+    setting_list_free(&list);
+}
+
+TEST(how_and_where_a_scene_is_written_changes_nothing)
+{
+    save_files(1);
+    setting_list plain = settings_of(load(SHOT, NULL));
+    assert_int_equal(mkdir("moved", 0777), 0);
+    assert_int_equal(rename("m.pc2", "moved/walk.PC2") | rename("t.png", "moved/print.png"), 0);
+    save_text("moved/m.obj",
+              "# again\r\nv -0 0 0\r\nv 1.0 0 0\r\nv 1 0 1e0\r\nv 0 0 1\r\nvn 0 1 0\r\n"
+              "vt 0 0\r\ng hem\r\nf 1/1/1 3/1/1 2/1/1\r\ng top\r\nf -4 -1 -2\r\n");
+    save_text(
+        "moved/s.yaml",
+        "# a comment\r\ntime: {frames: 900, fps: 3e1}\r\ncontact: {strict: True}\r\n"
+        "colliders: [{cache_start: 1, cache: walk.PC2, group: top, mesh: m.obj, name: body}]\r\n"
+        "cloths:\r\n- pins: [{release: 2.0, attach: body, vertices: [0]}]\r\n"
+        "  regions: [{shrink: 0.10, group: hem, material: cotton}]\r\n  seams: [[1, 3]]\r\n"
+        "  material: {density: 0.15}\r\n  texture: print.png\r\n  mesh: m.obj\r\n");
+    assert_string_equal(changes(&plain, settings_of(load_file("moved/s.yaml", NULL))), "");
+    setting_list_free(&plain);
+}
+
+TEST(a_change_shows_under_its_own_key)
+{
+    static const char *const cases[][2] = {
+        {"gravity=[0, -9.810000000000002, 0]", "gravity "},
+        {"cloths.0.material.bend=1e-5", "cloths.0.material.bend cloths.0.regions.0.material.bend "},
+        {"cloths.0.seams.0.0=2", "cloths.0.seams "},
+        {"cloths.0.regions.0.group=top", "cloths.0.regions.0.group "},
+        {"cloths.0.pins.0.vertices=[1]", "cloths.0.pins.0.vertices "},
+        {"colliders.0.cache_start=2", "colliders.0.cache_start "},
+    };
+    save_files(1);
+    setting_list plain = settings_of(load(SHOT, NULL));
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(
+            changes(&plain, settings_of(load(SHOT, (const char *[]){cases[i][0], NULL}))),
+            cases[i][1]);
+
+    save_files(1.5F);
+    save_text("t.png", "an imagf");
+    save_text("m.obj", SQUARE "vt 1 1\n");
+    assert_string_equal(changes(&plain, settings_of(load(SHOT, NULL))),
+                        "cloths.0.mesh cloths.0.texture colliders.0.cache ");
+    setting_list_free(&plain);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SANDBOXED(a_scene_gives_the_list_that_every_version_gives),
+        SANDBOXED(how_and_where_a_scene_is_written_changes_nothing),
+        SANDBOXED(a_change_shows_under_its_own_key),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
