@@ -1,0 +1,10 @@
+# The fuzz targets run in every build as a short test, and under libFuzzer in that of fuzz/run.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)
+list(FILTER fuzz_sources EXCLUDE REGEX "/(libfuzzer|test_[a-z]*)\\.c$")
+add_library(test_fuzz_targets STATIC ${fuzz_sources})
+target_link_libraries(test_fuzz_targets PUBLIC test_sandbox)
+tela_test_folder(fuzz test_fuzz_targets)
+
+add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/libfuzzer.c)
+target_link_libraries(fuzzer PRIVATE test_fuzz_targets)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
