@@ -28,7 +28,7 @@ static void find_outside(obstacle *o)
         volume += vec3_dot(normal, vec3_sub(c->vertices[c->triangles[3 * face]], c->vertices[0]));
     }
     o->winding = copysign(1, volume);
-    o->closed = vec3_length(net) < 1e-9 * area;
+    o->openness = area > 0 ? vec3_length(net) / area : 1;
 }
 
 static bool find_fans(obstacle *o, pool *memory)

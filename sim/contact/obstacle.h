@@ -20,7 +20,7 @@ typedef struct obstacle {
     uint32_t *first_fan; // (vertices + 1) into `fans`
     uint32_t *fans;      // the triangles round each vertex
     double winding;      // 1 if the triangles face outwards, or else -1
-    bool closed;
+    double openness;     // the length of the sum of the faces' areas, over the whole area
 
     pose from, to;      // at the start and the end of the step
     double progress[2]; // through the frame, likewise
@@ -42,6 +42,12 @@ void scenery_free(scenery *s);
 // Sets the step, which lies within the present frame.
 void obstacle_place(obstacle *o, instant from, instant to, team *threads);
 void scenery_place(scenery *s, instant from, instant to, team *threads);
+
+// A rigid mesh must be closed. One that deforms is a body, and may lack its eyes or its head.
+static inline bool obstacle_has_outside(const obstacle *o)
+{
+    return o->openness < (o->collider->has_deformed ? 0.1 : 1e-9);
+}
 
 typedef enum step_end { AT_START, AT_END } step_end;
 

@@ -75,7 +75,7 @@ static vec3 outwards_at(const obstacle *o, const candidate *c)
 // 1 for cloth that starts straight outside the collider, -1 for inside, and 0 if it has no outside.
 static double outwardness(const obstacle *o, const candidate *c)
 {
-    if (!o->closed) {
+    if (!obstacle_has_outside(o)) {
         return 0;
     }
     const closest start = closest_points((pair_kind)c->first_side, c->from);
@@ -197,7 +197,7 @@ static int stray_end_by_normals(const obstacle *o, const candidate *c, vec3 norm
 // collider's edge is taken to stick out by its shorter end.
 static int stray_end(tangles *g, const obstacle *obstacles, const candidate *c, vec3 normal)
 {
-    if (c->collider != NO_COLLIDER && obstacles[c->collider].closed) {
+    if (c->collider != NO_COLLIDER && obstacle_has_outside(&obstacles[c->collider])) {
         return stray_end_by_normals(&obstacles[c->collider], c, normal);
     }
     if (c->particles[0] == NO_PARTICLE) {

@@ -203,10 +203,12 @@ static vec3 press_arm_quickly(vec3 rest, double time)
     return press_arm(rest, time, 2.0 / FPS);
 }
 
+// The arm is open at the top, as few real bodies are watertight.
 static test_mesh torso_and_arm(void)
 {
     test_mesh body = limb_mesh(0.12, 0.7, 14, 20);
     test_mesh arm = sphere_mesh(0.05, 10, 14);
+    arm.triangles.count -= (size_t)3 * 14;
     const uint32_t first = (uint32_t)body.positions.count;
     for (size_t v = 0; v < arm.positions.count; v++) {
         const vec3 p = arm.positions.items[v];
