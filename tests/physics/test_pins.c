@@ -301,6 +301,31 @@ TEST(an_attached_pin_needs_a_collider_and_takes_no_keys)
     stage_close(&s);
 }
 
+// ---- The lead-in -------------------------------------------------------------------------------
+
+TEST(keys_and_releases_wait_for_the_lead_in)
+{
+    static const tela_key keys[] = {{.time = -1, .translate = {0, 1, 0}}, {.time = 0}};
+    for (int by_hand = 0; by_hand < 2; by_hand++) {
+        tela_settings settings = in_vacuum();
+        settings.settle = 0.2;
+        stage s = stage_open(settings);
+        add_cloth(&s, grid_mesh(0.5, 0.5, SIDE, SIDE), cotton_at(xyz(0, 0, 0)));
+        tela_pin_def all = pin_all(&s, SHEET);
+        all.animation = KEYS(keys);
+        all.release = 0;
+        const tela_id pin = add_pin(&s, all);
+        advance(&s, by_hand ? 2 : 6);
+        assert_vec3_near(centre_of_mass(&s, SHEET), xyz(0, 0, 0), EXACT);
+        if (by_hand) {
+            assert_ok(s.sim, tela_release_pin(s.sim, pin));
+        }
+        advance(&s, 1);
+        assert_relative(mean_velocity(&s, SHEET).y, -GRAVITY / FPS, 0.04);
+        stage_close(&s);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -321,6 +346,7 @@ int main(void)
         cmocka_unit_test(attached_springs_follow_with_their_sag),
         cmocka_unit_test(an_attached_pin_can_be_moved_and_released),
         cmocka_unit_test(an_attached_pin_needs_a_collider_and_takes_no_keys),
+        cmocka_unit_test(keys_and_releases_wait_for_the_lead_in),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
