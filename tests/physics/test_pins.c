@@ -326,6 +326,29 @@ TEST(keys_and_releases_wait_for_the_lead_in)
     }
 }
 
+TEST(an_attached_pin_holds_nothing_until_the_sewing_is_over)
+{
+    static const uint32_t seam[] = {NEAR_CORNER, HEM};
+    tela_settings settings = weightless();
+    settings.sew = 0.2;
+    stage s = stage_open(settings);
+    add_cloth(&s, grid_mesh(0.5, 0.5, SIDE, SIDE), cotton_at(xyz(0, 0, 0)));
+    tela_cloth_def sewn = cotton_at(xyz(0, 2, 0));
+    sewn.seams = seam;
+    sewn.seam_count = 1;
+    add_cloth(&s, grid_mesh(0.1, 0.1, SIDE, SIDE), sewn);
+    const tela_id floor = add_floor(&s, 3, 3, lift);
+    add_pin(&s, attached_to(&s, floor));
+    advance(&s, 0);
+    assert_ok(s.sim, tela_move_collider(s.sim, floor, (double[]){0.1, -0.1, 0}));
+    advance(&s, 6);
+    assert_vec3_near(centre_of_mass(&s, SHEET), xyz(0, 0, 0), 1e-3);
+    const vec3 left_at = centre_of_mass(&s, SHEET);
+    advance(&s, 3);
+    assert_vec3_near(centre_of_mass(&s, SHEET), lift(left_at, 0.1), EXACT);
+    stage_close(&s);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -347,6 +370,7 @@ int main(void)
         cmocka_unit_test(an_attached_pin_can_be_moved_and_released),
         cmocka_unit_test(an_attached_pin_needs_a_collider_and_takes_no_keys),
         cmocka_unit_test(keys_and_releases_wait_for_the_lead_in),
+        cmocka_unit_test(an_attached_pin_holds_nothing_until_the_sewing_is_over),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
