@@ -132,6 +132,28 @@ static surface_vertex make_vertex(const builder *b, const wedge *w)
     return vertex;
 }
 
+// Where a square of cloth is split at its centre, the four faces there often lie in one plane, and
+// that vertex's own normal would show as a bead in a row of smooth ones. It takes its neighbours'.
+static bool ease_centres(surface *s)
+{
+    struct {
+        vec3s sum;
+        uint32_t faces;
+    } *around = calloc((size_t)s->vertex_count + 1, sizeof *around);
+    for (size_t c = 0; around && c < 3 * (size_t)s->triangle_count; c++) {
+        const uint32_t at = s->triangles[c];
+        const uint32_t next = s->triangles[c % 3 == 2 ? c - 2 : c + 1];
+        around[at].sum = glms_vec3_add(around[at].sum, s->vertices[next].normal);
+        around[at].faces++;
+    }
+    for (uint32_t v = 0; around && v < s->vertex_count; v++) {
+        s->vertices[v].normal = around[v].faces == 4 ? unit(around[v].sum) : s->vertices[v].normal;
+    }
+    const bool ok = around != NULL;
+    free(around);
+    return ok;
+}
+
 static bool build(builder *b, surface *out)
 {
     if (!find_places(b)) {
@@ -148,7 +170,7 @@ static bool build(builder *b, surface *out)
         out->vertices[w] = make_vertex(b, &b->wedges[w]);
         out->box = bounds_with(out->box, out->vertices[w].position);
     }
-    return true;
+    return b->in->keep_creases || ease_centres(out);
 }
 
 bool surface_build(surface *out, const surface_input *in)

@@ -1,7 +1,9 @@
 #include "sim/attachment.h"
 
-#include "sim/contact/obstacle.h"
+#include "sim/contact/nearest.h"
 #include "sim/contact/proximity.h"
+
+#include <string.h>
 
 // ---- The surface's frame -----------------------------------------------------------------------
 
@@ -34,11 +36,11 @@ static bool has_axes(const mat3 *axes)
 
 static vec3 foot_of(const binding *b, const collider *c, double progress)
 {
-    vec3 foot = {0, 0, 0};
+    vec3 sum = {0, 0, 0};
     for (int k = 0; k < 3; k++) {
-        foot = vec3_mad(foot, b->weight[k], collider_vertex(c, b->witnesses[k], progress));
+        sum = vec3_mad(sum, b->weight[k], collider_vertex(c, b->witnesses[k], progress));
     }
-    return foot;
+    return sum;
 }
 
 vec3 attachment_anchor(const pin *p, const collider *c, uint32_t k, double progress)
@@ -52,57 +54,6 @@ vec3 attachment_anchor(const pin *p, const collider *c, uint32_t k, double progr
                             ? mat3_apply_transposed(&axes, mat3_apply(&b->axes, p->anchors[k]))
                             : p->anchors[k];
     return vec3_add(foot_of(b, c, progress), offset);
-}
-
-// ---- The nearest point -------------------------------------------------------------------------
-
-typedef struct nearest {
-    const obstacle *on;
-    vec3 to;
-    double distance;
-    uint32_t patch;
-    binding *binding; // its first three witnesses and their weights
-} nearest;
-
-static bool may_be_nearer(const void *context, const moving_box *whole_frame)
-{
-    const nearest *n = context;
-    const moving_box b = moving_box_during(whole_frame, n->on->progress[AT_START], 1);
-    const vec3 low = {b.low[0][0], b.low[0][1], b.low[0][2]};
-    const vec3 high = {b.high[0][0], b.high[0][1], b.high[0][2]};
-    return vec3_distance(n->to, vec3_min(vec3_max(n->to, low), high)) < n->distance;
-}
-
-static void try_patch(nearest *n, uint32_t index)
-{
-    const patchwork *w = &n->on->surface;
-    const patch *p = &w->patches[index];
-    vec3 points[PATCH_CORNERS];
-    obstacle_patch_points(n->on, index, AT_START, points);
-    for (uint32_t f = 0; f < p->face_count; f++) {
-        const uint8_t *face = p->faces[f];
-        const vec3 pair[4] = {n->to, points[face[0]], points[face[1]], points[face[2]]};
-        const closest found = closest_points(VERTEX_FACE, pair);
-        if (found.distance < n->distance) {
-            n->distance = found.distance;
-            n->patch = index;
-            for (int k = 0; k < 3; k++) {
-                n->binding->witnesses[k] = w->vertices[p->first_vertex + face[k]];
-                n->binding->weight[k] = -found.weight[k + 1];
-            }
-        }
-    }
-}
-
-// The patch that was nearest to the last vertex is tried first, which rules out most of the tree.
-static void find_nearest(nearest *n)
-{
-    const patchwork *w = &n->on->surface;
-    n->distance = INFINITY;
-    try_patch(n, n->patch);
-    for (uint32_t k = 0; (k = patchwork_next(w, k, may_be_nearer, n)) < w->patch_count; k++) {
-        try_patch(n, k);
-    }
 }
 
 // ---- Binding -----------------------------------------------------------------------------------
@@ -157,49 +108,31 @@ static void lay_out_witnesses(binding *b, const obstacle *o)
 
 static void bind_pin(pin *p, const trial *t, const obstacle *o)
 {
-    nearest n = {.on = o};
+    foot nearest = {0};
     for (uint32_t k = 0; k < p->count; k++) {
         const uint32_t i = t->model->cloths[p->cloth].particle_of[p->particles[k]];
         p->anchors[k] = pose_undo(&o->from, t->x[i]);
         if (p->bindings) {
             binding *b = &p->bindings[k];
-            n.to = p->anchors[k];
-            n.binding = b;
-            find_nearest(&n);
+            nearest_find(o, p->anchors[k], INFINITY, &nearest);
+            memcpy(b->witnesses, nearest.vertices, sizeof nearest.vertices);
+            memcpy(b->weight, nearest.weight, sizeof nearest.weight);
             gather_witnesses(b, o);
             lay_out_witnesses(b, o);
             b->axes = fit_axes(b, o->collider, t->from.progress);
-            p->anchors[k] = vec3_sub(n.to, foot_of(b, o->collider, t->from.progress));
+            p->anchors[k] = vec3_sub(p->anchors[k], foot_of(b, o->collider, t->from.progress));
         }
     }
     p->loose = false;
 }
 
-// One obstacle serves all the pins that wait for its collider.
-static bool bind_all_to(const trial *t, uint32_t index)
+void attachments_bind(const trial *t, scenery *colliders)
 {
-    pool scratch = {0};
-    obstacle o;
-    const bool built = obstacle_build(&o, &t->scene->colliders.items[index], &scratch);
-    if (built) {
-        obstacle_place(&o, t->from, t->from, t->threads);
-    }
-    for (size_t k = 0; built && k < t->scene->pins.count; k++) {
+    for (size_t k = 0; k < t->scene->pins.count; k++) {
         pin *p = &t->scene->pins.items[k];
-        if (p->loose && p->collider == index) {
-            bind_pin(p, t, &o);
+        if (p->loose) {
+            obstacle_place(&colliders->obstacles[p->collider], t->from, t->from, t->threads);
+            bind_pin(p, t, &colliders->obstacles[p->collider]);
         }
     }
-    pool_free(&scratch);
-    return built;
-}
-
-bool attachments_bind(const trial *t)
-{
-    bool ok = true;
-    for (size_t k = 0; ok && k < t->scene->pins.count; k++) {
-        const pin *p = &t->scene->pins.items[k];
-        ok = !p->loose || bind_all_to(t, p->collider);
-    }
-    return ok;
 }

@@ -29,11 +29,26 @@ static vec3 anchor_of(const placed_pin *p, uint32_t k)
                                             : p->pin->anchors[k]);
 }
 
-bool pins_prescribe(trial *t)
+// A particle that detail has put between two of one pin is held with them.
+static void hold_midpoints(trial *t)
 {
-    if (!t->sewing && !attachments_bind(t)) {
-        return false;
+    const model *m = t->model;
+    for (const cloth_range *range = m->cloths; range < m->cloths + m->cloth_count; range++) {
+        FOR_MIDPOINTS (node, range) {
+            const uint32_t i = range->particle_of[node];
+            const particle_pair ends = range_ends(range, node);
+            if (!t->pinned[i] && t->pinned[ends.a] && t->pinned[ends.b] &&
+                t->holder[ends.a] == t->holder[ends.b]) {
+                t->holder[i] = t->holder[ends.a];
+                t->pinned[i] = true;
+                t->next_v[i] = vec3_lerp(t->next_v[ends.a], t->next_v[ends.b], 0.5);
+            }
+        }
     }
+}
+
+void pins_prescribe(trial *t)
+{
     // A particle that is not where its pin is, as when the first key is not zero, gets there by the
     // end of the frame. A jump would be as violent in the shortest step as in the longest.
     const double catch_up = (t->to.progress - t->from.progress) / (1 - t->from.progress);
@@ -55,7 +70,9 @@ bool pins_prescribe(trial *t)
             t->next_v[i] = vec3_scale(1 / t->h, move);
         }
     }
-    return true;
+    if (t->scene->pins.count > 0) {
+        hold_midpoints(t);
+    }
 }
 
 void pins_add_springs(const trial *t)

@@ -4,14 +4,20 @@
 
 #include "sim/trial.h"
 
-// Sets `pinned`, and next_v where it is true. False if there is no memory.
-bool pins_prescribe(trial *t);
+// Sets `pinned`, and next_v where it is true.
+void pins_prescribe(trial *t);
 
 void pins_add_springs(const trial *t);
 
 static inline bool pin_holds(const pin *p, double time)
 {
     return !p->loose && time + 1e-9 < p->release;
+}
+
+// Now or later. Once it does not, detail is free to take them away.
+static inline bool pin_needs_particles(const pin *p, double time)
+{
+    return p->loose || pin_holds(p, time);
 }
 
 #endif

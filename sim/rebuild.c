@@ -1,6 +1,4 @@
-// Makes all that depends on the cloths' topology: the model, the state's arrays, the system, the
-// forces and contact.
-#include "sim/sim.h"
+#include "sim/rebuild.h"
 
 // Below this ratio of stiffness to inertia in the matrix, block Jacobi converges in so few
 // iterations that the levels cost more than they save.
@@ -35,7 +33,6 @@ static bool allocate_state(tela_sim *sim)
 {
     state *s = &sim->state;
     const uint32_t count = sim->model.particle_count;
-    s->memory = (pool){0};
     s->x = POOL_NEW(&s->memory, vec3, count);
     s->v = POOL_NEW(&s->memory, vec3, count);
     s->acceleration = POOL_NEW(&s->memory, vec3, count);
@@ -67,17 +64,20 @@ static void place_particles(tela_sim *sim)
 // A new particle starts half way between its ends. The surface and the velocity over it are then as
 // they were, and so are the stretch energy and the momentum; the kinetic energy of lumped masses
 // can only fall.
-static void carry_particles(state *s, const cloth_range *range, const state *old,
-                            const cloth_range *old_range)
+static void carry_particles(state *s, const cloth_range *range, const heritage *h,
+                            const uint32_t *was_of, uint32_t *numbers)
 {
     for (uint32_t node = 0; node < range->cloth->tree.node_count; node++) {
         const uint32_t i = range->particle_of[node];
-        const uint32_t was = old_range->particle_of[node];
+        const uint32_t was = was_of[node];
+        if (was != NO_PARTICLE) {
+            numbers[was] = i;
+        }
         if (i != NO_PARTICLE && was != NO_PARTICLE) {
-            s->x[i] = old->x[was];
-            s->v[i] = old->v[was];
-            s->acceleration[i] = old->acceleration[was];
-            s->calm[i] = old->calm[was];
+            s->x[i] = h->x[was];
+            s->v[i] = h->v[was];
+            s->acceleration[i] = h->acceleration[was];
+            s->calm[i] = h->calm[was];
         } else if (i != NO_PARTICLE) {
             const particle_pair ends = range_ends(range, node);
             s->x[i] = vec3_lerp(s->x[ends.a], s->x[ends.b], 0.5);
@@ -87,35 +87,68 @@ static void carry_particles(state *s, const cloth_range *range, const state *old
     }
 }
 
-static bool build_forces(tela_sim *sim)
+static bool build_parts(tela_sim *sim, heritage *h, pool *scratch)
 {
-    forces_free(&sim->forces);
-    return system_resize(&sim->system, sim->model.particle_count) &&
-           forces_build(&sim->forces, &sim->model, &sim->system, &sim->config);
-}
-
-tela_status sim_rebuild(tela_sim *sim)
-{
-    model old_model = sim->model;
-    state old_state = sim->state;
-    sim->state.memory = (pool){0};
-    bool ok = model_build(&sim->model, &sim->scene) && allocate_state(sim);
-    if (ok && old_model.cloth_count == 0) {
+    uint32_t *numbers = POOL_NEW(scratch, uint32_t, h ? h->count : 0);
+    if (!model_build(&sim->model, &sim->scene) || !allocate_state(sim) || !numbers) {
+        return false;
+    }
+    if (!h) {
         place_particles(sim);
     }
-    for (uint32_t k = 0; ok && k < old_model.cloth_count; k++) {
-        carry_particles(&sim->state, &sim->model.cloths[k], &old_state, &old_model.cloths[k]);
+    for (uint32_t k = 0; h && k < sim->model.cloth_count; k++) {
+        carry_particles(&sim->state, &sim->model.cloths[k], h, h->particle_of[k], numbers);
     }
-    ok = ok && build_forces(sim);
-    if (ok) {
-        contact_free(&sim->contact);
-        contact_build(&sim->contact, &sim->trial);
+    forces_free(&sim->forces);
+    if (!system_resize(&sim->system, sim->model.particle_count) ||
+        !forces_build(&sim->forces, &sim->model, &sim->system, &sim->config)) {
+        return false;
     }
-    pool_free(&old_state.memory);
+    contact_build(&sim->contact, &sim->trial, h ? &h->contact : NULL, numbers, h ? h->count : 0);
+    return !sim->contact.out_of_memory;
+}
+
+tela_status sim_build(tela_sim *sim, heritage *h)
+{
+    model old_model = sim->model;
+    pool old_state = sim->state.memory;
+    sim->model = (model){0};
+    sim->state.memory = (pool){0};
+    pool scratch = {0};
+    const bool built = build_parts(sim, h, &scratch);
+    pool_free(&scratch);
+    pool_free(&old_state);
     model_free(&old_model);
-    if (!ok || sim->contact.out_of_memory) {
+    if (!built) {
         return sim_out_of_memory(sim);
     }
     choose_solver(sim);
     return sim_check_workers(sim, master_wait(sim->system.workers));
+}
+
+bool heritage_of(const tela_sim *sim, pool *memory, heritage *h)
+{
+    const state *s = &sim->state;
+    *h = (heritage){sim->model.particle_count,
+                    POOL_NEW(memory, uint32_t *, sim->model.cloth_count),
+                    s->x,
+                    s->v,
+                    s->acceleration,
+                    s->calm,
+                    {0}};
+    for (uint32_t k = 0; h->particle_of && k < sim->model.cloth_count; k++) {
+        h->particle_of[k] = sim->model.cloths[k].particle_of;
+    }
+    return h->particle_of && contact_recall(&sim->contact, &h->contact);
+}
+
+tela_status sim_rebuild(tela_sim *sim)
+{
+    pool scratch = {0};
+    heritage h;
+    const tela_status status =
+        heritage_of(sim, &scratch, &h) ? sim_build(sim, &h) : sim_out_of_memory(sim);
+    LIST_FREE(&h.contact.springs);
+    pool_free(&scratch);
+    return status;
 }

@@ -1,6 +1,10 @@
 // A simulation's life: create, start, advance, destroy.
 #include "sim/sim.h"
 
+#include "sim/dlod/dlod.h"
+#include "sim/rebuild.h"
+#include "sim/seams.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -38,6 +42,8 @@ void tela_destroy(tela_sim *sim)
         cloth_free(&sim->scene.cloths.items[k]);
     }
     LIST_FREE(&sim->stitches);
+    LIST_FREE(&sim->saved);
+    pool_free(&sim->restored);
     LIST_FREE(&sim->scene.cloths);
     LIST_FREE(&sim->scene.pins);
     LIST_FREE(&sim->scene.colliders);
@@ -98,12 +104,13 @@ static void launch_if_due(tela_sim *sim)
     }
 }
 
-static void finish_stats(tela_sim *sim)
+void sim_finish_stats(tela_sim *sim)
 {
     sim->stats.size = sizeof sim->stats;
     sim->stats.frame = sim->state.frame;
     sim->stats.time = sim->state.frame / sim->scene.settings.fps;
     sim->stats.lead_in = sim->state.lead_in;
+    sim->stats.open_stitches = seams_count_open(sim);
     sim->stats.particles = sim->model.particle_count;
     sim->stats.triangles = sim->model.face_count;
     sim->stats.contacts = contact_count(&sim->contact, &sim->model);
@@ -118,9 +125,11 @@ tela_status tela_start(tela_sim *sim)
     TRY(sim_open_workers(sim));
     plan_lead_in(sim);
     sim->state.step_size = 1 / sim->scene.settings.fps;
-    TRY(sim_rebuild(sim));
+    contact_open(&sim->contact, &sim->scene);
+    TRY(sim_build(sim, NULL));
+    TRY(seams_shut(sim));
     launch_if_due(sim);
-    finish_stats(sim);
+    sim_finish_stats(sim);
     sim->started = true;
     return TELA_OK;
 }
@@ -132,10 +141,36 @@ typedef struct frame_job {
     tela_status status;
 } frame_job;
 
+static void end_frame(tela_sim *sim)
+{
+    if (sim->state.lead_in > 0) {
+        sim->state.lead_in--;
+    } else {
+        sim->state.frame++;
+    }
+    for (size_t k = 0; k < sim->scene.pins.count; k++) {
+        motion_end_frame(&sim->scene.pins.items[k].motion);
+    }
+    for (size_t k = 0; k < sim->scene.colliders.count; k++) {
+        collider_end_frame(&sim->scene.colliders.items[k]);
+    }
+    sim->trial.from = sim->trial.to = (instant){sim_time(sim, 0), 0};
+    launch_if_due(sim);
+}
+
+static tela_status run_frame(tela_sim *sim)
+{
+    TIMED(sim, dlod, TRY(dlod_review(sim)));
+    TRY(sim_simulate_frame(sim));
+    end_frame(sim);
+    TIMED(sim, contact, TRY(seams_shut(sim)));
+    return sim->contact.out_of_memory ? sim_out_of_memory(sim) : TELA_OK;
+}
+
 static void lead_frame(void *context)
 {
     frame_job *job = context;
-    job->status = sim_simulate_frame(job->sim);
+    job->status = run_frame(job->sim);
 }
 
 tela_status tela_advance(tela_sim *sim)
@@ -145,21 +180,9 @@ tela_status tela_advance(tela_sim *sim)
     frame_job job = {sim, TELA_OK};
     sim->stats = (tela_frame_stats){0};
     team_run(sim->threads, lead_frame, &job);
-    if (job.status == TELA_OK) {
-        if (sim->state.lead_in > 0) {
-            sim->state.lead_in--;
-        } else {
-            sim->state.frame++;
-        }
-        launch_if_due(sim);
-        for (size_t k = 0; k < sim->scene.pins.count; k++) {
-            motion_end_frame(&sim->scene.pins.items[k].motion);
-        }
-        for (size_t k = 0; k < sim->scene.colliders.count; k++) {
-            collider_end_frame(&sim->scene.colliders.items[k]);
-        }
+    if (job.status != TELA_NO_MEMORY) {
+        sim_finish_stats(sim);
     }
-    finish_stats(sim);
     sim->failure = job.status;
     return job.status;
 }

@@ -2,6 +2,7 @@
 #ifndef SIM_SIM_H
 #define SIM_SIM_H
 
+#include "sim/checkpoint/codec.h"
 #include "sim/contact/contact.h"
 #include "sim/correction.h"
 #include "sim/forces/forces.h"
@@ -48,6 +49,8 @@ struct tela_sim {
     const char *device_names[MOST_DEVICES]; // of `run`
     device_list found;                      // by the last tela_find_devices
     captured_system captured;
+    byte_list saved; // by the last tela_save
+    pool restored;   // what the last tela_restore has read
     char message[256];
 };
 
@@ -84,8 +87,8 @@ vec3 sim_position(const tela_sim *sim, uint32_t cloth_index, uint32_t node);
 tela_status sim_count_vertices(tela_sim *sim, uint32_t cloth_index, uint32_t *count);
 uint32_t sim_vertex_node(const tela_sim *sim, uint32_t cloth_index, uint32_t vertex);
 
-// At the start, and after a cloth's topology has changed. The state carries over.
-tela_status sim_rebuild(tela_sim *sim);
+// Fills in the statistics that describe the state, as opposed to the work.
+void sim_finish_stats(tela_sim *sim);
 
 // Makes the team, chooses the back end and opens the system on it. Fills in `config`, and their
 // part of `run`.
@@ -96,11 +99,18 @@ tela_status sim_check_workers(tela_sim *sim, const char *failure);
 
 double sim_longest_step(const tela_settings *settings);
 
-// Takes the steps of one frame. To be called inside team_run.
+// Takes the steps of one frame, to its end. To be called inside team_run.
 tela_status sim_simulate_frame(tela_sim *sim);
 
 // Keeps the system as it stands. False if there is no memory.
 bool sim_capture(tela_sim *sim);
+
+#define TIMED(sim, phase, statement)                                                               \
+    do {                                                                                           \
+        const double began = clock_ms();                                                           \
+        statement;                                                                                 \
+        (sim)->stats.phase##_ms += clock_ms() - began;                                             \
+    } while (0)
 
 #define TRY(call)                                                                                  \
     do {                                                                                           \

@@ -1,9 +1,10 @@
 // A frame's steps: implicit Euler, with a step size that follows the strain.
 #include "sim/sim.h"
 
-#include "sim/dlod/dlod.h"
+#include "sim/attachment.h"
 #include "sim/forces/wind.h"
 #include "sim/pins.h"
+#include "sim/seams.h"
 #include "solver/mpcg.h"
 
 #define LONGEST_STEP (1.0 / 120) // s
@@ -26,14 +27,10 @@
 // Contact forces may be wrong by this much, in m/s^2 of the whole cloth, without another solve.
 #define CONTACT_ACCELERATION 1
 
-enum { MOST_SOLVES = 3, MOST_ITERATIONS = 5000 };
+// While it is sewn, cloth loses its speed in about this time, s.
+#define SEWING_CALM 0.05
 
-#define TIMED(sim, phase, statement)                                                               \
-    do {                                                                                           \
-        const double began = clock_ms();                                                           \
-        statement;                                                                                 \
-        (sim)->stats.phase##_ms += clock_ms() - began;                                             \
-    } while (0)
+enum { MOST_SOLVES = 3, MOST_ITERATIONS = 5000 };
 
 // ---- Evaluation --------------------------------------------------------------------------------
 
@@ -150,7 +147,8 @@ static tela_status improve_trial(tela_sim *sim, int round, mpcg_options *options
 {
     const trial *t = &sim->trial;
     TIMED(sim, evaluate, evaluate(sim));
-    TIMED(sim, contact, contact_constrain(&sim->contact, t));
+    sim->contact.out_of_memory |= !seams_pull(sim);
+    TIMED(sim, contact, contact_constrain(&sim->contact, t, &sim->stitches));
     if (sim->contact.out_of_memory) {
         return sim_out_of_memory(sim);
     }
@@ -169,6 +167,9 @@ static tela_status improve_trial(tela_sim *sim, int round, mpcg_options *options
 static tela_status try_step(tela_sim *sim, double *excess)
 {
     trial *t = &sim->trial;
+    if (!t->sewing) {
+        attachments_bind(t, &sim->contact.scenery);
+    }
     pins_prescribe(t);
     TIMED(sim, evaluate, team_for(sim->threads, sim->system.chunks, guess_rows, sim));
     TIMED(sim, contact, contact_predict(&sim->contact, t));
@@ -192,10 +193,11 @@ static void accept_rows(void *context, uint32_t chunk)
     tela_sim *sim = context;
     const trial *t = &sim->trial;
     const span rows = span_of(chunk, CHUNK, sim->model.particle_count);
+    const double kept = t->sewing ? 1 / (1 + t->h / SEWING_CALM) : 1;
     for (uint32_t i = rows.first; i < rows.end; i++) {
         sim->state.acceleration[i] = vec3_scale(1 / t->h, vec3_sub(t->next_v[i], t->v[i]));
         sim->state.x[i] = t->next_x[i];
-        sim->state.v[i] = t->next_v[i];
+        sim->state.v[i] = vec3_scale(kept, t->next_v[i]);
     }
 }
 
@@ -228,8 +230,6 @@ double sim_longest_step(const tela_settings *settings)
 tela_status sim_simulate_frame(tela_sim *sim)
 {
     double *step_size = &sim->state.step_size;
-    sim->trial.from = sim->trial.to = (instant){sim_time(sim, 0), 0};
-    TIMED(sim, dlod, TRY(dlod_review(sim)));
     for (double progress = 0; progress < 1;) {
         *step_size = lesser(*step_size, sim_longest_step(&sim->scene.settings));
         plan_step(sim, progress);

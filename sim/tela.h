@@ -311,7 +311,7 @@ tela_status tela_inspect_cloth(tela_sim *sim, tela_id id, float *strain, uint8_t
 typedef struct tela_pin_def {
     size_t size;
     tela_id cloth;
-    const uint32_t *vertices;
+    const uint32_t *vertices; // as tela_read_cloth numbers them now
     uint32_t vertex_count;
     tela_animation animation;
     double release;   // lets go at this time; negative: never

@@ -18,22 +18,16 @@ static misfit find_pairs(contact *c, const trial *t, pair_pass pass)
     return m;
 }
 
-void contact_build(contact *c, const trial *t)
+void contact_open(contact *c, const scene *s)
 {
-    *c = (contact){.possible = t->scene->colliders.count > 0 || t->scene->settings.self_contact};
-    if (!c->possible) {
-        return;
+    *c = (contact){.possible = s->colliders.count > 0 || s->settings.self_contact};
+    for (size_t k = 0; k < s->cloths.count; k++) {
+        c->possible |= s->cloths.items[k].stitch_count > 0;
     }
-    c->out_of_memory = !scenery_build(&c->scenery, t->scene) || !supports_build(&c->supports, t) ||
-                       !pairs_build(&c->pairs, t) || !links_build(&c->links, t) ||
-                       !failsafe_build(&c->failsafe, t->model) ||
-                       !tangles_build(&c->tangles, t, &c->pairs.search);
-    if (!c->out_of_memory) {
-        find_tangles(c, t);
-    }
+    c->out_of_memory = !scenery_build(&c->scenery, s);
 }
 
-void contact_free(contact *c)
+static void free_cloth_parts(contact *c)
 {
     LIST_FREE(&c->pulls);
     tangles_free(&c->tangles);
@@ -41,7 +35,84 @@ void contact_free(contact *c)
     links_free(&c->links);
     pairs_free(&c->pairs);
     supports_free(&c->supports);
+}
+
+void contact_free(contact *c)
+{
+    free_cloth_parts(c);
     scenery_free(&c->scenery);
+}
+
+bool contact_recall(const contact *c, contact_memory *memory)
+{
+    *memory = (contact_memory){.supports = c->supports.accepted,
+                               .backings = c->pairs.backings,
+                               .tangle_age = c->tangles.age,
+                               .known_clear = c->tangles.count == 0};
+    return pairs_recall(&c->pairs, &memory->springs);
+}
+
+// Between two particles on one collider, a new one is on it too. They still bear all the load.
+static void support_midpoints(contact *c, const model *m, const bool *is_old)
+{
+    support *held = c->supports.accepted;
+    for (const cloth_range *range = m->cloths; range < m->cloths + m->cloth_count; range++) {
+        FOR_MIDPOINTS (node, range) {
+            const uint32_t i = range->particle_of[node];
+            const particle_pair ends = range_ends(range, node);
+            const support *a = &held[ends.a], *b = &held[ends.b];
+            if (!is_old[i] && a->mode != SUPPORT_NONE && b->mode != SUPPORT_NONE &&
+                a->collider == b->collider) {
+                held[i] = a->mode == SUPPORT_SLIDES ? *a : *b;
+                held[i].load = 0;
+            }
+            if (!is_old[i]) {
+                c->pairs.backings[i] = c->pairs.backings[ends.a];
+            }
+        }
+    }
+}
+
+static bool inherit(contact *c, const model *m, contact_memory *memory, const uint32_t *numbers,
+                    uint32_t count)
+{
+    pool scratch = {0};
+    bool *is_old = POOL_NEW(&scratch, bool, m->particle_count);
+    if (!is_old) {
+        return false;
+    }
+    for (uint32_t was = 0; memory->supports && was < count; was++) {
+        if (numbers[was] != NO_PARTICLE) {
+            is_old[numbers[was]] = true;
+            c->supports.accepted[numbers[was]] = memory->supports[was];
+            c->pairs.backings[numbers[was]] = memory->backings[was];
+        }
+    }
+    support_midpoints(c, m, is_old);
+    kept_renumber(&memory->springs, numbers);
+    c->pairs.inherited = memory->springs;
+    memory->springs = (kept_list){0};
+    pool_free(&scratch);
+    return true;
+}
+
+void contact_build(contact *c, const trial *t, contact_memory *memory, const uint32_t *numbers,
+                   uint32_t count)
+{
+    if (!c->possible || c->out_of_memory) {
+        return;
+    }
+    contact old = *c;
+    *c = (contact){.possible = true, .scenery = old.scenery};
+    c->out_of_memory = !supports_build(&c->supports, t) || !pairs_build(&c->pairs, t) ||
+                       !links_build(&c->links, t) || !failsafe_build(&c->failsafe, t->model) ||
+                       !tangles_build(&c->tangles, t, &c->pairs.search) ||
+                       (memory && !inherit(c, t->model, memory, numbers, count));
+    free_cloth_parts(&old);
+    if (!c->out_of_memory && !(memory && memory->known_clear)) {
+        find_tangles(c, t);
+    }
+    c->tangles.age = memory ? memory->tangle_age : 0;
 }
 
 void contact_predict(contact *c, const trial *t)
@@ -53,13 +124,13 @@ void contact_predict(contact *c, const trial *t)
     }
 }
 
-void contact_constrain(contact *c, const trial *t)
+void contact_constrain(contact *c, const trial *t, const spring_list *stitches)
 {
     if (c->possible) {
         supports_constrain(&c->supports, t);
         links_begin(&c->links);
         c->out_of_memory |= !tangles_pull(&c->tangles, t, c->scenery.obstacles, &c->pulls) ||
-                            !links_add(&c->links, &c->pulls) ||
+                            !links_add(&c->links, &c->pulls) || !links_add(&c->links, stitches) ||
                             !pairs_add_links(&c->pairs, &c->links) || !links_assemble(&c->links, t);
     }
 }

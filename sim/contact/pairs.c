@@ -16,13 +16,6 @@ typedef struct patch_pairs {
     bool failed;
 } patch_pairs;
 
-// What pressed on a particle in the last step.
-typedef struct backing {
-    double load; // N, the most of any spring
-    spot on;     // a still collider, if there is a choice
-    vec3 normal; // of that collider, or zero
-} backing;
-
 typedef struct job {
     pairs *p;
     const trial *t;
@@ -49,6 +42,7 @@ void pairs_free(pairs *p)
         LIST_FREE(&p->patches[k].accepted);
         LIST_FREE(&p->patches[k].crossing);
     }
+    LIST_FREE(&p->inherited);
     LIST_FREE(&p->crossing);
     search_free(&p->search);
     pool_free(&p->memory);
@@ -125,6 +119,10 @@ static void visit_pair(void *context, uint32_t owner, const candidate *pair)
     const pair_pass pass = j->q.pass;
     patch_pairs *own = &j->p->patches[owner];
     const spring *previous = earlier_spring(own, pass, pair->key);
+    spring inherited;
+    if (pass == PASS_PREDICT && j->p->inherited.count > 0) {
+        previous = kept_find(&j->p->inherited, pair, &inherited) ? &inherited : NULL;
+    }
     touch found;
     if (tangles_excuse(j->q.tangles, j->q.obstacles, pair) ||
         !touch_examine(j->t, j->q.obstacles, pair, previous && previous->load > 0, &found)) {
@@ -251,6 +249,7 @@ void pairs_accept(pairs *p, const trial *t, const obstacle *obstacles, const sup
 {
     team_for(t->threads, t->system->chunks, back_with_supports,
              &(job){.p = p, .t = t, .held = held});
+    p->inherited.count = 0;
     for (uint32_t k = 0; k < p->search.patch_count; k++) {
         patch_pairs *own = &p->patches[k];
         swap_springs(&own->springs, &own->accepted);
@@ -260,9 +259,25 @@ void pairs_accept(pairs *p, const trial *t, const obstacle *obstacles, const sup
     }
 }
 
+bool pairs_recall(const pairs *p, kept_list *springs)
+{
+    if (!LIST_RESERVE(springs, (size_t)pairs_count(p))) {
+        return false;
+    }
+    for (size_t n = 0; n < p->inherited.count; n++) {
+        springs->items[springs->count++] = p->inherited.items[n];
+    }
+    for (uint32_t k = 0; k < p->search.patch_count; k++) {
+        for (size_t n = 0; n < p->patches[k].accepted.count; n++) {
+            springs->items[springs->count++] = kept_spring_of(&p->patches[k].accepted.items[n]);
+        }
+    }
+    return true;
+}
+
 uint32_t pairs_count(const pairs *p)
 {
-    size_t count = 0;
+    size_t count = p->inherited.count;
     for (uint32_t k = 0; k < p->search.patch_count; k++) {
         count += p->patches[k].accepted.count;
     }

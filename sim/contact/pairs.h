@@ -3,7 +3,7 @@
 #define SIM_CONTACT_PAIRS_H
 
 #include "sim/contact/links.h"
-#include "sim/contact/supports.h"
+#include "sim/contact/memory.h"
 #include "sim/contact/tangles.h"
 
 typedef enum pair_pass {
@@ -15,9 +15,10 @@ typedef enum pair_pass {
 typedef struct pairs {
     search search;
     struct patch_pairs *patches;
-    struct backing *backings; // (particles)
-    touch_list crossing;      // as of the last pass
-    bool in_doubt;            // some pair of this step has no known side
+    backing *backings;   // (particles)
+    kept_list inherited; // until a step is accepted, these stand for the last one's springs
+    touch_list crossing; // as of the last pass
+    bool in_doubt;       // some pair of this step has no known side
     bool out_of_memory;
     pool memory;
 } pairs;
@@ -39,7 +40,8 @@ bool pairs_add_links(const pairs *p, links *l);
 // Keeps the springs for the next step to start from.
 void pairs_accept(pairs *p, const trial *t, const obstacle *obstacles, const support *held);
 
-// These speak of the last accepted step.
+// These speak of the last accepted step. The first is false if there is no memory.
+bool pairs_recall(const pairs *p, kept_list *springs);
 uint32_t pairs_count(const pairs *p);
 void pairs_flag(const pairs *p, uint8_t *flags);
 

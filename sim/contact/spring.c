@@ -99,6 +99,7 @@ bool spring_make(const trial *t, const touch *c, spring_history history, spring 
 
     memcpy(s->particles, c->particles, sizeof s->particles);
     memcpy(s->weight, c->weight, sizeof s->weight);
+    s->first_side = c->first_side;
     s->normal = c->normal;
     s->friction = c->friction;
     s->on = c->on;

@@ -12,6 +12,7 @@
 typedef struct spring {
     uint64_t key;
     uint32_t particles[4];
+    uint32_t first_side;
     double weight[4];
     vec3 normal;
     double friction;

@@ -8,17 +8,34 @@
 // Parts of one cloth keep at most this share of their distance in the rest shape.
 #define REST_SHARE 0.5
 
-static double narrowed_gap(const model *m, const candidate *c, const double weight[4])
+// The search goes by the thickest part of each cloth.
+static double own_gap(const trial *t, const candidate *c)
 {
+    const model *m = t->model;
+    double own = 0, thickest = 0;
+    for (int k = 0; k < 4; k += 3) {
+        if (c->particles[k] != NO_PARTICLE) {
+            own += particle_material(m, c->particles[k])->thickness / 2;
+            thickest += m->cloths[m->particle_cloth[c->particles[k]]].material->thickness / 2;
+        }
+    }
+    const double offset =
+        c->collider == NO_COLLIDER ? 0 : t->scene->colliders.items[c->collider].offset;
+    return own == thickest ? c->gap : c->gap * (own + offset) / (thickest + offset);
+}
+
+static double narrowed_gap(const trial *t, const candidate *c, const double weight[4])
+{
+    const model *m = t->model;
     if (c->collider != NO_COLLIDER ||
         m->particle_cloth[c->particles[0]] != m->particle_cloth[c->particles[3]]) {
-        return c->gap;
+        return own_gap(t, c);
     }
     vec3 rest[4];
     for (int k = 0; k < 4; k++) {
         rest[k] = m->rest[c->particles[k]];
     }
-    return lesser(c->gap, REST_SHARE * vec3_length(weighted_sum(weight, rest)));
+    return lesser(own_gap(t, c), REST_SHARE * vec3_length(weighted_sum(weight, rest)));
 }
 
 // A vertex that lies on a collider's face is taken to be on the side that the face looks to.
@@ -88,13 +105,14 @@ bool touch_examine(const trial *t, const obstacle *obstacles, const candidate *c
         return false;
     }
     const vec3 apart = weighted_sum(nearest.weight, c->to);
-    found->gap = narrowed_gap(t->model, c, nearest.weight);
+    found->gap = narrowed_gap(t, c, nearest.weight);
     found->end = vec3_dot(nearest.normal, apart) - c->radius;
     if (!wanted && found->end >= found->gap) {
         return false;
     }
     memcpy(found->particles, c->particles, sizeof found->particles);
     memcpy(found->weight, nearest.weight, sizeof found->weight);
+    found->first_side = c->first_side;
     found->normal = nearest.normal;
     found->motion = vec3_sub(apart, weighted_sum(nearest.weight, c->from));
     found->friction = friction_of(t, c);

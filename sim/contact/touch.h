@@ -7,6 +7,7 @@
 // A pair at its nearest points, in the world's frame.
 typedef struct touch {
     uint32_t particles[4]; // NO_PARTICLE for a collider's points
+    uint32_t first_side;   // a pair_kind
     double weight[4];      // as in `closest`
     vec3 normal;
     vec3 motion; // m of the first side past the second, over the step

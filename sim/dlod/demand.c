@@ -1,121 +1,141 @@
 #include "sim/dlod/demand.h"
 
-#include "sim/contact/shapes.h"
+#include "sim/dlod/outlook.h"
 #include "sim/forces/membrane.h"
 
-// A face asks to be split at this angle to a neighbour, in radians beyond the angle at rest,
-#define MOST_BEND 1.7
-// or this compression, as cloth would have buckled where a coarse mesh cannot,
-#define MOST_COMPRESSION 1
-// or if a collider that it is about to meet turns by this angle beneath it.
-#define MOST_TURN 3
+// The most that a face's angle, in radians, times its size, in finest faces, may be.
+#define MOST_ERROR 2.4
+// A collider's curve counts for more than the cloth's own, since facets show in its outline.
+#define COLLIDER_WEIGHT 4
+
+typedef struct mean {
+    float sum, count;
+} mean;
 
 typedef struct job {
     const trial *t;
-    double ahead;
-    clearance *nearest; // (particles) the least distance over the time ahead
+    clearance *outlook; // (particles)
+    float *bends;       // (edges)
+    mean *means;        // (particles)
     float *demand;
 } job;
 
-static bool has_detail(const cloth_range *range)
+static bool has_detail(const model *m, uint32_t face)
 {
-    return range->cloth->tree.places > 1;
+    return face_cloth(m, face)->tree.places > 1;
 }
 
-static void look_ahead(void *context, uint32_t chunk)
+// Beyond the angle at rest. The chord of an angle serves for it, here and below.
+static void measure_bends(void *context, uint32_t chunk)
 {
     const job *j = context;
-    const trial *t = j->t;
-    const span rows = span_of(chunk, CHUNK, t->model->particle_count);
-    for (uint32_t i = rows.first; i < rows.end; i++) {
-        j->nearest[i].distance = INFINITY;
-    }
-    for (size_t index = 0; index < t->scene->colliders.count; index++) {
-        const collider *c = &t->scene->colliders.items[index];
-        if (c->shape == TELA_PLANE || c->shape == TELA_MESH) {
-            continue;
-        }
-        const pose now = collider_pose(c, t->to);
-        const pose later = collider_pose(c, (instant){t->to.time + j->ahead, 1});
-        for (uint32_t i = rows.first; i < rows.end; i++) {
-            const vec3 from = pose_undo(&now, t->x[i]);
-            const vec3 to = pose_undo(&later, vec3_mad(t->x[i], j->ahead, t->v[i]));
-            clearance near = shape_clearance(c, from);
-            near.distance += lesser(vec3_dot(near.normal, vec3_sub(to, from)), 0) - c->offset;
-            if (near.distance < j->nearest[i].distance) {
-                j->nearest[i] = (clearance){near.distance, mat3_apply(&now.rotation, near.normal)};
-            }
+    const model *m = j->t->model;
+    const vec3 *x = j->t->x;
+    const span edges = span_of(chunk, CHUNK, m->edges.edge_count);
+    for (uint32_t e = edges.first; e < edges.end; e++) {
+        const uint32_t *sides = m->edges.sides + m->edges.edges[e].first;
+        if (m->edges.edges[e].count == 2 && has_detail(m, sides[0] / 3)) {
+            const vec3 start = x[m->faces[side_start(sides[0])]];
+            const fold now = fold_of(vec3_sub(x[m->faces[side_end(sides[0])]], start),
+                                     vec3_sub(x[m->faces[sides[0]]], start),
+                                     vec3_sub(x[m->faces[sides[1]]], start));
+            const fold rest = model_rest_fold(m, sides[0] / 3, sides[1] / 3);
+            const double cosine = now.cosine * rest.cosine + now.sine * rest.sine;
+            j->bends[e] = (float)sqrt(greater(2 - 2 * cosine, 0));
         }
     }
 }
 
-static double for_colliders(const job *j, uint32_t face)
+static double bend_angle(const job *j, uint32_t face)
+{
+    const uint32_t *edges = j->t->model->edges.side_edge + (size_t)3 * face;
+    return greater(j->bends[edges[0]], greater(j->bends[edges[1]], j->bends[edges[2]]));
+}
+
+// A coarse mesh is compressed where cloth would have buckled. To take up a strain e, a zigzag turns
+// by 2 sqrt(2 e).
+static double buckling_angle(const trial *t, uint32_t face)
+{
+    const face_stretch s = membrane_stretch(t->model, face, t->x);
+    const double uu = vec3_dot(s.warp, s.warp);
+    const double vv = vec3_dot(s.weft, s.weft);
+    const double uv = vec3_dot(s.warp, s.weft);
+    const double least_squared = (uu + vv) / 2 - sqrt((uu - vv) * (uu - vv) / 4 + uv * uv);
+    return 2 * sqrt(greater(1 - least_squared, 0));
+}
+
+// The angle by which a collider turns beneath the face, if it is about to touch any part of it.
+static double collider_angle(const job *j, uint32_t face)
 {
     const model *m = j->t->model;
     const uint32_t *corners = m->faces + (size_t)3 * face;
     double distance = INFINITY, turn = 0, size = 0;
     for (uint32_t k = 0; k < 3; k++) {
         const uint32_t a = corners[k], b = corners[(k + 1) % 3];
-        distance = lesser(distance, j->nearest[a].distance);
-        turn = greater(turn, vec3_distance(j->nearest[a].normal, j->nearest[b].normal));
-        size = greater(size, vec3_distance(j->t->x[a], j->t->x[b]));
-    }
-    const double reach = 2 * particle_material(m, corners[0])->thickness + size * turn / 2;
-    return distance < reach ? turn * MOST_TURN : 0;
-}
-
-static double for_bending(const trial *t, uint32_t face)
-{
-    const model *m = t->model;
-    double least_cosine = 1;
-    for (uint32_t side = 3 * face; side < 3 * face + 3; side++) {
-        const uint32_t twin = side_twin(&m->edges, side);
-        if (twin != NO_SIDE) {
-            const vec3 start = t->x[m->faces[side_start(side)]];
-            const fold now = fold_of(vec3_sub(t->x[m->faces[side_end(side)]], start),
-                                     vec3_sub(t->x[m->faces[side]], start),
-                                     vec3_sub(t->x[m->faces[twin]], start));
-            const fold rest = model_rest_fold(m, face, twin / 3);
-            least_cosine = lesser(least_cosine, now.cosine * rest.cosine + now.sine * rest.sine);
+        if (isfinite(j->outlook[a].distance + j->outlook[b].distance)) {
+            const vec3 change = vec3_sub(j->outlook[a].normal, j->outlook[b].normal);
+            const vec3 side = vec3_sub(j->t->x[a], j->t->x[b]);
+            turn = greater(turn, vec3_dot(change, change));
+            size = greater(size, vec3_dot(side, side));
         }
+        distance = lesser(distance, j->outlook[a].distance);
     }
-    return sqrt(greater(2 - 2 * least_cosine, 0));
+    const double reach = 2 * particle_material(m, corners[0])->thickness + sqrt(size * turn) / 2;
+    return distance < reach ? sqrt(turn) : 0;
 }
 
-static double for_compression(const trial *t, uint32_t face)
-{
-    const face_stretch s = membrane_stretch(t->model, face, t->x);
-    const double uu = vec3_dot(s.warp, s.warp), vv = vec3_dot(s.weft, s.weft);
-    const double uv = vec3_dot(s.warp, s.weft) * 1;
-    const double least = (uu + vv) / 2 - sqrt((uu - vv) * (uu - vv) / 4 + uv * uv);
-    return MOST_COMPRESSION * sqrt(greater(1 - least - 0, 0));
-}
-
+// To halve a face halves its angle too, so the error goes as the square of the size.
 static void measure_faces(void *context, uint32_t chunk)
 {
     const job *j = context;
-    const span faces = span_of(chunk, CHUNK, j->t->model->face_count);
+    const model *m = j->t->model;
+    const span faces = span_of(chunk, CHUNK, m->face_count);
     for (uint32_t face = faces.first; face < faces.end; face++) {
-        if (has_detail(face_range(j->t->model, face))) {
-            const double own = greater(for_bending(j->t, face), for_compression(j->t, face));
-            const cloth *c = face_cloth(j->t->model, face);
-            const double size = sqrt(j->t->model->charts[face].area * c->mesh.face_count *
-                                     c->tree.places / c->info.area);
-            j->demand[face] = (float)sqrt(greater(own, for_colliders(j, face)) * size / MOST_BEND);
+        if (has_detail(m, face)) {
+            const cloth *c = face_cloth(m, face);
+            const double finest_area = c->info.area / c->mesh.face_count / c->tree.places;
+            const double area = m->charts[face].area * (is_half_level(m->origins[face]) ? 2 : 1);
+            const double angle = greater(greater(bend_angle(j, face), buckling_angle(j->t, face)),
+                                         COLLIDER_WEIGHT * collider_angle(j, face));
+            j->demand[face] = (float)sqrt(angle * sqrt(area / finest_area) / MOST_ERROR);
         }
     }
 }
 
-bool demand_measure(const trial *t, const contact *c, double ahead, float *demand)
+// Each face takes the greatest of its corners' means. Levels then meet along few and smooth lines,
+// clear of the sharpest folds.
+static void spread(const job *j)
 {
-    (void)c;
-    pool scratch = {0};
-    job j = {t, ahead, POOL_NEW(&scratch, clearance, t->model->particle_count), demand};
-    if (!j.nearest) {
-        return false;
+    const model *m = j->t->model;
+    for (uint32_t corner = 0; corner < 3 * m->face_count; corner++) {
+        j->means[m->faces[corner]].sum += j->demand[corner / 3];
+        j->means[m->faces[corner]].count++;
     }
-    team_for(t->threads, t->system->chunks, look_ahead, &j);
-    team_for(t->threads, groups_of(CHUNK, t->model->face_count), measure_faces, &j);
+    for (uint32_t face = 0; face < m->face_count; face++) {
+        double most = 0;
+        for (uint32_t corner = 3 * face; corner < 3 * face + 3; corner++) {
+            const mean around = j->means[m->faces[corner]];
+            most = greater(most, around.sum / around.count);
+        }
+        j->demand[face] = (float)most;
+    }
+}
+
+bool demand_measure(const trial *t, contact *c, double ahead, float *demand)
+{
+    const model *m = t->model;
+    pool scratch = {0};
+    job j = {t, POOL_NEW(&scratch, clearance, m->particle_count),
+             POOL_NEW(&scratch, float, m->edges.edge_count),
+             POOL_NEW(&scratch, mean, m->particle_count), NULL};
+    j.demand = demand;
+    const bool ok = !scratch.failed;
+    if (ok) {
+        outlook_find(t, c, ahead, j.outlook);
+        team_for(t->threads, groups_of(CHUNK, m->edges.edge_count), measure_bends, &j);
+        team_for(t->threads, groups_of(CHUNK, m->face_count), measure_faces, &j);
+        spread(&j);
+    }
     pool_free(&scratch);
-    return true;
+    return ok;
 }

@@ -3,6 +3,7 @@
 #include "sim/dlod/demand.h"
 #include "sim/dlod/merges.h"
 #include "sim/dlod/splits.h"
+#include "sim/rebuild.h"
 
 // s. A split leaves a crease as sharp as it was, and that must have eased before it is judged
 // again.

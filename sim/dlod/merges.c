@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-// A merge may double a demand, which must then still be well below 1.
-#define CALM_DEMAND 0.6
+// The level that a merge leads to must have no more demand than this. A split comes at 1.
+#define CALM_DEMAND 0.8
 // A particle goes once it has been unwanted this many times running.
 enum { CALM_REVIEWS = 2 };
 
@@ -34,13 +34,14 @@ static void keep_what_is_wanted(const merger *g, const float *demand)
         const cloth *c = face_cloth(m, face);
         const uint32_t *corners = m->faces + (size_t)3 * face;
         const uint32_t node = bisection_midpoint(&c->tree, m->origins[face]);
-        g->stays[corners[0]] |= m->origins[face].place == 1 || demand[face] > CALM_DEMAND ||
+        const double coarser = is_half_level(m->origins[face]) ? demand[face] : 2 * demand[face];
+        g->stays[corners[0]] |= m->origins[face].place == 1 || coarser > CALM_DEMAND ||
                                 (node != NO_NODE && c->topology.present[node]);
         g->stays[corners[1]] = g->stays[corners[2]] = true;
     }
     const scene *s = &g->sim->scene;
     for (const pin *p = s->pins.items; p < s->pins.items + s->pins.count; p++) {
-        for (uint32_t k = 0; pin_holds(p, sim_time(g->sim, 0)) && k < p->count; k++) {
+        for (uint32_t k = 0; pin_needs_particles(p, sim_time(g->sim, 0)) && k < p->count; k++) {
             g->stays[m->cloths[p->cloth].particle_of[p->particles[k]]] = true;
         }
     }
@@ -144,7 +145,7 @@ bool merge_on_demand(tela_sim *sim, const float *demand)
         find_gains(&g);
         do {
             keep_what_would_gain(&g);
-        } while (g.count > 0 && 0);
+        } while (g.count > 0 && !contact_vet(&sim->contact, &sim->trial, NULL, g.stays));
         absorb(&g);
     }
     pool_free(&scratch);

@@ -4,8 +4,9 @@
 
 #include <stdlib.h>
 
-// A demand says little of what a much finer mesh would do, so it is met only this deep at once.
-enum { MOST_SPLITS = 3 };
+// A demand says little of what a much finer mesh would do, so it is met by no more than two levels
+// at once, and under a budget by one.
+enum { MOST_SPLITS = 4, RATIONED_SPLITS = 2 };
 
 typedef struct request {
     float demand;
@@ -18,16 +19,6 @@ typedef struct splitter {
     index_list waiting;
     bool failed;
 } splitter;
-
-static uint32_t first_missing_need(const cloth *c, uint32_t node)
-{
-    for (uint32_t k = c->tree.first_need[node]; k < c->tree.first_need[node + 1]; k++) {
-        if (!c->topology.present[c->tree.needs[k]]) {
-            return c->tree.needs[k];
-        }
-    }
-    return NO_NODE;
-}
 
 // The tree is that of the sewn cloth, so it does not describe the edges at an open seam.
 static bool is_allowed(const splitter *s, uint32_t node)
@@ -44,7 +35,7 @@ static bool add_node(splitter *s, uint32_t node)
     topology *t = &s->c->topology;
     s->waiting.count = 0;
     while (!t->present[node]) {
-        const uint32_t missing = first_missing_need(s->c, node);
+        const uint32_t missing = bisection_missing_need(&s->c->tree, t->present, node);
         if (missing != NO_NODE) {
             if (!LIST_PUSH(&s->waiting, node)) {
                 s->failed = true;
@@ -63,14 +54,15 @@ static bool add_node(splitter *s, uint32_t node)
     return true;
 }
 
-// A split makes a face smaller by the square root of 2.
+// Faces are split by whole levels. On a grid, those half way between have no side along the weft or
+// none along the warp, and lock.
 static void split(splitter *s, face_origin face, float demand, int splits_left)
 {
     const uint32_t node = bisection_midpoint(&s->c->tree, face);
     if (demand > 1 && splits_left > 0 && node != NO_NODE && add_node(s, node)) {
         for (uint32_t half = 0; half < 2; half++) {
-            split(s, (face_origin){face.face, 2 * face.place + half}, demand * 0.7071F,
-                  splits_left - 1);
+            split(s, (face_origin){face.face, 2 * face.place + half},
+                  is_half_level(face) ? demand / 2 : demand, splits_left - 1);
         }
     }
 }
@@ -105,7 +97,8 @@ bool split_on_demand(cloth *c, const model *m, const cloth_range *range, const f
         qsort(requests, count, sizeof *requests, by_urgency);
     }
     for (size_t k = 0; k < count; k++) {
-        split(&s, requests[k].face, requests[k].demand, rationed ? 1 : MOST_SPLITS);
+        split(&s, requests[k].face, requests[k].demand,
+              (rationed ? RATIONED_SPLITS : MOST_SPLITS) - is_half_level(requests[k].face));
     }
     LIST_FREE(&s.waiting);
     pool_free(&scratch);

@@ -89,6 +89,7 @@ static bool find_midpoints(bisection *b, const uint32_t *given, pool *scratch)
             return false;
         }
         add_level(b, faces, each, &table, finer);
+        b->coarse_count = 16 * each < b->places ? b->node_count : b->coarse_count;
         faces = finer;
     }
     return true;
@@ -120,7 +121,8 @@ static bool find_needs(bisection *b, pool *memory)
 bool bisection_build(bisection *b, const uint32_t *faces, const face_chart *charts,
                      uint32_t face_count, uint32_t vertex_count, uint32_t levels, pool *memory)
 {
-    *b = (bisection){face_count, vertex_count, vertex_count, .places = 1U << 2 * levels};
+    *b = (bisection){face_count, vertex_count, vertex_count, vertex_count,
+                     .places = 1U << 2 * levels};
     if (levels == 0) {
         return true;
     }
@@ -139,6 +141,16 @@ bool bisection_build(bisection *b, const uint32_t *faces, const face_chart *char
     }
     pool_free(&scratch);
     return ok && find_needs(b, memory);
+}
+
+uint32_t bisection_missing_need(const bisection *b, const bool *present, uint32_t node)
+{
+    for (uint32_t k = b->first_need[node]; k < b->first_need[node + 1]; k++) {
+        if (!present[b->needs[k]]) {
+            return b->needs[k];
+        }
+    }
+    return NO_NODE;
 }
 
 // ---- Walking -----------------------------------------------------------------------------------

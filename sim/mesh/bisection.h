@@ -19,11 +19,12 @@
 typedef struct bisection {
     uint32_t face_count, given_count; // of the given mesh
     uint32_t node_count;
-    uint32_t places;      // in a face's tree: 4 to the power of the levels
-    uint8_t *apex;        // (face_count) the corner opposite the first split
-    uint32_t *midpoints;  // (face_count x places) the node that splits each place
-    uint32_t *ends;       // (node_count x 2) of the edge that a midpoint halves
-    uint32_t *first_need; // (node_count + 1) into `needs`
+    uint32_t coarse_count; // without the two finest levels, but with the given nodes in any case
+    uint32_t places;       // in a face's tree: 4 to the power of the levels
+    uint8_t *apex;         // (face_count) the corner opposite the first split
+    uint32_t *midpoints;   // (face_count x places) the node that splits each place
+    uint32_t *ends;        // (node_count x 2) of the edge that a midpoint halves
+    uint32_t *first_need;  // (node_count + 1) into `needs`
     uint32_t *needs;
 } bisection;
 
@@ -41,6 +42,15 @@ bool bisection_build(bisection *b, const uint32_t *faces, const face_chart *char
 static inline uint32_t bisection_midpoint(const bisection *b, face_origin o)
 {
     return o.place < b->places ? b->midpoints[(size_t)o.face * b->places + o.place] : NO_NODE;
+}
+
+// One that a midpoint needs and that is not present, or NO_NODE.
+uint32_t bisection_missing_need(const bisection *b, const bool *present, uint32_t node);
+
+// Whether a face is half way between two levels.
+static inline bool is_half_level(face_origin o)
+{
+    return __builtin_clz(o.place) % 2 == 0;
 }
 
 // `given` is the chart of o.face.

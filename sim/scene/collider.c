@@ -124,7 +124,8 @@ tela_status tela_deform_collider(tela_sim *sim, tela_id id, const double *positi
     collider *c = &sim->scene.colliders.items[id];
     REQUIRE(sim, positions, "the collider's positions are missing");
     REQUIRE(sim, usable(positions, (size_t)3 * c->vertex_count), "a vertex is not finite");
-    if (sim->started && !make_room(&sim->scene, c, &c->next_vertices)) {
+    if (sim->started && (!make_room(&sim->scene, c, &c->next_vertices) ||
+                         !collider_keep_first(c, &sim->scene.memory))) {
         return sim_out_of_memory(sim);
     }
     vec3 *target = sim->started ? c->next_vertices : c->vertices;
@@ -136,6 +137,14 @@ tela_status tela_deform_collider(tela_sim *sim, tela_id id, const double *positi
     c->has_deformed |= c->deforms && sim->started;
     c->revision += c->has_deformed;
     return TELA_OK;
+}
+
+bool collider_keep_first(collider *c, pool *memory)
+{
+    if (!c->first_vertices) {
+        c->first_vertices = pool_copy(memory, c->vertices, c->vertex_count, sizeof *c->vertices);
+    }
+    return c->first_vertices != NULL;
 }
 
 void collider_end_frame(collider *c)

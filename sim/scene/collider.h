@@ -2,6 +2,7 @@
 #ifndef SIM_SCENE_COLLIDER_H
 #define SIM_SCENE_COLLIDER_H
 
+#include "accel/pool.h"
 #include "sim/motion.h"
 
 // In its own frame a sphere or capsule is what lies within `radius` of the segment
@@ -16,6 +17,7 @@ typedef struct collider {
     bool deforms;         // in this frame
     vec3 *next_vertices;  // at the end of the frame, if it does
     bool has_deformed;    // in this frame or an earlier one
+    vec3 *first_vertices; // as they were at the start, once it has
     uint32_t revision;    // changes whenever the vertices of either end do
     vec3 *view_positions; // for tela_read_collider
 
@@ -42,6 +44,10 @@ static inline vec3 collider_vertex(const collider *c, uint32_t k, double progres
     return progress < 1 ? vec3_lerp(c->vertices[k], c->next_vertices[k], progress)
                         : c->next_vertices[k];
 }
+
+// Before its vertices first change, so that a checkpoint can take it back. False if there is no
+// memory.
+bool collider_keep_first(collider *c, pool *memory);
 
 void collider_end_frame(collider *c);
 

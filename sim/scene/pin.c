@@ -3,7 +3,8 @@
 static tela_status check_pin(tela_sim *sim, const tela_pin_def *def)
 {
     REQUIRE_ID(sim, cloths, def->cloth);
-    const uint32_t limit = sim->scene.cloths.items[def->cloth].vertex_count;
+    uint32_t limit = 0;
+    TRY(sim_count_vertices(sim, def->cloth, &limit));
     REQUIRE(sim, def->vertices && def->vertex_count > 0, "the pin has no vertices");
     for (uint32_t k = 0; k < def->vertex_count; k++) {
         REQUIRE(sim, def->vertices[k] < limit, "the pin has vertex %u of only %u", def->vertices[k],
@@ -37,11 +38,10 @@ tela_status tela_add_pin(tela_sim *sim, const tela_pin_def *def, tela_id *id)
     if (d.attached && s->colliders.items[d.collider].shape == TELA_MESH) {
         p.bindings = POOL_NEW(&s->memory, binding, d.vertex_count);
     }
-    const clean_mesh *mesh = &s->cloths.items[d.cloth].mesh;
     pool scratch = {0};
-    bool *taken = POOL_NEW(&scratch, bool, mesh->particle_count);
+    bool *taken = POOL_NEW(&scratch, bool, s->cloths.items[d.cloth].tree.node_count);
     for (uint32_t k = 0; taken && !s->memory.failed && k < d.vertex_count; k++) {
-        const uint32_t particle = mesh->vertex_particle[d.vertices[k]];
+        const uint32_t particle = sim_vertex_node(sim, d.cloth, d.vertices[k]);
         if (particle != NO_PARTICLE && !taken[particle]) {
             taken[particle] = true;
             p.particles[p.count] = particle;

@@ -19,7 +19,7 @@ typedef struct binding {
 typedef struct pin {
     uint32_t cloth;
     uint32_t count;
-    uint32_t *particles; // of the cloth's own mesh
+    uint32_t *particles; // by their nodes
     vec3 *anchors;       // where they are held, before the motion
     motion motion;
     double release;   // s; infinite for never
