@@ -31,6 +31,7 @@ int run_group(const struct CMUnitTest *tests, size_t count);
 #define assert_false(c) assert_true(!(c))
 #define assert_null(p) assert_true((p) == NULL)
 #define assert_non_null(p) assert_true((p) != NULL)
+#define assert_ptr_equal(a, b) assert_true((a) == (b))
 #define assert_int_equal(a, b) assert_true((long long)(a) == (long long)(b))
 #define assert_string_equal(a, b) assert_true(strcmp(a, b) == 0)
 #define assert_memory_equal(a, b, size) assert_true(memcmp(a, b, size) == 0)
