@@ -23,6 +23,13 @@ void *arena_alloc(arena *a, size_t count, size_t size)
     return block->data;
 }
 
+char *arena_copy_text(arena *a, const char *text)
+{
+    size_t size = strlen(text) + 1;
+    char *copy = ARENA_NEW(a, char, size);
+    return copy ? memcpy(copy, text, size) : NULL;
+}
+
 char *arena_printf(arena *a, const char *format, ...)
 {
     va_list arguments;

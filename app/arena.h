@@ -15,6 +15,7 @@ typedef struct arena {
 
 // These return NULL if there is no memory. New memory is zeroed.
 void *arena_alloc(arena *a, size_t count, size_t size);
+char *arena_copy_text(arena *a, const char *text);
 __attribute__((format(printf, 2, 3))) char *arena_printf(arena *a, const char *format, ...);
 
 #define ARENA_NEW(a, type, count) ((type *)arena_alloc(a, count, sizeof(type)))

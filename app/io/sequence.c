@@ -34,21 +34,24 @@ bool sequence_path(const file_sequence *s, uint32_t number, char path[PATH_MAX])
                     s->pattern + s->number_end) < PATH_MAX;
 }
 
-// A name is in the sequence if the number in it gives the same name back.
-static bool number_of(const file_sequence *s, const char *name, uint32_t *number)
+// Of a name that is the pattern's with any digits in place of the number.
+static bool number_in(const file_sequence *s, const char *name, uint32_t *number)
 {
+    const char *after = s->pattern + s->number_end;
     size_t before = (size_t)(s->number_start - s->name_start);
-    size_t around = before + strlen(s->pattern + s->number_end), length = strlen(name);
+    size_t around = before + strlen(after), length = strlen(name);
     if (length <= around || length > around + MOST_DIGITS)
         return false;
-    char digits[MOST_DIGITS + 1] = {0}, path[PATH_MAX];
+    char digits[MOST_DIGITS + 1] = {0};
     memcpy(digits, name + before, length - around);
     *number = (uint32_t)strtoul(digits, NULL, 10);
-    return sequence_path(s, *number, path) && strcmp(path + s->name_start, name) == 0;
+    return strspn(digits, "0123456789") == length - around &&
+           strncmp(name, s->pattern + s->name_start, before) == 0 &&
+           strcmp(name + length - strlen(after), after) == 0;
 }
 
-// Returns 0 or an errno value.
-static int list_folder(file_sequence *s, uint32_t *last)
+// The files' numbers, whatever zeros lead them. Returns 0 or an errno value.
+static int find_range(file_sequence *s)
 {
     char path[PATH_MAX];
     if (snprintf(path, sizeof path, "%.*s.", s->name_start, s->pattern) >= PATH_MAX)
@@ -56,15 +59,16 @@ static int list_folder(file_sequence *s, uint32_t *last)
     DIR *folder = opendir(path);
     if (!folder)
         return errno;
-    uint32_t number;
-    for (const struct dirent *file; (file = readdir(folder));) {
-        if (!number_of(s, file->d_name, &number))
-            continue;
-        s->first = s->count++ && s->first < number ? s->first : number;
-        *last = *last > number ? *last : number;
-    }
+    uint32_t number, first = UINT32_MAX, last = 0;
+    for (const struct dirent *file; (file = readdir(folder));)
+        if (number_in(s, file->d_name, &number)) {
+            first = number < first ? number : first;
+            last = number > last ? number : last;
+        }
     closedir(folder);
-    return s->count ? 0 : ENOENT;
+    s->first = first;
+    s->count = last - first + 1;
+    return first <= last ? 0 : ENOENT;
 }
 
 bool sequence_find(file_sequence *s, const char *pattern, const char *source, problem *p)
@@ -75,17 +79,21 @@ bool sequence_find(file_sequence *s, const char *pattern, const char *source, pr
                          "%s: the name %.1000s has no place for a frame's number; write one such "
                          "as body_%%04d.obj for body_0001.obj",
                          source, pattern);
-    uint32_t last = 0;
-    int error = list_folder(s, &last);
+    int error = find_range(s);
     if (error)
         return reject_unreadable(source, "numbered files", pattern, error, p);
-    if (last - s->first + 1 == s->count)
-        return true;
 
     char path[PATH_MAX];
-    uint32_t missing = s->first;
-    while (sequence_path(s, missing, path) && access(path, F_OK) == 0)
-        missing++;
-    return BAD_INPUT(p, "%s: %.1000s is missing; export every frame from %u to %u", source, path,
-                     s->first, last);
+    for (uint32_t i = 0; i < s->count; i++) {
+        if (sequence_path(s, s->first + i, path) && access(path, F_OK) == 0)
+            continue;
+        if (i == 0)
+            return BAD_INPUT(p,
+                             "%s: %.1000s is missing, as the files' numbers have another length; "
+                             "write %%d for body_1.obj, or %%04d for body_0001.obj",
+                             source, path);
+        return BAD_INPUT(p, "%s: %.1000s is missing; export every frame from %u to %u", source,
+                         path, s->first, s->first + s->count - 1);
+    }
+    return true;
 }

@@ -46,6 +46,22 @@ static bool explain_encoding_error(const builder *b)
     return FAIL_AT(b, line_at(b, mark), "%s; save the scene as UTF-8 text", b->parser.problem);
 }
 
+static const char *syntax_remedy(const builder *b)
+{
+    const char *cause = b->parser.problem;
+    if (strstr(cause, "escape") || strstr(cause, "hex"))
+        return "in double quotes, write characters as they are and not as '\\' escapes, and "
+               "separate folders with '/'";
+    if (strstr(cause, "cannot start any token"))
+        return "remove the '`', '@' or '%', or put the value in quotes";
+    // Text copied from a web page is often spaced with U+00A0, which YAML takes for a letter.
+    if (strstr(b->text, "\xc2\xa0"))
+        return "replace the file's non-breaking spaces with plain ones";
+    if (strstr(b->text, " //") || strstr(b->text, "\n//"))
+        return "begin comments with '#', and check indentation, brackets and quotes";
+    return "check indentation, brackets and quotes";
+}
+
 static bool explain_syntax_error(const builder *b)
 {
     const yaml_parser_t *parser = &b->parser;
@@ -54,15 +70,11 @@ static bool explain_syntax_error(const builder *b)
     if (parser->error == YAML_SCANNER_ERROR && at_tab)
         return FAIL_AT(b, line, "YAML allows no tab here; indent with spaces");
 
-    // Text copied from a web page is often spaced with U+00A0, which YAML takes for a letter.
-    const char *remedy = strstr(b->text, "\xc2\xa0")
-                             ? "replace the file's non-breaking spaces with plain ones"
-                             : "check indentation, brackets and quotes";
     size_t context_line = line_at(b, parser->context_mark);
     if (parser->context && context_line != line)
         return FAIL_AT(b, line, "%s %s from line %zu; %s", parser->problem, parser->context,
-                       context_line, remedy);
-    return FAIL_AT(b, line, "%s; %s", parser->problem, remedy);
+                       context_line, syntax_remedy(b));
+    return FAIL_AT(b, line, "%s; %s", parser->problem, syntax_remedy(b));
 }
 
 static bool next_event(builder *b)
@@ -70,7 +82,7 @@ static bool next_event(builder *b)
     yaml_event_delete(&b->event);
     if (yaml_parser_parse(&b->parser, &b->event))
         return true;
-    if (b->parser.error == YAML_MEMORY_ERROR)
+    if (b->parser.error == YAML_MEMORY_ERROR || !b->parser.problem) // it fails to note some
         return OUT_OF_MEMORY(b->problem);
     return b->parser.error == YAML_READER_ERROR ? explain_encoding_error(b)
                                                 : explain_syntax_error(b);
@@ -139,7 +151,7 @@ static bool build_scalar(builder *b, node *n)
     bool is_null = b->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
                    (!*text || strcmp(text, "~") == 0 || strcasecmp(text, "null") == 0);
     n->kind = is_null ? NODE_NULL : NODE_SCALAR;
-    n->text = arena_printf(b->memory, "%s", text);
+    n->text = arena_copy_text(b->memory, text);
     return n->text || OUT_OF_MEMORY(b->problem);
 }
 
@@ -223,7 +235,7 @@ static bool build_node(builder *b, size_t depth, const node **result)
         return resolve_alias(b, depth, result);
 
     const char *label = (const char *)anchor_name(&b->event);
-    const char *name = label ? arena_printf(b->memory, "%s", label) : NULL;
+    const char *name = label ? arena_copy_text(b->memory, label) : NULL;
     node *n = ARENA_NEW(b->memory, node, 1);
     if (!n || (label && !name))
         return OUT_OF_MEMORY(b->problem);

@@ -24,6 +24,16 @@ static bool reject_kind(const entry *e, const char *wanted)
     return REJECT(e, "'%s' must be %s, but it is %s", e->key, wanted, found[e->node->kind]);
 }
 
+// Word processors and web pages put in dashes, quotes and spaces that pass for the plain ones.
+static bool is_ascii(const char *text)
+{
+    while (*text && (unsigned char)*text < 0x80)
+        text++;
+    return !*text;
+}
+
+#define RETYPE "retype it, as it has a character that is not plain ASCII"
+
 // ---- Maps and lists ----------------------------------------------------------------------------
 
 entry entry_child(const entry *map, const char *key)
@@ -49,6 +59,8 @@ static bool reject_unknown_key(const entry *key, const field *fields)
     if (strchr(text, ':'))
         return REJECT(key, "unknown key '%.60s' in '%s'; put a space after the colon", text,
                       key->key);
+    if (!is_ascii(text))
+        return REJECT(key, "unknown key '%.60s' in '%s'; " RETYPE, text, key->key);
     suggestion s = {.word = text};
     for (const field *f = fields; f->key; f++)
         suggestion_offer(&s, f->key);
@@ -141,7 +153,7 @@ bool keep_source(const entry *e, const char **source)
 {
     const node *n = e->node;
     *source = n->line ? arena_printf(e->loader->memory, "%s:%zu", n->origin, n->line)
-                      : arena_printf(e->loader->memory, "%s", n->origin);
+                      : arena_copy_text(e->loader->memory, n->origin);
     return *source || OUT_OF_MEMORY(e->loader->problem);
 }
 
@@ -154,6 +166,8 @@ bool read_number(const entry *e, void *target)
     double x = strtod(text, &end);
     if (*end == ',' && isdigit((unsigned char)end[1]))
         return REJECT(e, "'%s' is '%.60s', with a decimal comma; write a point", e->key, text);
+    if (!is_ascii(end))
+        return REJECT(e, "'%s' must be a number, not '%.60s'; " RETYPE, e->key, text);
     if (end == text || *end || isnan(x))
         return reject_kind(e, "a number");
 

@@ -127,7 +127,7 @@ static bool set_below(const edit *e, const node **at, char *path, size_t depth)
 bool override_apply(const node **root, const scene_override *override, arena *memory, problem *p)
 {
     edit e = {.origin = override->option, .memory = memory, .problem = p};
-    char *path = arena_printf(memory, "%s", override->assignment);
+    char *path = arena_copy_text(memory, override->assignment);
     if (!path)
         return OUT_OF_MEMORY(p);
     char *value = strchr(path, '=');

@@ -144,7 +144,7 @@ static bool read_scene(scene *s, const scene_request *request, loader *l)
     const char *slash = strrchr(request->name, '/');
     int folder_length = slash ? (int)(slash + 1 - request->name) : 0;
     l->folder = arena_printf(l->scratch, "%.*s", folder_length, request->name);
-    s->name = arena_printf(l->memory, "%s", request->name);
+    s->name = arena_copy_text(l->memory, request->name);
     if (!l->folder || !s->name)
         return OUT_OF_MEMORY(l->problem);
 

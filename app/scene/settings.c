@@ -34,7 +34,7 @@ static void put_text(const place *at, const char *key, const char *value)
 {
     listing *l = at->listing;
     scene_setting s = {arena_printf(&l->list->memory, "%s%s", at->path, key),
-                       arena_printf(&l->list->memory, "%s", value)};
+                       arena_copy_text(&l->list->memory, value)};
     if (!s.key || !s.value || !ARRAY_PUSH(&l->list->settings, s))
         l->failed = !OUT_OF_MEMORY(l->problem);
 }

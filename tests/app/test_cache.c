@@ -8,10 +8,11 @@
 // A stray vertex, then the tetrahedron `body`.
 #define BODY                                                                                       \
     "v 0 0 0\nv 0 0 0\nv 1 0 0\nv 0 2 0\nv 0 0 1\no body\nf 2 4 3\nf 2 3 5\nf 2 5 4\nf 3 4 5\n"
-#define SCENE(keys)                                                                                \
-    "time: {fps: 10}\nsolver: {backend: openmp}\n"                                                 \
+#define BESIDE_CLOTH(keys)                                                                         \
+    "solver: {backend: openmp}\n"                                                                  \
     "cloths: [{grid: {size: 1, particles: 2}, translate: [9, 0, 0]}]\n"                            \
     "colliders: [{mesh: m.obj, group: body, " keys "}]\n"
+#define SCENE(keys) "time: {fps: 10}\n" BESIDE_CLOTH(keys)
 
 static const float body[] = {0, 0, 0, 1, 0, 0, 0, 2, 0, 0, 0, 1};
 
@@ -67,6 +68,12 @@ TEST(a_cache_plays_from_its_first_sample_and_holds_its_last)
     assert_heights(SCENE("cache: m.pc2"), 0, 25, 100, 100);
 }
 
+TEST(a_cache_waits_for_the_lead_in)
+{
+    save_rising("m.pc2", (pc2_header){4, 3, 1, 1});
+    assert_heights("time: {fps: 10, settle: 0.2}\n" BESIDE_CLOTH("cache: m.pc2"), 0, 0, 0, 1, 4);
+}
+
 TEST(a_percent_sign_is_only_ever_a_frames_number)
 {
     assert_int_equal(mkdir("%s%n%d", 0777), 0);
@@ -75,9 +82,12 @@ TEST(a_percent_sign_is_only_ever_a_frames_number)
     save_raised("%s%n%d/%s%d_09.OBJ", 0);
     save_raised("%s%n%d/%s%d_10.OBJ", 3);
     save_raised("%s%n%d/%s%d_11.OBJ", 5);
-    save_raised("%s%n%d/%s%d_008.OBJ", 7);
+    save_raised("%s%n%d/%s%d_8b.OBJ", 7);
     assert_heights(SCENE("cache: '%s%n%d/%s%d_%02d.OBJ'"), 0, 3, 5, 5);
-    assert_heights(SCENE("cache: '%s%n%d/%s%d_%d.OBJ', cache_fps: 5"), 3, 4, 5, 5);
+    assert_heights(SCENE("cache: '%s%n%d/%s%d_%2d.OBJ', cache_start: 10, cache_fps: 5"), 3, 4, 5,
+                   5);
+    assert_refused(SCENE("cache: '%s%n%d/%s%d_%d.OBJ'"),
+                   "_9.OBJ is missing, as the files' numbers");
     assert_refused(SCENE("cache: 'm_%s%n.obj'"), "has no place for a frame's number");
     assert_refused(SCENE("cache: 'm_####.obj'"), "write one such as body_%04d.obj");
 }
@@ -157,6 +167,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SANDBOXED(a_cache_plays_from_its_first_sample_and_holds_its_last),
+        SANDBOXED(a_cache_waits_for_the_lead_in),
         SANDBOXED(a_percent_sign_is_only_ever_a_frames_number),
         SANDBOXED(faults_are_found_before_the_run),
         SANDBOXED(a_cache_that_is_lost_stops_the_run_where_it_is),

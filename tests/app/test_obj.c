@@ -43,6 +43,7 @@ TEST(every_way_of_saving_gives_the_same_mesh)
     assert_is_the_square("v 0 0 0\rv 1 0 0\rv 1 1 0\rv 0 1 0\rf 1 2 3 4\r");
     assert_is_the_square(
         "\tv\t0\t0\t0 \nv  +1. 0 0 1\nv 1e0 .1E1 0 .5 .5 .5\nv 0 1 0\nf 1 2 3 4 #");
+    assert_is_the_square("v 0 0 0\nv 1 0 0\n\xef\xbb\xbfv 1 1 0\nv 0 1 0\nf 1 2 3 4\n");
     assert_is_the_square(CORNERS "f -4 -3 -2 -1\n");
     assert_is_the_square(CORNERS "f 1 2\\\r\n3 \\ \n 4\n");
     assert_is_the_square(CORNERS "vn 0 0 1\nf 1//1 2//1 3//1 4//1\n");
@@ -83,6 +84,8 @@ TEST(faults_are_named_with_their_line)
     assert_refused("v 0 0 1.#INF\n", 0, "m.obj:1: '1.#INF' is not a finite number");
     assert_refused("v 0 \\\n0\n", 0, "m.obj:2: a vertex has 2 of its 3 coordinates");
     assert_refused("v,0,0,0\n", 0, "m.obj:1: cannot read 'v,0,0,0'");
+    assert_refused("\xc2\xa0v 0 0 0\n", 0, "separate words with plain spaces");
+    assert_refused(CORNERS "f 1 2 3\nl 1 5\n", 0, "m.obj:6: this line uses vertex 5");
     assert_refused(CORNERS, 0, "m.obj:1: the file has no faces");
     assert_refused(CORNERS "f 1 2\n", 0, "m.obj:5: a face has 2 of at least 3 corners");
     assert_refused(CORNERS "f 0 1 2\n", 0, "m.obj:5: there is no vertex 0");

@@ -152,6 +152,60 @@ TEST(a_group_keeps_its_own_vertices_in_the_files_order)
     scene_free(&s);
 }
 
+TEST(a_garment_is_read)
+{
+    save_text("m.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 5 5 5\nvt 0 0\n"
+                       "f 1 2 3 4\nl 1/1 3/1 -2/1\nl 2 2\nl 2 5\nl 1\n");
+    scene s = load("time: {sew: 2, settle: 3}\n"
+                   "cloths: [{mesh: m.obj, seams: [[3, 1]], rest: pattern, pattern_scale: 4,\n"
+                   "          pressure: -5, detail: {levels: 2, max_particles: 600},\n"
+                   "          pins: [{vertices: [0]}, {vertices: [1], attach: body}]}]\n"
+                   "colliders: [{plane: {}}, {plane: {}, name: body}]\n",
+                   NULL);
+    const tela_cloth_def *def = &s.cloths[0].def;
+    assert_numbers(((double[]){s.settings.sew, s.settings.settle, def->pattern_scale, def->pressure,
+                               def->detail_levels, def->detail_budget}),
+                   2, 3, 4, -5, 2, 600);
+    assert_int_equal(def->rest, TELA_REST_PATTERN);
+    assert_int_equal(def->seam_count, 3);
+    assert_values(def->seams, uint32_t, 3, 1, 0, 2, 2, 3);
+    assert_int_equal(s.cloths[0].ignored_lines, 1);
+    assert_true(!s.cloths[0].pins[0].def.attached && s.cloths[0].pins[1].def.attached);
+    assert_int_equal(s.cloths[0].pins[1].def.collider, 1);
+    scene_free(&s);
+}
+
+// Of two squares of 1 m^2, after another object's face. The faces of `ends` use every vertex.
+static double mass_with_regions(const char *regions)
+{
+    save_text("m.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nv 0 1 0\nv 1 1 0\nv 2 1 0\nv 9 9 9\n"
+                       "o other\ng ends\nf 1 2 7\n"
+                       "o strip\nf 1 2 4\ng middle\nf 2 5 4\nf 2 3 5\ng ends\nf 3 6 5\n");
+    scene s =
+        load("solver: {backend: openmp}\n"
+             "cloths: [{mesh: m.obj, group: strip, translate: [10, 0, 0], material: {density: 1}}]",
+             (const char *[]){regions, NULL});
+    tela_sim *sim = start(&s);
+    tela_cloth_info info = TELA_SIZED(info);
+    assert_int_equal(tela_get_cloth_info(sim, 0, &info), TELA_OK);
+    tela_destroy(sim);
+    scene_free(&s);
+    return info.mass;
+}
+
+#define assert_mass(regions, expected)                                                             \
+    assert_near(mass_with_regions("cloths.0.regions=" regions), expected, 1e-6)
+
+TEST(a_region_has_its_faces_and_what_is_missing_from_its_cloth)
+{
+    assert_mass("[{group: ends, material: {density: 3}}]", 4);
+    assert_mass("[{vertices: [0, 1, 2, 3], material: {density: 3}}]", 3);
+    assert_mass("[{box: {min: [11, 0, 0], max: [12, 1, 0]}, material: {density: 3}}]", 4);
+    assert_mass("[{group: ends, material: {bend: 0}}]", 2);
+    assert_mass("[{group: ends, material: {preset: cotton, bend: 0}}]", 1.15);
+    assert_mass("[{group: strip, material: cotton}, {group: ends}]", 1.15);
+}
+
 TEST(json_and_windows_files_are_scenes_too)
 {
     const char *texts[] = {
@@ -227,6 +281,8 @@ int main(void)
         SANDBOXED(a_cloth_and_its_pins_are_read),
         SANDBOXED(colliders_are_read),
         SANDBOXED(a_group_keeps_its_own_vertices_in_the_files_order),
+        SANDBOXED(a_garment_is_read),
+        SANDBOXED(a_region_has_its_faces_and_what_is_missing_from_its_cloth),
         SANDBOXED(json_and_windows_files_are_scenes_too),
         SANDBOXED(own_keys_beat_merged_ones_and_earlier_merges_beat_later),
         SANDBOXED(an_override_leaves_an_aliased_twin_alone),

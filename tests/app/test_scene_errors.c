@@ -1,7 +1,9 @@
 #include "tests/app/loading.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 // Two lines, to which a test adds keys of the cloth or of the scene.
@@ -46,6 +48,9 @@ TEST(names_must_be_distinct_file_names)
 {
     assert_refused(CLOTH "  name: ../up\n", "s.yaml:3: 'name' must be usable as a file name");
     assert_refused(CLOTH "  name: \"a\\nv 0 0 0\"\n", "must be usable as a file name");
+    assert_refused(CLOTH "  name: \"a\\u2028b\"\n", "must be usable as a file name");
+    assert_refused(CLOTH "  name: ..\n", "must be usable as a file name");
+    assert_refused(CLOTH "  name: ..\\up\n", "must be usable as a file name");
     assert_refused(CLOTH "- {name: cloth0, grid: {size: 1, particles: 2}}\n",
                    "s.yaml:3: the cloth at s.yaml:2 is also named 'cloth0'");
 }
@@ -57,6 +62,31 @@ TEST(pins_are_checked)
     assert_refused(CLOTH "  pins: [{group: hem}]\n", "a grid has no groups");
     assert_refused(CLOTH "  pins: [{vertices: [0], keys: [{time: 1}, {time: 1}]}]\n",
                    "give keys increasing times");
+}
+
+TEST(attachments_are_checked)
+{
+#define ATTACHED CLOTH "  pins: [{vertices: [0], attach: body}]\n"
+    assert_refused(ATTACHED, "s.yaml:3: no collider has the name 'body'; there are none");
+    assert_refused(ATTACHED "colliders: [{plane: {}, name: Body}]\n", "did you mean 'Body'?");
+    assert_refused(ATTACHED "colliders:\n- &b {plane: {}, name: body}\n- {<<: *b}\n",
+                   "the colliders at s.yaml:5 and s.yaml:6 are both named 'body'");
+    assert_refused(CLOTH "  pins: [{vertices: [0], attach: body, keys: [{time: 1}]}]\n",
+                   "'keys' and 'attach' exclude each other");
+}
+
+TEST(seams_and_regions_are_checked)
+{
+    assert_refused(CLOTH "  seams: [0, 1]\n",
+                   "s.yaml:3: each item of 'seams' must be two vertices");
+    assert_refused(CLOTH "  seams: [[0, 9]]\n", "no vertex 9; choose from 0 to 8");
+    assert_refused(CLOTH "  seams: [[4, 4]]\n", "vertex 4 is sewn to itself");
+    assert_refused(CLOTH "  regions: [{shrink: 0.1}]\n", "add one of: vertices, box, group");
+    assert_refused(CLOTH "  regions: [{vertices: [0], shrink: 10}]\n", "such as 0.1 for 10%");
+    assert_refused(CLOTH "  regions: [{vertices: [0, 1, 2]}]\n",
+                   "s.yaml:3: the region has no face");
+    assert_refused(CLOTH "  regions: [{box: {min: [0, 1, 0], max: [1, 2, 1]}}]\n",
+                   "the cloth spans [-0.5, 0, -0.5] to [0.5, 0, 0.5]");
 }
 
 TEST(files_and_groups_must_exist)
@@ -79,6 +109,17 @@ TEST(slips_of_typing_are_named)
     assert_refused(CLOTH "  name: caf\xe9\n\n", "save the scene as UTF-8");
     assert_refused(CLOTH "gravity: [0, 0, 0\nair: {}\n", "from line 3");
     assert_refused(CLOTH "---\n" CLOTH, "s.yaml:4: a second YAML document");
+    assert_refused(CLOTH "  scale: \xe2\x88\x92"
+                         "1\n",
+                   "a character that is not plain ASCII");
+    assert_refused(CLOTH "  scale\xc2\xa0: 1\n", "a character that is not plain ASCII");
+    assert_refused(CLOTH "  texture: \"C:\\Users\\t.png\"\n", "separate folders with '/'");
+    assert_refused(CLOTH "  texture: prints\\t.png\n", "separate folders with '/'");
+    assert_refused(CLOTH "  name: \"\\ud83d\\udc57\"\n", "write characters as they are");
+    assert_refused("```yaml\n" CLOTH,
+                   "s.yaml:1: found character that cannot start any token; remove");
+    assert_refused("{\n  // a note\n  \"cloths\": []}", "begin comments with '#'");
+    assert_refused(CLOTH "  \"a\\nb\\e\": 1\n", "unknown key 'a b ' in");
     assert_refused("", "s.yaml:1: this is not a scene");
     assert_refused("cloths: &all [*all]\n", "the alias *all has no finished value");
 }
@@ -101,6 +142,8 @@ TEST(limits_are_named)
     assert_refused(
         "cloths:\n- grid: {size: 1, particles: 4000}\n- grid: {size: 1, particles: 4000}",
         "s.yaml:3: 32000000 particles are more than the limit of 20,000,000");
+    assert_refused("cloths: [{grid: {size: 1, particles: 2300}, detail: {levels: 1}}]",
+                   "21150801 particles at the finest detail are more than the limit");
 
     char text[1024] = {0};
     memset(text, '[', 33);
@@ -120,6 +163,42 @@ TEST(limits_are_named)
     assert_refused("cloths: [{mesh: m.obj}]\n", "the limit of 2 GiB");
 }
 
+// Leaves this process 100 MB more than it has.
+static struct rlimit cap_memory(void)
+{
+    struct rlimit was, capped;
+    assert_int_equal(getrlimit(RLIMIT_AS, &was), 0);
+    capped = was;
+    capped.rlim_cur =
+        strtoul(load_text("/proc/self/statm"), NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) +
+        100000000;
+    assert_int_equal(setrlimit(RLIMIT_AS, &capped), 0);
+    return was;
+}
+
+TEST(a_limit_needs_little_memory_and_a_lack_of_it_is_a_message)
+{
+    skip_if_quick();
+    FILE *file = fopen("m.obj", "w");
+    assert_non_null(file);
+    fputs("# one vertex too many\n", file);
+    for (int i = 0; i <= TELA_MAX_PARTICLES; i++)
+        fputs("v 0 0 0\n", file);
+    assert_int_equal(fclose(file), 0);
+    save_text("large.yaml", "cloths: [{grid: {size: 1, particles: 4000}}]");
+
+    scene s;
+    problem p;
+    struct rlimit was = cap_memory();
+    bool loaded = scene_load(&s, &(scene_request){.name = "large.yaml"}, &p);
+    const char *limit = refusal("cloths: [{mesh: m.obj}]", NULL);
+    assert_int_equal(setrlimit(RLIMIT_AS, &was), 0);
+    assert_false(loaded);
+    assert_int_equal(p.exit_status, EXIT_RUN_FAILED);
+    assert_contains(p.text, "out of memory");
+    assert_contains(limit, "m.obj:20000002: more vertices than the limit of 20,000,000");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -127,10 +206,13 @@ int main(void)
         SANDBOXED(values_are_checked),
         SANDBOXED(names_must_be_distinct_file_names),
         SANDBOXED(pins_are_checked),
+        SANDBOXED(attachments_are_checked),
+        SANDBOXED(seams_and_regions_are_checked),
         SANDBOXED(files_and_groups_must_exist),
         SANDBOXED(slips_of_typing_are_named),
         SANDBOXED(overrides_are_checked_like_the_file),
         SANDBOXED(limits_are_named),
+        SANDBOXED(a_limit_needs_little_memory_and_a_lack_of_it_is_a_message),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -76,7 +76,7 @@ static void try_mutations(const fuzz_target *target, uint32_t count)
 
     rng r = {1};
     uint32_t accepted = 0;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; seed_count && i < count; i++) {
         arena scratch = {0};
         const sample *seed = &seeds[rng_below(&r, seed_count)];
         sample s = copy_with_room(seed->bytes, seed->size, &scratch);
