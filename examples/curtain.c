@@ -1,10 +1,11 @@
 // A curtain hangs from its top edge, which is raised while a ball pushes through from behind.
+// Part of the way through it is saved, and a second simulation takes over.
 #include <tela.h>
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SIDE = 16, FRAMES = 15 };
+enum { SIDE = 16, SAVED_FRAME = 10, FRAMES = 15 };
 
 static void check(const tela_sim *sim, tela_status status)
 {
@@ -69,34 +70,59 @@ static tela_id add_ball(tela_sim *sim)
     return id;
 }
 
-static void print_vertex(tela_sim *sim, tela_id cloth, const char *name, size_t vertex)
+typedef struct scene {
+    tela_sim *sim;
+    tela_id curtain, rail, ball;
+} scene;
+
+static scene start_scene(void)
+{
+    scene s;
+    s.sim = tela_create();
+    if (!s.sim) {
+        exit(EXIT_FAILURE);
+    }
+    s.curtain = add_curtain(s.sim);
+    s.rail = add_rail(s.sim, s.curtain);
+    s.ball = add_ball(s.sim);
+    check(s.sim, tela_start(s.sim));
+    return s;
+}
+
+static void play(const scene *s, int first, int last)
+{
+    for (int frame = first; frame <= last; frame++) {
+        const double lift[3] = {0, 0.1 * frame / FRAMES, 0};
+        const double push[3] = {0, 0, 0.3 * frame / FRAMES};
+        check(s->sim, tela_move_pin(s->sim, s->rail, lift));
+        check(s->sim, tela_move_collider(s->sim, s->ball, push));
+        check(s->sim, tela_advance(s->sim));
+    }
+}
+
+static void print_vertex(const scene *s, const char *name, size_t vertex)
 {
     tela_cloth_view view = TELA_SIZED(view);
-    check(sim, tela_read_cloth(sim, cloth, &view));
+    check(s->sim, tela_read_cloth(s->sim, s->curtain, &view));
     const double *p = &view.mesh.positions[3 * vertex];
     printf("%s %.3f %.3f %.3f\n", name, p[0], p[1], p[2]);
 }
 
 int main(void)
 {
-    tela_sim *sim = tela_create();
-    if (!sim) {
-        return EXIT_FAILURE;
-    }
-    const tela_id curtain = add_curtain(sim);
-    const tela_id rail = add_rail(sim, curtain);
-    const tela_id ball = add_ball(sim);
-    check(sim, tela_start(sim));
+    const scene first = start_scene();
+    play(&first, 1, SAVED_FRAME);
+    tela_checkpoint saved = TELA_SIZED(saved);
+    check(first.sim, tela_save(first.sim, &saved));
 
-    for (int frame = 1; frame <= FRAMES; frame++) {
-        const double lift[3] = {0, 0.1 * frame / FRAMES, 0};
-        const double push[3] = {0, 0, 0.3 * frame / FRAMES};
-        check(sim, tela_move_pin(sim, rail, lift));
-        check(sim, tela_move_collider(sim, ball, push));
-        check(sim, tela_advance(sim));
-    }
-    print_vertex(sim, curtain, "corner", 0);
-    print_vertex(sim, curtain, "middle", SIDE * SIDE / 2 + SIDE / 2);
-    tela_destroy(sim);
+    // The bytes could as well have come from a file, on another machine.
+    const scene second = start_scene();
+    check(second.sim, tela_restore(second.sim, saved.bytes, saved.byte_count));
+    tela_destroy(first.sim);
+    play(&second, SAVED_FRAME + 1, FRAMES);
+
+    print_vertex(&second, "corner", 0);
+    print_vertex(&second, "middle", SIDE * SIDE / 2 + SIDE / 2);
+    tela_destroy(second.sim);
     return EXIT_SUCCESS;
 }

@@ -18,16 +18,17 @@ static int install(void **state)
 
 // ---- The library's promises --------------------------------------------------------------------
 
-TEST(both_libraries_export_only_what_the_header_declares)
+TEST(both_libraries_export_just_what_the_header_declares)
 {
-    const char *names = expect(0, "nm -gj --defined-only " ARCHIVE " | sort | tee names").out;
+    const char *names = expect(0, "nm -gj --defined-only " ARCHIVE " | sort").out;
     assert_contains(names, "tela_advance\n");
     assert_string_equal(expect(0, "nm -Dj --defined-only " LIBRARIES "/libtela.so | sort").out,
                         names);
-    assert_string_equal(expect(0, "sed -nE '/^static/d; s/^[a-z].*[ *](tela_[a-z_]+)\\(.*/\\1/p' "
-                                  "moved/include/tela.h | sort | comm -13 - names")
-                            .out,
-                        "");
+    assert_string_equal(
+        expect(0, "sed -nE '/^(static|template)/d; s/^[a-z].*[ *](tela_[a-z_]+)\\(.*/\\1/p' "
+                  "moved/include/tela.h | sort")
+            .out,
+        names);
     assert_contains(expect(0, "objdump -p " LIBRARIES "/libtela.so | grep SONAME").out,
                     " libtela.so.0\n");
 }
@@ -168,7 +169,7 @@ TEST(completion_offers_scenes_folders_and_values)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(both_libraries_export_only_what_the_header_declares),
+        cmocka_unit_test(both_libraries_export_just_what_the_header_declares),
         cmocka_unit_test(the_library_has_no_global_state),
         cmocka_unit_test(the_library_neither_prints_nor_exits_nor_calls_what_keeps_global_state),
         cmocka_unit_test(the_program_includes_no_header_of_the_library_but_one),
