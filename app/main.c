@@ -1,6 +1,7 @@
 #include "app/commands/commands.h"
 #include "app/io/file.h"
 #include "app/names.h"
+#include "app/run/stop.h"
 
 #include <signal.h>
 #include <string.h>
@@ -31,14 +32,15 @@ static const command commands[] = {
     {"view", command_view, TAKES_SCENE_OPTIONS | TAKES_SIZE, "[SCENE]", "simulate in a window"},
     {"run", command_run, TAKES_SCENE_OPTIONS | TAKES_OUTPUT_OPTIONS | TAKES_SIZE, "SCENE -o DIR",
      "simulate with no window, and write the frames"},
+    {"sweep", command_sweep,
+     TAKES_SCENE_OPTIONS | TAKES_OUTPUT_OPTIONS | TAKES_SIZE | TAKES_SWEEP_OPTIONS, "SCENE -o DIR",
+     "one run for each combination of --vary"},
     {"check", command_check, TAKES_SCENE_OPTIONS, "SCENE",
      "validate a scene, and print its sizes, repairs and crossings"},
     {"scenes", command_scenes, 0, "[NAME]", "list the bundled scenes, or print one to start from"},
     {"devices", command_devices, TAKES_JSON, "", "list the back ends and their devices"},
     {"bench", command_bench, TAKES_BENCH_OPTIONS, "", "time the solver's kernels and solves"},
 };
-
-static const char *const unsupported_commands[] = {"sweep", NULL};
 
 // Of one command, or of all if `only` is NULL.
 static void print_help(const command *only)
@@ -65,8 +67,6 @@ static bool find_command(const char *name, const command **found, problem *p)
             return true;
         suggestion_offer(&s, (*found)->name);
     }
-    if (name_index(unsupported_commands, name) >= 0)
-        return BAD_INPUT(p, "tela %s: not supported in this version; see 'tela --help'", name);
     return BAD_INPUT(p, "tela: unknown command '%.100s'; %s", name, suggestion_text(&s));
 }
 
@@ -96,6 +96,7 @@ int main(int argc, char **argv)
     problem p;
     int status = dispatch(&o, argc, argv, &p);
     options_free(&o);
+    stop_if_asked();
     if (status == EXIT_DONE && (fflush(stdout) != 0 || ferror(stdout))) {
         write_failed("standard output", &p);
         return problem_report(&p);

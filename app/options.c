@@ -10,6 +10,8 @@
 
 enum { MAX_THREADS = 1024, MAX_PIXELS_A_SIDE = 16384, MAX_SAMPLES = 100000 };
 
+const char *const format_names[] = {"obj", "ply", "pc2", "usd", "png", NULL};
+
 typedef struct option_spec option_spec;
 
 // One use of an option.
@@ -134,9 +136,6 @@ static bool parse_simd(const option_use *use)
 
 static bool parse_formats(const option_use *use)
 {
-    static const char *const names[] = {"obj", "png", NULL}; // in the order of the FORMAT_ bits
-    static const char *const unsupported[] = {"ply", "pc2", "usd", NULL};
-
     use->options->formats = 0;
     if (strcasecmp(use->value, "none") == 0)
         return true;
@@ -146,13 +145,11 @@ static bool parse_formats(const option_use *use)
     char *rest;
     for (char *word = strtok_r(list, ", ", &rest); word; word = strtok_r(NULL, ", ", &rest)) {
         int index;
-        if (name_index(unsupported, word) >= 0)
-            return REFUSE(use, "%s is not supported in this version; use obj or png", word);
-        if (!choose(use, names, word, &index))
+        if (!choose(use, format_names, word, &index))
             return false;
         use->options->formats |= 1u << index;
     }
-    return use->options->formats || REFUSE(use, "%s", "give obj, png, both with a comma, or none");
+    return use->options->formats || REFUSE(use, "%s", "give formats, such as obj,pc2, or none");
 }
 
 static bool parse_list_item(const option_use *use, const char *word, uint32_t *item)
@@ -201,21 +198,59 @@ static bool parse_scaling(const option_use *use)
     return known;
 }
 
-static bool parse_unsupported(const option_use *use)
+// A number from 0 to `max`.
+static bool parse_index(const option_use *use, uint32_t max, bool *given, uint32_t *index)
 {
-    return BAD_INPUT(use->problem, "--%s: not supported in this version; leave it out",
-                     use->spec->name);
+    const char *c = use->value + strspn(use->value, "0");
+    *given = true;
+    *index = 0;
+    return (*use->value && (!*c || (scan_count(&c, max, index) && !*c))) ||
+           REFUSE(use, "give a whole number from 0 to %u", max);
+}
+
+static bool parse_interval(const option_use *use)
+{
+    uint32_t seconds;
+    bool given;
+    const bool parsed = parse_index(use, INT32_MAX, &given, &seconds);
+    use->options->checkpoint_interval_s = seconds;
+    return parsed;
+}
+
+static bool parse_local_rank(const option_use *use)
+{
+    return parse_index(use, INT32_MAX, &use->options->has_local_rank, &use->options->local_rank);
+}
+
+static bool parse_task(const option_use *use)
+{
+    return parse_index(use, INT32_MAX, &use->options->sweep.has_task, &use->options->sweep.task);
+}
+
+static bool parse_vary(const option_use *use)
+{
+    text_list *varied = &use->options->sweep.varied;
+    varied->items[varied->count++] = use->value;
+    return true;
 }
 
 static const option_spec specs[] = {
     {"output", parse_output, "DIR", "the folder to write to", TAKES_OUTPUT_OPTIONS, .letter = 'o'},
-    {"format", parse_formats, "LIST", "obj (the default), png, obj,png or none",
+    {"format", parse_formats, "LIST", "obj (the default), ply, pc2, usd, png or none",
      .group = TAKES_OUTPUT_OPTIONS},
+    {"resume", parse_flag, NULL, "go on with an earlier run in DIR, or extend it",
+     TAKES_OUTPUT_OPTIONS, .flag = offsetof(options, resume)},
     {"overwrite", parse_flag, NULL, "replace an earlier run in DIR", TAKES_OUTPUT_OPTIONS,
      .flag = offsetof(options, overwrite)},
     {"dump-system", parse_dump_frame, "F", "also write frame F's first linear system",
      .group = TAKES_OUTPUT_OPTIONS},
-    {"resume", parse_unsupported, .group = TAKES_OUTPUT_OPTIONS},
+    {"checkpoint-every", parse_interval, "S", "seconds between checkpoints; 0 for every frame",
+     .group = TAKES_OUTPUT_OPTIONS},
+    {"local-rank", parse_local_rank, "N", .group = TAKES_OUTPUT_OPTIONS}, // from a sweep to a case
+    {"vary", parse_vary, "KEY=A,B,C", "the values that a scene key takes in turn; repeatable",
+     .group = TAKES_SWEEP_OPTIONS},
+    {"task", parse_task, "K", "run only case K, from 0, as one of a job array",
+     .group = TAKES_SWEEP_OPTIONS},
     {"size", parse_size, "WxH", "of the window or PNG frames; 1280x720 by default",
      .group = TAKES_SIZE},
     {"set", parse_override, "KEY=VALUE", "override a scene key: --set cloths.0.material=silk",
@@ -302,6 +337,17 @@ static bool explain_bad_option(const char *argument, unsigned takes, problem *p)
     return BAD_INPUT(p, "%.100s: unknown option; %s", argument, suggestion_text(&s));
 }
 
+// A sweep gives each case its own -o and -q, and all the other options of a run.
+static bool pass_on(const option_use *use)
+{
+    if (use->spec->letter || use->spec->group == TAKES_SWEEP_OPTIONS)
+        return true;
+    text_list *list = &use->options->sweep.passed_on;
+    list->items[list->count] = arena_printf(&use->options->memory, "--%s%s%s", use->spec->name,
+                                            use->value ? "=" : "", use->value ? use->value : "");
+    return list->items[list->count++] || OUT_OF_MEMORY(use->problem);
+}
+
 static bool parse_operand(options *o, const char *operand, problem *p)
 {
     if (o->scene.name)
@@ -315,9 +361,12 @@ static bool parse_operand(options *o, const char *operand, problem *p)
 
 bool options_parse(options *o, int argc, char **argv, unsigned takes, problem *p)
 {
-    *o = (options){.formats = FORMAT_OBJ, .width = 1280, .height = 720};
+    *o =
+        (options){.formats = FORMAT_OBJ, .width = 1280, .height = 720, .checkpoint_interval_s = -1};
     scene_override *overrides = ARENA_NEW(&o->memory, scene_override, (size_t)argc);
-    if (!overrides)
+    o->sweep.varied.items = ARENA_NEW(&o->memory, const char *, (size_t)argc);
+    o->sweep.passed_on.items = ARENA_NEW(&o->memory, const char *, (size_t)argc);
+    if (!overrides || !o->sweep.varied.items || !o->sweep.passed_on.items)
         return OUT_OF_MEMORY(p);
     o->scene.overrides = overrides;
 
@@ -336,12 +385,22 @@ bool options_parse(options *o, int argc, char **argv, unsigned takes, problem *p
         if (!is_taken(use.spec, takes))
             return BAD_INPUT(p, "--%s: not an option of this command; leave it out",
                              use.spec->name);
-        if (!use.spec->parse(&use))
+        if (!use.spec->parse(&use) || !pass_on(&use))
             return false;
     }
     for (int i = optind; i < argc; i++)
         if (!parse_operand(o, argv[i], p))
             return false;
+    return true;
+}
+
+bool options_check_output(const options *o, const char *command, problem *p)
+{
+    if (!o->scene.name || !o->output)
+        return BAD_INPUT(p, "tela %s: no %s was given; write 'tela %s SCENE -o DIR'", command,
+                         o->scene.name ? "folder" : "scene", command);
+    if (o->resume && o->overwrite)
+        return BAD_INPUT(p, "--resume: keeps the earlier run, which --overwrite removes; give one");
     return true;
 }
 

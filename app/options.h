@@ -6,7 +6,10 @@
 
 #include <stdio.h>
 
-enum { FORMAT_OBJ = 1, FORMAT_PNG = 2 };
+enum { FORMAT_OBJ = 1, FORMAT_PLY = 2, FORMAT_PC2 = 4, FORMAT_USD = 8, FORMAT_PNG = 16 };
+
+// In the order of those bits, and then NULL.
+extern const char *const format_names[];
 
 // Counts, or members of an enumeration.
 typedef struct number_list {
@@ -22,14 +25,31 @@ typedef struct bench_options {
     bool csv;
 } bench_options;
 
+typedef struct text_list {
+    const char **items;
+    size_t count;
+} text_list;
+
+typedef struct sweep_options {
+    text_list varied;    // the value of each --vary
+    text_list passed_on; // the options that are for each case's run
+    bool has_task;
+    uint32_t task;
+} sweep_options;
+
 typedef struct options {
     // The name is NULL if none was given. --frames, --backend and --precision are overrides.
     scene_request scene;
-    const char *output;     // the folder
-    unsigned formats;       // a set of FORMAT_ bits
-    uint32_t width, height; // of the window or the PNG frames
-    uint32_t dump_frame;    // whose first linear system is written; 0 for none
+    const char *output;           // the folder
+    unsigned formats;             // a set of FORMAT_ bits
+    uint32_t width, height;       // of the window or the PNG frames
+    uint32_t dump_frame;          // whose first linear system is written; 0 for none
+    double checkpoint_interval_s; // negative chooses
+    bool has_local_rank;          // as a case of a sweep under MPI
+    uint32_t local_rank;
     bench_options bench;
+    sweep_options sweep;
+    bool resume;
     bool overwrite;
     bool json;
     bool quiet;
@@ -41,17 +61,21 @@ typedef struct options {
 // Which options a command takes, besides --help and --version.
 enum {
     TAKES_SCENE_OPTIONS = 1,  // --set, --frames, --backend, --threads, --precision, --simd, --quiet
-    TAKES_OUTPUT_OPTIONS = 2, // -o, --format, --overwrite, --dump-system
+    TAKES_OUTPUT_OPTIONS = 2, // -o, --format, --resume, --overwrite and the like
     TAKES_SIZE = 4,
     TAKES_BENCH_OPTIONS = 8,
     TAKES_JSON = 16,
+    TAKES_SWEEP_OPTIONS = 32,
 };
 
 // argv[0] is the command's name. Call options_free whatever the result.
 bool options_parse(options *o, int argc, char **argv, unsigned takes, problem *p);
 void options_free(options *o);
 
-enum { HELP_COLUMN = 28 };
+// What a command that writes to a folder cannot do without.
+bool options_check_output(const options *o, const char *command, problem *p);
+
+enum { HELP_COLUMN = 30 };
 
 // A line an option, with the descriptions at HELP_COLUMN.
 void options_print_help(FILE *out, unsigned takes);

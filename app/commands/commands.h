@@ -5,6 +5,7 @@
 #include "app/options.h"
 
 int command_run(const options *o);
+int command_sweep(const options *o);
 int command_check(const options *o);
 int command_scenes(const options *o);
 int command_devices(const options *o);

@@ -1,12 +1,11 @@
 #include "app/commands/commands.h"
 
 #include "app/commands/findings.h"
-#include "app/commands/frames.h"
-#include "app/commands/progress.h"
-#include "app/io/folder.h"
 #include "app/io/matrix_market.h"
-#include "app/io/run_json.h"
-#include "app/io/stats_csv.h"
+#include "app/run/keeper.h"
+#include "app/run/progress.h"
+#include "app/run/share.h"
+#include "app/run/stop.h"
 
 #include <inttypes.h>
 
@@ -14,10 +13,11 @@ typedef struct run {
     const options *options;
     double start_s;
     scene scene;
+    output_folder folder;
     tela_sim *sim;
     tela_frame_stats stats; // of the last frame
     frame_writer frames;
-    stats_csv csv;
+    keeper keeper;
     progress progress;
     run_record record;
 } run;
@@ -27,55 +27,135 @@ static bool call(const run *r, tela_status status, problem *p)
     return library_call(r->sim, status, r->scene.name, p);
 }
 
+// ---- Before the first frame --------------------------------------------------------------------
+
+static bool check_folder(run *r, folder_hold how, problem *p)
+{
+    const options *o = r->options;
+    char earlier[NAME_MAX + 1];
+    if (!folder_take(&r->folder, how, p) || !folder_find_earlier(&r->folder, earlier, p))
+        return false;
+    if (*earlier && !o->overwrite && !o->resume)
+        return BAD_INPUT(p,
+                         "%s: holds an earlier run (%s); add --overwrite or --resume, or give -o "
+                         "another folder",
+                         o->output, earlier);
+    return true;
+}
+
 // Everything that can find fault with the input, before anything is written.
 static bool prepare(run *r, problem *p)
 {
     const options *o = r->options;
-    if (!o->scene.name || !o->output)
-        return BAD_INPUT(p, "tela run: no %s was given; write 'tela run SCENE -o DIR'",
-                         o->scene.name ? "folder" : "scene");
-    if (!scene_load(&r->scene, &o->scene, p) || !folder_check(o->output, o->overwrite, p))
+    if (!options_check_output(o, "run", p) || !scene_load(&r->scene, &o->scene, p) ||
+        !check_folder(r, HOLD_IF_USED, p))
         return false;
     if (o->dump_frame > r->scene.frames)
         return BAD_INPUT(p, "--dump-system %u: the run ends at frame %u; choose an earlier frame",
                          o->dump_frame, r->scene.frames);
 
-    r->sim = scene_start(&r->scene, p);
+    r->sim =
+        o->has_local_rank ? start_on_share(&r->scene, o->local_rank, p) : scene_start(&r->scene, p);
+    r->keeper = (keeper){.options = o, .scene = &r->scene, .sim = r->sim, .folder = &r->folder};
     return r->sim && call(r, tela_get_run_info(r->sim, &r->record.info), p) &&
            call(r, tela_get_stats(r->sim, &r->stats), p) &&
            report_findings(o->quiet ? NULL : stderr, &r->scene, r->sim, p) &&
-           frame_writer_open(&r->frames, o, &r->scene, r->sim, p);
+           frame_writer_open(&r->frames, o, &r->scene, r->sim, p) &&
+           frame_writer_check_names(&r->frames, &r->folder, p) &&
+           keeper_open(&r->keeper, &r->record.info, p);
 }
 
-static bool advance(run *r, uint32_t frame, problem *p)
+static bool start_afresh(run *r, problem *p)
 {
-    tela_status status = tela_advance(r->sim);
-    if (status == TELA_DIVERGED || status == TELA_DEVICE_FAILED)
-        return RUN_FAILED(p, "%s: frame %u: %s; the frames before it are kept in %s", r->scene.name,
-                          frame, tela_message(r->sim), r->options->output);
-    return call(r, status, p) && call(r, tela_get_stats(r->sim, &r->stats), p);
+    char earlier[NAME_MAX + 1];
+    if (!folder_find_earlier(&r->folder, earlier, p))
+        return false;
+    if (*earlier && r->options->resume)
+        return BAD_INPUT(p,
+                         "%s: cannot resume, as no checkpoint there can be used; start again with "
+                         "--overwrite",
+                         r->folder.path);
+    r->record.tally.start_crossings = r->stats.crossings;
+    return folder_clear(&r->folder, p) && keeper_write_first(&r->keeper, &r->record.tally, p);
 }
 
-static bool dump_system(const run *r, problem *p)
+// No checkpoint is written between the end of the lead-in and frame 0's files.
+static bool found_frame_0(const run *r)
 {
-    tela_system_view view = TELA_SIZED(view);
-    return call(r, tela_read_system(r->sim, &view), p) &&
-           write_system(r->options->output, &view, p);
+    return r->keeper.found.state_size && !r->stats.lead_in;
 }
 
-static void tally(run_record *record, const tela_frame_stats *stats)
+static bool pick_up(run *r, problem *p)
 {
-    record->frames++;
-    record->steps += stats->steps;
-    record->cg_iterations += stats->cg_iterations;
-    record->solves_not_converged += stats->solves_not_converged;
-    record->frames_with_crossings += stats->crossings > 0;
+    r->record.tally = r->keeper.found.tally;
+    if (!call(r, tela_get_stats(r->sim, &r->stats), p))
+        return false;
+    if (!r->options->quiet)
+        printf("Resuming %s frame %u\n", found_frame_0(r) ? "after" : "before", r->stats.frame);
+    return folder_remove(&r->folder, RUN_FILE, p) &&
+           folder_remove_frames(&r->folder, found_frame_0(r) ? r->stats.frame + 1 : 0, p);
+}
+
+// The folder is checked again once it is ours, since another run may have come and gone.
+static bool move_in(run *r, problem *p)
+{
+    if (!check_folder(r, HOLD_ALONE, p) || (r->options->resume && !keeper_resume(&r->keeper, p)))
+        return false;
+    return r->keeper.has_found ? pick_up(r, p) : start_afresh(r, p);
+}
+
+// ---- The frames --------------------------------------------------------------------------------
+
+static bool advance(run *r, problem *p)
+{
+    const tela_status status = scene_advance(&r->scene, r->sim, p);
+    if (status == TELA_OK) {
+        const bool read = call(r, tela_get_stats(r->sim, &r->stats), p);
+        r->record.tally.solves_not_converged += r->stats.solves_not_converged;
+        return read;
+    }
+    if (status != TELA_DIVERGED && status != TELA_DEVICE_FAILED) {
+        p->exit_status = EXIT_RUN_FAILED; // even for a bad cache, now that files are written
+        return false;
+    }
+    if (r->stats.lead_in)
+        return RUN_FAILED(p, "%s: in the lead-in: %s", r->scene.name, tela_message(r->sim));
+    return RUN_FAILED(p, "%s: frame %u: %s; the frames before it are kept in %s", r->scene.name,
+                      r->stats.frame + 1, tela_message(r->sim), r->options->output);
+}
+
+// Adds what this process has moved and spent to what those before it had.
+static void tally_costs(run *r)
+{
+    const run_tally *before = &r->keeper.found.tally;
+    run_tally *t = &r->record.tally;
+    tela_traffic traffic = TELA_SIZED(traffic);
+    tela_get_traffic(r->sim, &traffic);
+    t->transfer_bytes = before->transfer_bytes + traffic.bytes;
+    t->transfers = before->transfers + traffic.commands;
+    t->transfers_overlapped = before->transfers_overlapped + traffic.overlapped;
+    t->wall_ms = before->wall_ms + (uint64_t)(1e3 * (clock_seconds() - r->start_s));
+}
+
+static bool write_checkpoint(run *r, problem *p)
+{
+    tally_costs(r);
+    return keeper_write(&r->keeper, &r->record.tally, &r->frames, p);
+}
+
+static bool between_frames(run *r, problem *p)
+{
+    if (!stop_is_asked())
+        return !keeper_is_due(&r->keeper) || write_checkpoint(r, p);
+    return write_checkpoint(r, p) &&
+           RUN_FAILED(p, "%s: stopped %s frame %u; add --resume to go on", r->options->output,
+                      r->stats.lead_in ? "before" : "after", r->stats.frame);
 }
 
 // Only a clean start is promised to stay clean. A spell of crossings is reported where it begins.
 static bool report_crossings(const run *r, bool last_frame_crossed, problem *p)
 {
-    if (!r->stats.crossings || r->record.start_crossings || last_frame_crossed)
+    if (!r->stats.crossings || r->record.tally.start_crossings || last_frame_crossed)
         return true;
     crossings_text crossings = describe_crossings(&r->stats);
     if (r->scene.strict_contact)
@@ -87,35 +167,64 @@ static bool report_crossings(const run *r, bool last_frame_crossed, problem *p)
     return true;
 }
 
-static bool run_frame(run *r, uint32_t frame, problem *p)
+static bool reach_frame_0(run *r, problem *p)
 {
-    bool dumps = frame == r->options->dump_frame;
-    bool last_frame_crossed = r->stats.crossings > 0;
-    if ((dumps && !call(r, tela_capture_system(r->sim), p)) || !advance(r, frame, p))
+    const uint32_t frames = r->stats.lead_in;
+    r->progress = progress_begin("lead-in frame", 0, frames, r->options->quiet);
+    while (r->stats.lead_in) {
+        if (!between_frames(r, p) || !advance(r, p))
+            return false;
+        progress_show(&r->progress, frames - r->stats.lead_in);
+    }
+    progress_clear(&r->progress);
+    if (r->stats.open_stitches)
+        fprintf(stderr,
+                "%s: warning: %u stitch%s still open at frame 0; allow more time.sew, or see what "
+                "holds the seam apart\n",
+                r->scene.name, r->stats.open_stitches,
+                r->stats.open_stitches == 1 ? " is" : "es are");
+    return frame_writer_write(&r->frames, &r->stats, p) && report_crossings(r, false, p);
+}
+
+static bool dump_system(const run *r, problem *p)
+{
+    tela_system_view view = TELA_SIZED(view);
+    return call(r, tela_read_system(r->sim, &view), p) &&
+           write_system(r->options->output, &view, p);
+}
+
+static bool run_frame(run *r, problem *p)
+{
+    const bool dumps = r->stats.frame + 1 == r->options->dump_frame;
+    const bool last_frame_crossed = r->stats.crossings > 0;
+    if ((dumps && !call(r, tela_capture_system(r->sim), p)) || !advance(r, p) ||
+        (dumps && !dump_system(r, p)) || !frame_writer_write(&r->frames, &r->stats, p))
         return false;
 
-    double output_start_s = clock_seconds();
-    if (!frame_writer_write(&r->frames, frame, p) || (dumps && !dump_system(r, p)) ||
-        !stats_csv_add(&r->csv, &r->stats, 1e3 * (clock_seconds() - output_start_s), p))
-        return false;
-    tally(&r->record, &r->stats);
+    run_tally *t = &r->record.tally;
+    t->frames++;
+    t->steps += r->stats.steps;
+    t->cg_iterations += r->stats.cg_iterations;
+    t->frames_with_crossings += r->stats.crossings > 0;
     return report_crossings(r, last_frame_crossed, p);
 }
 
 static bool run_frames(run *r, problem *p)
 {
-    r->record.start_crossings = r->stats.crossings;
-    if (!stats_csv_open(&r->csv, r->options->output, p) || !frame_writer_write(&r->frames, 0, p))
+    if (!frame_writer_begin(&r->frames, &r->folder, &r->keeper.found, p) ||
+        (!found_frame_0(r) && !reach_frame_0(r, p)))
         return false;
 
-    r->progress = progress_begin(r->scene.frames, r->options->quiet);
-    for (uint32_t frame = 1; frame <= r->scene.frames; frame++) {
-        if (!run_frame(r, frame, p))
+    r->progress = progress_begin("frame", r->stats.frame, r->scene.frames, r->options->quiet);
+    while (r->stats.frame < r->scene.frames) {
+        if (!between_frames(r, p) || !run_frame(r, p))
             return false;
-        progress_show(&r->progress, frame);
+        progress_show(&r->progress, r->stats.frame);
     }
-    return true;
+    return write_checkpoint(r, p);
 }
+
+// ---- The end -----------------------------------------------------------------------------------
 
 // Closes every file however the run went. The first problem is the one that is kept.
 static bool finish(run *r, bool ok, problem *p)
@@ -123,44 +232,47 @@ static bool finish(run *r, bool ok, problem *p)
     problem later;
     progress_clear(&r->progress);
     ok = frame_writer_close(&r->frames, ok ? p : &later) && ok;
-    ok = stats_csv_close(&r->csv, ok ? p : &later) && ok;
-    ok = call(r, tela_get_traffic(r->sim, &r->record.traffic), ok ? p : &later) && ok;
+    tally_costs(r);
     r->record.error = ok ? NULL : p->text;
-    r->record.wall_s = clock_seconds() - r->start_s;
     return write_run_json(r->options->output, &r->record, ok ? p : &later) && ok;
 }
 
 static void print_outcome(const run *r)
 {
-    const run_record *record = &r->record;
-    if (record->solves_not_converged)
+    const run_tally *t = &r->record.tally;
+    if (t->solves_not_converged)
         fprintf(stderr,
                 "%s: warning: %" PRIu64 " solves did not converge; try --precision double, "
                 "or more time.substeps\n",
-                r->scene.name, record->solves_not_converged);
+                r->scene.name, t->solves_not_converged);
     if (!r->options->quiet)
-        printf("Simulated %u frame%s in %.1f s on %s; the %s are in %s\n", record->frames,
-               record->frames == 1 ? "" : "s", record->wall_s, record->info.device,
+        printf("Simulated %u frame%s in %.1f s on %s; the %s are in %s\n", t->frames,
+               t->frames == 1 ? "" : "s", (double)t->wall_ms / 1000, r->record.info.device,
                r->options->formats ? "frames" : "statistics", r->options->output);
 }
 
 int command_run(const options *o)
 {
-    run r = {.options = o, .start_s = clock_seconds(), .stats = TELA_SIZED(r.stats)};
-    r.record = (run_record){.request = &o->scene,
-                            .scene = &r.scene,
-                            .info = TELA_SIZED(r.record.info),
-                            .traffic = TELA_SIZED(r.record.traffic)};
+    run r = {.options = o,
+             .start_s = clock_seconds(),
+             .folder.path = o->output,
+             .stats = TELA_SIZED(r.stats)};
+    r.record =
+        (run_record){.request = &o->scene, .scene = &r.scene, .info = TELA_SIZED(r.record.info)};
 
     problem p, ignored;
-    bool ok = prepare(&r, &p) && folder_prepare(o->output, &p);
-    if (ok)
+    bool ok = prepare(&r, &p) && move_in(&r, &p);
+    if (ok) {
+        stop_listen();
         ok = finish(&r, run_frames(&r, &p), &p);
-    else
+    } else {
         frame_writer_close(&r.frames, &ignored);
+    }
     if (ok)
         print_outcome(&r);
 
+    keeper_free(&r.keeper);
+    folder_release(&r.folder);
     if (r.sim)
         tela_destroy(r.sim);
     scene_free(&r.scene);

@@ -4,6 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+bool bytes_append(byte_array *array, const void *bytes, size_t size)
+{
+    if (!ARRAY_RESERVE(array, array->count + size + 1))
+        return false;
+    if (size)
+        memcpy(array->items + array->count, bytes, size);
+    array->count += size;
+    return true;
+}
 
 // A pipe tells no size beforehand, so the limit is also checked while reading.
 static int read_stream(FILE *stream, size_t limit, byte_array *contents)
@@ -57,6 +68,28 @@ bool write_failed(const char *path, problem *p)
                       strerror(errno));
 }
 
+bool write_at(int descriptor, uint64_t offset, const void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t more =
+            pwrite(descriptor, (const char *)bytes + done, size - done, (off_t)(offset + done));
+        if (more < 0)
+            return false;
+        done += (size_t)more;
+    }
+    return true;
+}
+
+bool append_whole(int descriptor, uint64_t end, const void *bytes, size_t size)
+{
+    if (write_at(descriptor, end, bytes, size))
+        return true;
+    const int error = errno;
+    if (ftruncate(descriptor, (off_t)end) == 0)
+        errno = error;
+    return false;
+}
+
 bool whole_file_open(whole_file *file, const char *folder, const char *name, problem *p)
 {
     if (!join_path(file->path, folder, name, p))
@@ -74,6 +107,12 @@ bool whole_file_close(whole_file *file, problem *p)
     write_failed(file->path, p);
     remove(file->partial_path);
     return false;
+}
+
+void whole_file_abandon(whole_file *file)
+{
+    fclose(file->stream);
+    remove(file->partial_path);
 }
 
 bool write_file(const char *folder, const char *name, const void *bytes, size_t size, problem *p)

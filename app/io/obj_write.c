@@ -15,16 +15,6 @@ typedef struct obj_topology {
 
 enum { LINE_ROOM = 8 * NUMBER_ROOM };
 
-static bool append(byte_array *text, const void *bytes, size_t size)
-{
-    if (!ARRAY_RESERVE(text, text->count + size + 1))
-        return false;
-    if (size)
-        memcpy(text->items + text->count, bytes, size);
-    text->count += size;
-    return true;
-}
-
 // Returns where to write the line's numbers, or NULL if there is no memory.
 static inline char *begin_line(byte_array *text, const char *keyword)
 {
@@ -37,6 +27,17 @@ static inline void end_line(byte_array *text, char *end)
 {
     *end++ = '\n';
     text->count = (size_t)(end - text->items);
+}
+
+// To some readers a # begins a comment, and a space at either end is no part of the name.
+static bool append_name(byte_array *text, const char *name)
+{
+    bool appended = bytes_append(text, "o ", 2);
+    for (const char *c = name; appended && *c; c++) {
+        const bool misread = *c == '#' || (*c == ' ' && (c == name || !c[1]));
+        appended = bytes_append(text, misread ? "_" : c, 1);
+    }
+    return appended && bytes_append(text, "\n", 1);
 }
 
 static bool append_positions(byte_array *text, const tela_mesh *mesh, const double matrix[12])
@@ -107,7 +108,7 @@ static bool track(byte_array *copy, const void *bytes, size_t size, bool *change
         return true;
     *changed = true;
     copy->count = 0;
-    return append(copy, bytes, size);
+    return bytes_append(copy, bytes, size);
 }
 
 static bool refresh_topology(obj_topology *t, const tela_mesh *mesh, size_t first_vertex,
@@ -137,9 +138,8 @@ bool obj_writer_add(obj_writer *w, const char *name, const tela_mesh *mesh, cons
 
     // Indices count from 1 and run through the whole file.
     if (!refresh_topology(topology, mesh, w->vertices + 1, w->uvs + 1) ||
-        !append(&w->text, "o ", 2) || !append(&w->text, name, strlen(name)) ||
-        !append(&w->text, "\n", 1) || !append_positions(&w->text, mesh, matrix) ||
-        !append(&w->text, topology->text.items, topology->text.count))
+        !append_name(&w->text, name) || !append_positions(&w->text, mesh, matrix) ||
+        !bytes_append(&w->text, topology->text.items, topology->text.count))
         return OUT_OF_MEMORY(p);
 
     w->objects++;
@@ -148,44 +148,37 @@ bool obj_writer_add(obj_writer *w, const char *name, const tela_mesh *mesh, cons
     return true;
 }
 
-static void *save_last(void *writer)
+bool obj_writer_tie_loose(obj_writer *w, const tela_mesh *mesh, problem *p)
 {
-    obj_writer *w = writer;
-    w->last.written = write_file(w->last.folder, w->last.name, w->last.text.items,
-                                 w->last.text.count, &w->last.problem);
-    return NULL;
+    bool *in_face = calloc(mesh->vertex_count, sizeof *in_face);
+    if (!in_face)
+        return OUT_OF_MEMORY(p);
+    for (size_t corner = 0; corner < 3 * (size_t)mesh->triangle_count; corner++)
+        in_face[mesh->triangles[corner]] = true;
+
+    const size_t first = w->vertices - mesh->vertex_count + 1;
+    bool tied = true;
+    for (size_t i = 0; tied && i < mesh->vertex_count; i++) {
+        char line[LINE_ROOM];
+        if (in_face[i])
+            continue;
+        snprintf(line, sizeof line, "l %zu %zu\n", first + i,
+                 first + (i ? i - 1 : mesh->vertex_count - 1));
+        tied = bytes_append(&w->text, line, strlen(line));
+    }
+    free(in_face);
+    return tied || OUT_OF_MEMORY(p);
 }
 
-static bool wait_for_last(obj_writer *w, problem *p)
-{
-    if (!w->saving)
-        return true;
-    pthread_join(w->thread, NULL);
-    w->saving = false;
-    if (!w->last.written)
-        *p = w->last.problem;
-    return w->last.written;
-}
-
-// The system takes longer to accept a file than we take to format it, so that overlaps the next
-// frame.
 bool obj_writer_save(obj_writer *w, const char *folder, const char *name, problem *p)
 {
-    if (!wait_for_last(w, p))
-        return false;
-    const byte_array spare = w->last.text;
-    w->last.text = w->text;
-    w->last.folder = folder;
-    snprintf(w->last.name, sizeof w->last.name, "%s", name);
-    w->text = spare;
-    w->text.count = w->objects = w->vertices = w->uvs = 0;
-    w->saving = pthread_create(&w->thread, NULL, save_last, w) == 0;
-    return w->saving || OUT_OF_MEMORY(p);
+    w->objects = w->vertices = w->uvs = 0;
+    return saver_start(&w->saver, folder, name, &w->text, p);
 }
 
 bool obj_writer_close(obj_writer *w, problem *p)
 {
-    const bool written = wait_for_last(w, p);
+    const bool written = saver_close(&w->saver, p);
     for (size_t i = 0; i < w->topologies.count; i++) {
         free(w->topologies.items[i].text.items);
         free(w->topologies.items[i].triangles.items);
@@ -194,7 +187,6 @@ bool obj_writer_close(obj_writer *w, problem *p)
     }
     free(w->topologies.items);
     free(w->text.items);
-    free(w->last.text.items);
     *w = (obj_writer){0};
     return written;
 }

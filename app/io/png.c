@@ -33,14 +33,12 @@ bool png_save(const char *folder, const char *name, const uint8_t *pixels, int w
     if (!whole_file_open(&file, folder, name, p)) {
         return false;
     }
-    const bool encoded = png_image_write_to_stdio(&png, file.stream, false, pixels, 0, NULL);
-    if (!whole_file_close(&file, p)) {
-        return false;
+    if (png_image_write_to_stdio(&png, file.stream, false, pixels, 0, NULL) ||
+        ferror(file.stream)) {
+        return whole_file_close(&file, p);
     }
-    if (!encoded) {
-        remove(file.path);
-    }
-    return encoded || RUN_FAILED(p, "%s: cannot encode: %s", file.path, png.message);
+    whole_file_abandon(&file);
+    return RUN_FAILED(p, "%s: cannot encode: %s", file.path, png.message);
 }
 
 static bool cannot_draw(problem *p)
@@ -73,7 +71,7 @@ static int draw_and_save(void *writer)
     return saved;
 }
 
-static bool finish_frame(png_writer *w, problem *p)
+bool png_writer_wait(png_writer *w, problem *p)
 {
     int saved = true;
     if (w->thread) {
@@ -120,7 +118,7 @@ png_writer *png_writer_open(const scene *s, tela_sim *sim, const char *folder, u
 
 bool png_writer_write(png_writer *w, tela_sim *sim, const char *name, problem *p)
 {
-    if (!finish_frame(w, p)) {
+    if (!png_writer_wait(w, p)) {
         return false;
     }
     w->frame = snapshot_take(w->stage, sim);
@@ -134,7 +132,7 @@ bool png_writer_close(png_writer *w, problem *p)
     if (!w) {
         return true;
     }
-    const bool saved = finish_frame(w, p);
+    const bool saved = png_writer_wait(w, p);
     if (w->renderer) {
         SDL_GL_MakeCurrent(w->context.window, w->context.gl);
         renderer_destroy(w->renderer);

@@ -15,6 +15,9 @@ png_writer *png_writer_open(const scene *s, tela_sim *sim, const char *folder, u
 // to do that is reported by the call after.
 bool png_writer_write(png_writer *w, tela_sim *sim, const char *name, problem *p);
 
+// Waits for the last frame.
+bool png_writer_wait(png_writer *w, problem *p);
+
 // Waits for the last frame and frees the writer, which may be NULL.
 bool png_writer_close(png_writer *w, problem *p);
 

@@ -52,21 +52,22 @@ bool write_run_json(const char *folder, const run_record *record, problem *p)
     if (!whole_file_open(&file, folder, RUN_FILE, p))
         return false;
     FILE *out = file.stream;
+    const run_tally *t = &record->tally;
     fputs("{\n", out);
     put_text(out, "version", tela_version());
     put_input(out, record);
     put_solver(out, record);
-    put_count(out, "frames", record->frames);
-    put_count(out, "steps", record->steps);
-    put_count(out, "cg_iterations", record->cg_iterations);
-    put_count(out, "solves_not_converged", record->solves_not_converged);
-    put_count(out, "start_crossings", record->start_crossings);
-    put_count(out, "frames_with_crossings", record->frames_with_crossings);
-    put_count(out, "transfer_bytes", record->traffic.bytes);
-    put_count(out, "transfers", record->traffic.commands);
-    put_count(out, "transfers_overlapped", record->traffic.overlapped);
+    put_count(out, "frames", t->frames);
+    put_count(out, "steps", t->steps);
+    put_count(out, "cg_iterations", t->cg_iterations);
+    put_count(out, "solves_not_converged", t->solves_not_converged);
+    put_count(out, "start_crossings", t->start_crossings);
+    put_count(out, "frames_with_crossings", t->frames_with_crossings);
+    put_count(out, "transfer_bytes", t->transfer_bytes);
+    put_count(out, "transfers", t->transfers);
+    put_count(out, "transfers_overlapped", t->transfers_overlapped);
     put_text(out, "error", record->error);
     fprintf(out, "  \"setup_s\": %.3f,\n", record->info.setup_ms / 1000);
-    fprintf(out, "  \"wall_s\": %.3f\n}\n", record->wall_s);
+    fprintf(out, "  \"wall_s\": %.3f\n}\n", (double)t->wall_ms / 1000);
     return whole_file_close(&file, p);
 }

@@ -4,18 +4,23 @@
 
 #include "app/scene/scene.h"
 
+// What adds up over a run, and goes on adding up when it is resumed.
+typedef struct run_tally {
+    uint32_t frames; // simulated and written, not counting frame 0
+    uint32_t start_crossings;
+    uint32_t frames_with_crossings;
+    uint64_t steps;
+    uint64_t cg_iterations;
+    uint64_t solves_not_converged;
+    uint64_t transfer_bytes, transfers, transfers_overlapped;
+    uint64_t wall_ms;
+} run_tally;
+
 typedef struct run_record {
     const scene_request *request;
     const scene *scene;
     tela_run_info info;
-    tela_traffic traffic;
-    uint32_t frames; // simulated and written, not counting frame 0
-    uint64_t steps;
-    uint64_t cg_iterations;
-    uint64_t solves_not_converged;
-    uint32_t start_crossings;
-    uint32_t frames_with_crossings;
-    double wall_s;
+    run_tally tally;
     const char *error; // NULL if the run reached its end
 } run_record;
 

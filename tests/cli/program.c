@@ -27,3 +27,28 @@ outcome check_status(int status, const char *command, const char *file, int line
     }
     return o;
 }
+
+void need(const char *what, const char *probe)
+{
+    if (shell(probe).status != 0) {
+        print_message("skipped: this needs %s\n", what);
+        skip();
+    }
+}
+
+void need_mpi(void)
+{
+    need("Open MPI, in the build too", "command -v mpirun && grep -q libmpi \"$TELA_FOLDER/tela\"");
+}
+
+void assert_same_results(const char *folder, const char *other)
+{
+    char command[1024];
+    snprintf(command, sizeof command,
+             "untimed() { (cd \"$1\" && find . -name stats.csv -o -name run.json | sort | "
+             "xargs cut -d, -f1-8,14- | grep -v -e '_s\":' -e '\"threads\"'); }; "
+             "diff -r -x 'checkpoint*.bin' -x .tela-sweep -x stats.csv -x run.json %s %s >&2 && "
+             "untimed %s >first && untimed %s >second && diff first second >&2",
+             folder, other, folder, other);
+    expect(0, command);
+}

@@ -29,10 +29,8 @@ TEST(bad_usage_exits_2_with_the_remedy)
         {"tela run sphere -o out --size 640", "give WIDTHxHEIGHT"},
         {"tela run sphere -o out --format ojb", "did you mean 'obj'?"},
         {"tela run sphere -o out --dump-system 61", "the run ends at frame 60"},
-        {"tela run sphere -o out --format obj,usd", "usd is not supported in this version"},
-        {"tela run sphere -o out --resume", "not supported in this version"},
+        {"tela run sphere -o out --resume --overwrite", "give one"},
         {"tela run sphere -o out --devices 0", "name the back end"},
-        {"tela sweep sphere -o out", "not supported in this version"},
         {"tela check sphere -o out", "not an option of this command"},
         {"tela scenes hung", "did you mean 'hang'?"},
     };
@@ -67,11 +65,12 @@ TEST(check_prints_sizes_and_mass)
 TEST(repairs_come_in_one_summary)
 {
     save_text("m.obj", "v 0 0 0\nv 1 0 0\nv 1 0 1\nv 0 0 1\nv 1 0 1\nv 5 5 5\n"
-                       "f 1 2 3\nf 1 5 4\nf 1 1 2\nl 1 2\nl 2 3\n");
+                       "f 1 2 3\nf 1 5 4\nf 1 1 2\nl 1 6\nl 6 3\n");
     save_text("s.yaml", "cloths: [{mesh: m.obj}]\n");
     assert_contains(expect(0, "tela check s.yaml").out,
                     "s.yaml:1: repaired 'cloth0': 1 duplicate vertex welded, 1 vertex in no face "
-                    "left in place, 1 face without area dropped, 2 'l' lines ignored");
+                    "left in place, 1 face without area dropped, 2 'l' lines with an end off the "
+                    "cloth ignored");
 }
 
 TEST(a_huge_cloth_gets_a_warning_that_names_scale)

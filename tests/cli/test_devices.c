@@ -10,14 +10,6 @@
 #define NO_DOUBLE FAULTY "TELA_TEST_OPENCL_NO_DOUBLE=1 "
 #define NO_DRIVERS "mkdir -p none && OCL_ICD_VENDORS=none TELA_TEST_CUDA_DEVICES=0 "
 
-static void need(const char *what, const char *probe)
-{
-    if (shell(probe).status != 0) {
-        print_message("skipped: this needs %s\n", what);
-        skip();
-    }
-}
-
 static void need_pocl(void)
 {
     need("two PoCL devices", "test \"$(tela devices | grep -c pthread)\" = 2");
@@ -161,6 +153,17 @@ TEST(the_number_of_cuda_devices_changes_no_byte)
                     "[\"test driver 0 (not a GPU)\", \"test driver 2 (not a GPU)\"]");
 }
 
+TEST(ranks_on_one_machine_take_a_device_each)
+{
+    need_test_driver();
+    need_mpi();
+    expect(0, MPIRUN "tela sweep hang --set cloths.0.grid.particles=8 --frames 1 --backend cuda "
+                     "--vary air.drag=1,2,3,4,5,6 -o out");
+    expect(0, "test $(grep -h '\"devices' out/*/run.json | sort -u | wc -l) -gt 1");
+    expect(0, SHEET "--backend cuda --devices 0,2 --local-rank 3 -o fourth");
+    assert_contains(load_text("fourth/run.json"), "[\"test driver 2 (not a GPU)\"]");
+}
+
 TEST(a_failing_device_ends_the_run_and_leaves_the_frames)
 {
     need_test_driver();
@@ -172,7 +175,7 @@ TEST(a_failing_device_ends_the_run_and_leaves_the_frames)
     assert_contains(load_text("out/run.json"), "CUDA_ERROR_LAUNCH_FAILED");
     assert_true(exists("out/frame_00001.obj"));
     expect(0, LONG_RUN "--frames $(($(ls out/*.obj | wc -l) - 1)) -o whole && "
-                       "diff -x run.json -x stats.csv out whole");
+                       "diff -x 'checkpoint*' -x run.json -x stats.csv out whole");
 }
 
 TEST(a_device_without_the_memory_says_so)
@@ -199,6 +202,7 @@ int main(void)
         SANDBOXED(the_test_driver_is_not_called_a_gpu),
         SANDBOXED(cuda_kernels_agree_with_a_thread_for_each_row),
         SANDBOXED(the_number_of_cuda_devices_changes_no_byte),
+        SANDBOXED(ranks_on_one_machine_take_a_device_each),
         SANDBOXED(a_failing_device_ends_the_run_and_leaves_the_frames),
         SANDBOXED(a_device_without_the_memory_says_so),
     };

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#define CHECKPOINTS "checkpoint.bin\ncheckpoint_older.bin\n"
 #define SMALL_HANG "tela run hang --set cloths.0.grid.particles=6 "
 
 static vec3 vertex_in(const char *path, size_t index, size_t expected_count)
@@ -26,7 +27,7 @@ TEST(a_run_writes_frames_statistics_and_a_record)
     assert_contains(o.out, "the frames are in a b/c\n");
     assert_null(strchr(o.out, '\r'));
     assert_string_equal(o.err, "");
-    assert_string_equal(expect(0, "ls -A 'a b/c'").out,
+    assert_string_equal(expect(0, "ls 'a b/c'").out, CHECKPOINTS
                         "frame_00000.obj\nframe_00001.obj\nframe_00002.obj\nrun.json\nstats.csv\n");
     assert_contains(load_text("a b/c/frame_00000.obj"), "o sheet\nv -0.5 1.5 -0.5\n");
     assert_contains(load_text("a b/c/frame_00002.obj"), "\nf 1/1 8/8 2/2\n");
@@ -52,6 +53,25 @@ TEST(frame_n_is_the_state_at_n_over_fps)
                         "cloths: [{grid: {size: 1, particles: 2}, velocity: [0, 2, 0]}]\n");
     expect(0, "tela run s.yaml -o out");
     assert_vec3_near(vertex_in("out/frame_00003.obj", 3, 4), xyz(50, 60, 50), 1e-3);
+}
+
+TEST(frame_0_comes_after_the_lead_in)
+{
+    save_text("s.yaml", "time: {fps: 10, frames: 1, settle: 0.3}\ncolliders: [{plane: {}}]\n"
+                        "cloths: [{grid: {size: 1, particles: 2}, translate: [0, 0.02, 0]}]\n");
+    assert_contains(expect(0, "tela run s.yaml -o out").out, "lead-in frame 3 of 3, ");
+    assert_between(vertex_in("out/frame_00000.obj", 0, 4).y, 0, 0.002);
+    assert_string_equal(expect(0, "cut -d, -f1,2 out/stats.csv").out, "frame,time\n1,0.1\n");
+}
+
+TEST(a_seam_that_stays_open_gets_a_warning)
+{
+    save_text("s.yaml",
+              "time: {fps: 10, frames: 0}\n"
+              "cloths: [{grid: {size: 0.2, particles: 5}, rotate: [90, 0, 0], seams: [[0, 4]],\n"
+              "          pins: [{vertices: [0, 4]}]}]\n");
+    assert_contains(expect(0, "tela run s.yaml -o out").err,
+                    "s.yaml: warning: 1 stitch is still open at frame 0");
 }
 
 TEST(a_box_pins_by_position_after_the_transform)
@@ -99,8 +119,8 @@ TEST(mesh_colliders_are_written_where_they_stand)
 
 TEST(a_quiet_run_without_formats_leaves_only_statistics)
 {
-    outcome o = expect(0, SMALL_HANG "--frames 1 --format none --quiet -o out && ls -A out");
-    assert_string_equal(o.out, "run.json\nstats.csv\n");
+    outcome o = expect(0, SMALL_HANG "--frames 1 --format none --quiet -o out && ls out");
+    assert_string_equal(o.out, CHECKPOINTS "run.json\nstats.csv\n");
     assert_string_equal(o.err, "");
 }
 
@@ -126,7 +146,7 @@ TEST(an_earlier_run_is_refused_and_overwrite_removes_only_its_files)
     assert_true(exists("out/frame_00002.obj"));
 
     expect(0, SMALL_HANG "--frames 0 --overwrite -o out");
-    assert_string_equal(expect(0, "LC_ALL=C ls -A out").out,
+    assert_string_equal(expect(0, "LC_ALL=C ls out").out, CHECKPOINTS
                         "frame_00000.obj\nframe_00001.obj.bak\nframe_1.obj\nnotes.txt\nrun.json\n"
                         "stats.csv\n");
 }
@@ -152,7 +172,7 @@ TEST(a_write_error_exits_1_and_leaves_no_broken_frame)
     assert_contains(
         expect(1, "ulimit -f 4; tela run hang --set cloths.0.grid.particles=12 -o out").err,
         "out/frame_00000.obj: cannot write");
-    assert_string_equal(expect(0, "ls -A out").out, "run.json\nstats.csv\n");
+    assert_string_equal(expect(0, "ls out").out, "checkpoint.bin\nrun.json\nstats.csv\n");
     assert_contains(load_text("out/run.json"), "\"error\": \"out/frame_00000.obj: cannot write");
 }
 
@@ -160,7 +180,8 @@ TEST(divergence_exits_1_and_keeps_what_there_is)
 {
     assert_contains(expect(1, SMALL_HANG "--set 'cloths.0.velocity=[1e12,0,0]' -o out").err,
                     "hang: frame 1: ");
-    assert_string_equal(expect(0, "ls -A out").out, "frame_00000.obj\nrun.json\nstats.csv\n");
+    assert_string_equal(expect(0, "ls out").out,
+                        "checkpoint.bin\nframe_00000.obj\nrun.json\nstats.csv\n");
     assert_contains(load_text("out/run.json"), "\"frames\": 0,");
     assert_contains(load_text("out/run.json"), "\"error\": \"hang: frame 1: ");
 }
@@ -215,6 +236,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SANDBOXED(a_run_writes_frames_statistics_and_a_record),
         SANDBOXED(frame_n_is_the_state_at_n_over_fps),
+        SANDBOXED(frame_0_comes_after_the_lead_in),
+        SANDBOXED(a_seam_that_stays_open_gets_a_warning),
         SANDBOXED(a_box_pins_by_position_after_the_transform),
         SANDBOXED(the_inputs_vertex_order_survives_repair),
         SANDBOXED(frames_are_the_same_bytes_at_any_thread_count),

@@ -1,4 +1,4 @@
-#include "app/commands/progress.h"
+#include "app/run/progress.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -16,11 +16,11 @@ double clock_seconds(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-progress progress_begin(uint32_t frames, bool quiet)
+progress progress_begin(const char *unit, uint32_t done, uint32_t total, bool quiet)
 {
     progress_style style = isatty(STDOUT_FILENO) ? PROGRESS_BAR : PROGRESS_LINES;
     double now = clock_seconds();
-    return (progress){quiet ? PROGRESS_NONE : style, frames, now, now};
+    return (progress){quiet ? PROGRESS_NONE : style, unit, done, total, now, now};
 }
 
 static uint64_t share(uint32_t done, uint32_t total, uint64_t parts)
@@ -32,26 +32,26 @@ static uint64_t share(uint32_t done, uint32_t total, uint64_t parts)
 static bool is_due(const progress *p, uint32_t done, double now)
 {
     if (p->style == PROGRESS_BAR)
-        return done == 1 || now - p->shown_s >= BAR_INTERVAL_S;
+        return done == p->first + 1 || now - p->shown_s >= BAR_INTERVAL_S;
     return p->style == PROGRESS_LINES &&
-           (share(done, p->frames, 10) > share(done - 1, p->frames, 10) ||
+           (share(done, p->total, 10) > share(done - 1, p->total, 10) ||
             now - p->shown_s >= LINE_INTERVAL_S);
 }
 
-void progress_show(progress *p, uint32_t frames_done)
+void progress_show(progress *p, uint32_t done)
 {
     static const char full[] = "##############################";
     enum { WIDTH = sizeof full - 1 };
 
     double now = clock_seconds();
-    if (!is_due(p, frames_done, now))
+    if (!is_due(p, done, now))
         return;
     p->shown_s = now;
 
     if (p->style == PROGRESS_BAR)
-        printf(ERASE_LINE "[%-*.*s] ", WIDTH, (int)share(frames_done, p->frames, WIDTH), full);
-    long left_s = lround((now - p->start_s) / frames_done * (p->frames - frames_done));
-    printf("frame %u of %u, %ld:%02ld:%02ld left%s", frames_done, p->frames, left_s / 3600,
+        printf(ERASE_LINE "[%-*.*s] ", WIDTH, (int)share(done, p->total, WIDTH), full);
+    long left_s = lround((now - p->start_s) / (done - p->first) * (p->total - done));
+    printf("%s %u of %u, %ld:%02ld:%02ld left%s", p->unit, done, p->total, left_s / 3600,
            left_s / 60 % 60, left_s % 60, p->style == PROGRESS_BAR ? "" : "\n");
     fflush(stdout);
 }

@@ -1,6 +1,6 @@
 // Shows on stdout how far a run has come: a bar on a terminal, plain lines anywhere else.
-#ifndef APP_COMMANDS_PROGRESS_H
-#define APP_COMMANDS_PROGRESS_H
+#ifndef APP_RUN_PROGRESS_H
+#define APP_RUN_PROGRESS_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -9,15 +9,17 @@ typedef enum progress_style { PROGRESS_NONE, PROGRESS_BAR, PROGRESS_LINES } prog
 
 typedef struct progress {
     progress_style style;
-    uint32_t frames;
+    const char *unit;
+    uint32_t first, total;
     double start_s, shown_s;
 } progress;
 
 // From an arbitrary origin; never steps back.
 double clock_seconds(void);
 
-progress progress_begin(uint32_t frames, bool quiet);
-void progress_show(progress *p, uint32_t frames_done);
+// `done` of the `total` are done already. The unit is a word such as "frame".
+progress progress_begin(const char *unit, uint32_t done, uint32_t total, bool quiet);
+void progress_show(progress *p, uint32_t done);
 
 // Makes way for other output. A later progress_show draws the bar again.
 void progress_clear(const progress *p);

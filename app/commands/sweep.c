@@ -1,0 +1,219 @@
+// Rank 0 leads: it keeps the ledger and hands out the cases. Since a case is a process of its own,
+// the leader has time to run its share of them too.
+#include "app/commands/commands.h"
+
+#include "app/run/ingredients.h"
+#include "app/run/progress.h"
+#include "app/run/stop.h"
+#include "app/sweep/ledger.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#define NO_CASE UINT32_MAX
+
+typedef struct sweep {
+    const options *options;
+    ranks team;
+    sweep_plan plan;
+    case_run running;
+    arena memory;
+
+    // The leader's:
+    recipe recipe;
+    ledger ledger;
+    progress progress;
+    uint32_t next, end; // of the cases still to hand out
+    uint32_t done, failed;
+    bool ok; // once it is not, no more are handed out
+    problem problem;
+} sweep;
+
+static void pause_briefly(void)
+{
+    nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
+}
+
+// ---- Checks ------------------------------------------------------------------------------------
+
+static bool add_variations(sweep *s, problem *p)
+{
+    const char *keys = "";
+    for (const varied_key *k = s->plan.keys; k < s->plan.keys + s->plan.key_count; k++) {
+        const recipe_item item = {arena_printf(&s->memory, "--vary %s", k->key), k->list};
+        keys = arena_printf(&s->memory, "%s%s%s", keys, *keys ? "," : "", k->key);
+        if (!item.key || !keys || !ARRAY_PUSH(&s->recipe, item))
+            return OUT_OF_MEMORY(p);
+    }
+    return ARRAY_PUSH(&s->recipe, ((recipe_item){"the order of --vary", keys})) || OUT_OF_MEMORY(p);
+}
+
+static bool make_recipe(sweep *s, problem *p)
+{
+    scene base = {0};
+    const bool made = scene_load(&base, &s->options->scene, p) && add_variations(s, p) &&
+                      list_ingredients(&s->recipe, s->options, &base, &s->memory, p);
+    scene_free(&base);
+    return made;
+}
+
+static bool case_loads(const sweep *s, uint32_t number, problem *p)
+{
+    arena memory = {0};
+    scene_request request = s->options->scene;
+    scene_override *overrides =
+        ARENA_NEW(&memory, scene_override, request.override_count + s->plan.key_count);
+    bool ok = overrides;
+    if (ok)
+        request.overrides =
+            memcpy(overrides, request.overrides, request.override_count * sizeof *overrides);
+    for (size_t key = 0; ok && key < s->plan.key_count; key++) {
+        scene_override *o = &overrides[request.override_count++];
+        o->assignment = plan_assignment(&s->plan, number, key, &memory);
+        o->option = o->assignment ? arena_printf(&memory, "--vary %s", o->assignment) : NULL;
+        ok = o->option;
+    }
+    scene loaded = {0};
+    ok = (ok || OUT_OF_MEMORY(p)) && scene_load(&loaded, &request, p);
+    scene_free(&loaded);
+    arena_free(&memory);
+    return ok;
+}
+
+// A bad value fails its own cases. A fault in all of them, such as a misspelt key, is bad usage.
+static bool any_case_loads(const sweep *s, problem *p)
+{
+    problem later;
+    for (uint32_t number = 0; number < s->plan.case_count; number++)
+        if (case_loads(s, number, number ? &later : p))
+            return true;
+    return false;
+}
+
+static bool make_plan(sweep *s, problem *p)
+{
+    const options *o = s->options;
+    if (!options_check_output(o, "sweep", p) ||
+        !plan_make(&s->plan, &o->sweep.varied, &s->memory, p))
+        return false;
+    if (o->sweep.has_task && o->sweep.task >= s->plan.case_count)
+        return BAD_INPUT(p, "--task %u: there is no such case; give one from 0 to %u",
+                         o->sweep.task, s->plan.case_count - 1);
+    s->next = o->sweep.has_task ? o->sweep.task : 0;
+    s->end = o->sweep.has_task ? s->next + 1 : s->plan.case_count;
+    return true;
+}
+
+// ---- Running -----------------------------------------------------------------------------------
+
+// Takes a rank's last result, and gives it the next case, unless it was stopped in that one.
+static uint32_t exchange(sweep *s, const case_result *result)
+{
+    if (result->number != NO_CASE) {
+        if (result->status == CASE_PENDING)
+            return NO_CASE;
+        s->done += result->status == CASE_DONE;
+        s->failed += result->status == CASE_FAILED;
+        s->ok = s->ok && ledger_record(&s->ledger, result, &s->problem);
+        progress_show(&s->progress, s->done + s->failed);
+    }
+    return s->ok && s->next < s->end && !stop_is_asked() ? s->next++ : NO_CASE;
+}
+
+// One that cannot even start has failed like any other.
+static void start_case(sweep *s, uint32_t number)
+{
+    problem p;
+    if (case_start(&s->running, s->options, &s->plan, number, &s->team, &p))
+        return;
+    case_result *result = &s->running.result;
+    *result = (case_result){.number = number, .status = CASE_FAILED};
+    snprintf(result->error, sizeof result->error, "%.1000s", p.text);
+    problem_report(&p);
+}
+
+static void lead(sweep *s)
+{
+    bool is_working = true;
+    for (uint32_t followers = s->team.count - 1; is_working || followers;) {
+        case_result result;
+        uint32_t rank;
+        if (ranks_receive(&s->team, &rank, &result, sizeof result)) {
+            const uint32_t number = exchange(s, &result);
+            ranks_send(&s->team, rank, &number, sizeof number);
+            followers -= number == NO_CASE;
+        } else if (is_working && case_poll(&s->running)) {
+            const uint32_t number = exchange(s, &s->running.result);
+            is_working = number != NO_CASE;
+            if (is_working)
+                start_case(s, number);
+        } else {
+            pause_briefly();
+        }
+    }
+}
+
+static void follow(sweep *s)
+{
+    stop_listen();
+    for (;;) {
+        uint32_t leader = 0, number;
+        ranks_send(&s->team, leader, &s->running.result, sizeof s->running.result);
+        while (!ranks_receive(&s->team, &leader, &number, sizeof number))
+            pause_briefly();
+        if (number == NO_CASE)
+            return;
+        start_case(s, number);
+        while (!case_poll(&s->running))
+            pause_briefly();
+    }
+}
+
+static bool conclude(const sweep *s, uint32_t total, problem *p)
+{
+    const char *folder = s->options->output;
+    if (s->done + s->failed < total)
+        return RUN_FAILED(p, "%s: stopped with %u of %u cases done; add --resume to go on", folder,
+                          s->done, total);
+    if (s->failed)
+        return RUN_FAILED(p, "%s: %u of %u cases failed; sweep.csv there says why", folder,
+                          s->failed, total);
+    if (!s->options->quiet)
+        printf("Ran %u case%s; the index is %s/sweep.csv\n", total, total == 1 ? "" : "s", folder);
+    return true;
+}
+
+static int run_as_leader(sweep *s)
+{
+    // Having found fault, it still answers each follower, so that all of them leave.
+    problem *p = &s->problem;
+    s->ledger = (ledger){.options = s->options, .plan = &s->plan, .recipe = &s->recipe};
+    s->ok = make_recipe(s, p) && any_case_loads(s, p) && ledger_open(&s->ledger, p);
+
+    // Lines even on a terminal, since the cases' messages come between them.
+    const uint32_t total = s->end - s->next;
+    s->progress = progress_begin("case", 0, total, s->options->quiet);
+    if (s->progress.style == PROGRESS_BAR)
+        s->progress.style = PROGRESS_LINES;
+    stop_listen();
+    lead(s);
+    ledger_close(&s->ledger);
+    free(s->recipe.items);
+    return s->ok && conclude(s, total, p) ? EXIT_DONE : problem_report(p);
+}
+
+int command_sweep(const options *o)
+{
+    sweep s = {.options = o, .team = lone_rank, .running.result.number = NO_CASE};
+    int status = EXIT_DONE;
+    if (!make_plan(&s, &s.problem) || (!o->sweep.has_task && !ranks_join(&s.team, &s.problem)))
+        status = problem_report(&s.problem);
+    else if (s.team.rank == 0)
+        status = run_as_leader(&s);
+    else
+        follow(&s);
+    ranks_leave(&s.team);
+    arena_free(&s.memory);
+    return status;
+}

@@ -1,0 +1,227 @@
+#include "app/run/frames.h"
+
+#include "app/io/ply_write.h"
+#include "app/io/usd_write.h"
+#include "app/run/progress.h"
+
+#ifdef TELA_HAVE_VIEWER
+#include "app/io/png.h"
+#endif
+
+#include <stdlib.h>
+
+static bool wants(const frame_writer *w, unsigned formats)
+{
+    return w->options->formats & formats;
+}
+
+static bool add_object(const frame_writer *w, obj_writer *obj, const char *name,
+                       const tela_mesh *mesh, problem *p)
+{
+    const double k = w->scene->output_scale, matrix[12] = {k, 0, 0, 0, 0, k, 0, 0, 0, 0, k, 0};
+    return obj_writer_add(obj, name, mesh, matrix, p);
+}
+
+// ---- A file for each frame ---------------------------------------------------------------------
+
+static bool read_cloths(frame_writer *w, problem *p)
+{
+    for (tela_id id = 0; id < w->scene->cloth_count; id++) {
+        tela_cloth_view view = TELA_SIZED(view);
+        if (!library_call(w->sim, tela_read_cloth(w->sim, id, &view), w->scene->name, p))
+            return false;
+        w->meshes[id] = view.mesh;
+    }
+    return true;
+}
+
+static bool write_obj(frame_writer *w, uint32_t frame, problem *p)
+{
+    for (tela_id id = 0; id < w->scene->cloth_count; id++)
+        if (!add_object(w, &w->cloths, w->scene->cloths[id].name, &w->meshes[id], p))
+            return false;
+    return obj_writer_save(&w->cloths, w->options->output, sequence_file(FRAME_OBJ, frame).text, p);
+}
+
+static bool write_ply(frame_writer *w, uint32_t frame, problem *p)
+{
+    ply_pack(&w->ply, w->meshes, w->scene->cloth_count, w->scene->output_scale);
+    if (w->ply.failed)
+        return OUT_OF_MEMORY(p);
+    return saver_start(&w->ply_saver, w->options->output, sequence_file(FRAME_PLY, frame).text,
+                       &w->ply.bytes, p);
+}
+
+static bool write_colliders(frame_writer *w, uint32_t frame, problem *p)
+{
+    const scene *s = w->scene;
+    for (tela_id id = 0; id < s->collider_count; id++) {
+        tela_collider_view view = TELA_SIZED(view);
+        if (s->colliders[id].def.shape != TELA_MESH)
+            continue;
+        if (!library_call(w->sim, tela_read_collider(w->sim, id, &view), s->name, p) ||
+            !add_object(w, &w->colliders, s->colliders[id].name, &view.mesh, p))
+            return false;
+    }
+    return obj_writer_save(&w->colliders, w->options->output,
+                           sequence_file(COLLIDER_OBJ, frame).text, p);
+}
+
+// ---- A cache for each cloth --------------------------------------------------------------------
+
+static bool name_caches(frame_writer *w, problem *p)
+{
+    w->caches = ARENA_NEW(&w->memory, cloth_cache, w->scene->cloth_count);
+    if (!w->caches)
+        return OUT_OF_MEMORY(p);
+    for (; w->cache_count < w->scene->cloth_count; w->cache_count++) {
+        const scene_cloth *cloth = &w->scene->cloths[w->cache_count];
+        cloth_cache *c = &w->caches[w->cache_count];
+        c->cache_name = arena_printf(&w->memory, "%s.pc2", cloth->name);
+        c->mesh_name = arena_printf(&w->memory, "%s.obj", cloth->name);
+        if (!c->cache_name || !c->mesh_name)
+            return OUT_OF_MEMORY(p);
+        if (is_fixed_name(c->mesh_name))
+            return BAD_INPUT(p, "%s: this cloth's file, %s, would pass for a frame; rename it",
+                             cloth->source, c->mesh_name);
+    }
+    return true;
+}
+
+static bool read_finest(const frame_writer *w, tela_id id, tela_mesh *mesh, problem *p)
+{
+    tela_cloth_view view = TELA_SIZED(view);
+    const tela_status status = tela_read_finest_cloth(w->sim, id, &view);
+    *mesh = view.mesh;
+    return library_call(w->sim, status, w->scene->name, p);
+}
+
+static bool begin_cache(frame_writer *w, tela_id id, output_folder *folder, const mark_list *marks,
+                        problem *p)
+{
+    cloth_cache *c = &w->caches[id];
+    tela_mesh mesh;
+    return folder_add_name(folder, c->cache_name, p) && folder_add_name(folder, c->mesh_name, p) &&
+           read_finest(w, id, &mesh, p) &&
+           pc2_writer_open(&c->writer, folder->path, c->cache_name, mesh.vertex_count, marks, p);
+}
+
+static bool write_cache_mesh(const frame_writer *w, tela_id id, const tela_mesh *mesh, problem *p)
+{
+    obj_writer obj = {0};
+    const bool begun = add_object(w, &obj, w->scene->cloths[id].name, mesh, p) &&
+                       obj_writer_tie_loose(&obj, mesh, p) &&
+                       obj_writer_save(&obj, w->options->output, w->caches[id].mesh_name, p);
+    return obj_writer_close(&obj, p) && begun;
+}
+
+static bool write_caches(frame_writer *w, uint32_t frame, problem *p)
+{
+    for (tela_id id = 0; id < w->cache_count; id++) {
+        tela_mesh mesh;
+        if (!read_finest(w, id, &mesh, p) || (frame == 0 && !write_cache_mesh(w, id, &mesh, p)) ||
+            !pc2_writer_add(&w->caches[id].writer, mesh.positions, w->scene->output_scale, p))
+            return false;
+    }
+    return true;
+}
+
+// ---- All of them -------------------------------------------------------------------------------
+
+bool frame_writer_open(frame_writer *w, const options *o, const scene *s, tela_sim *sim, problem *p)
+{
+    *w = (frame_writer){.options = o, .scene = s, .sim = sim};
+    w->meshes = ARENA_NEW(&w->memory, tela_mesh, s->cloth_count);
+    if (!w->meshes)
+        return OUT_OF_MEMORY(p);
+    if (wants(w, FORMAT_PC2) && !name_caches(w, p))
+        return false;
+    if (!wants(w, FORMAT_PNG))
+        return true;
+#ifdef TELA_HAVE_VIEWER
+    w->png = png_writer_open(s, sim, o->output, o->width, o->height, p);
+    return w->png;
+#else
+    return BAD_INPUT(p, "--format png: this build cannot draw; use obj, or install SDL2, GLEW and "
+                        "OpenGL and build again");
+#endif
+}
+
+bool frame_writer_check_names(const frame_writer *w, const output_folder *folder, problem *p)
+{
+    for (uint32_t i = 0; i < w->cache_count; i++)
+        if (!folder_check_name(folder, w->caches[i].cache_name, p) ||
+            !folder_check_name(folder, w->caches[i].mesh_name, p))
+            return false;
+    return true;
+}
+
+bool frame_writer_begin(frame_writer *w, output_folder *folder, const checkpoint *from, problem *p)
+{
+    const mark_list *marks = &from->marks;
+    for (tela_id id = 0; id < w->cache_count; id++)
+        if (!begin_cache(w, id, folder, marks, p))
+            return false;
+    return stats_csv_open(&w->stats, folder->path, from->stats, p) &&
+           (!wants(w, FORMAT_USD) ||
+            growing_file_open(&w->usd_samples, folder->path, USD_SAMPLES_FILE, marks, p));
+}
+
+bool frame_writer_write(frame_writer *w, const tela_frame_stats *stats, problem *p)
+{
+    const double start_s = clock_seconds();
+    const uint32_t frame = stats->frame;
+    if ((wants(w, FORMAT_OBJ | FORMAT_PLY) && !read_cloths(w, p)) ||
+        (wants(w, FORMAT_OBJ) && !write_obj(w, frame, p)) ||
+        (wants(w, FORMAT_PLY) && !write_ply(w, frame, p)) || !write_caches(w, frame, p) ||
+        (wants(w, FORMAT_USD) && !usd_add_frame(&w->usd_samples, w->scene, w->sim, frame, p)) ||
+        (w->options->formats && w->scene->output_colliders && !write_colliders(w, frame, p)))
+        return false;
+#ifdef TELA_HAVE_VIEWER
+    if (w->png && !png_writer_write(w->png, w->sim, sequence_file(FRAME_PNG, frame).text, p))
+        return false;
+#endif
+    return frame == 0 || stats_csv_add(&w->stats, stats, 1e3 * (clock_seconds() - start_s), p);
+}
+
+bool frame_writer_mark(frame_writer *w, checkpoint *c, problem *p)
+{
+    mark_list *marks = &c->marks;
+    marks->count = 0;
+    c->stats = w->stats.text.items;
+#ifdef TELA_HAVE_VIEWER
+    if (w->png && !png_writer_wait(w->png, p))
+        return false;
+#endif
+    for (uint32_t i = 0; i < w->cache_count; i++)
+        if (!growing_file_mark(&w->caches[i].writer.file, marks, p))
+            return false;
+    return saver_wait(&w->cloths.saver, p) && saver_wait(&w->colliders.saver, p) &&
+           saver_wait(&w->ply_saver, p) && growing_file_mark(&w->usd_samples, marks, p);
+}
+
+static bool close_usd(frame_writer *w, problem *p)
+{
+    const bool any = w->usd_samples.is_open && w->usd_samples.mark.size > 0;
+    return growing_file_close(&w->usd_samples, any, p) &&
+           (!any || usd_write_stage(w->options->output, w->usd_samples.path, w->scene, p));
+}
+
+bool frame_writer_close(frame_writer *w, problem *p)
+{
+    problem later;
+    bool ok = obj_writer_close(&w->cloths, p);
+    ok = obj_writer_close(&w->colliders, ok ? p : &later) && ok;
+    ok = saver_close(&w->ply_saver, ok ? p : &later) && ok;
+#ifdef TELA_HAVE_VIEWER
+    ok = png_writer_close(w->png, ok ? p : &later) && ok;
+#endif
+    for (uint32_t i = 0; i < w->cache_count; i++)
+        ok = pc2_writer_close(&w->caches[i].writer, ok ? p : &later) && ok;
+    ok = stats_csv_close(&w->stats, ok ? p : &later) && ok;
+    ok = close_usd(w, ok ? p : &later) && ok;
+    free(w->ply.bytes.items);
+    arena_free(&w->memory);
+    *w = (frame_writer){0};
+    return ok;
+}

@@ -1,0 +1,34 @@
+// Runs one case of a sweep as `tela run`, in a process of its own, so that not even a crash or the
+// lack of memory stops another.
+#ifndef APP_SWEEP_CASE_H
+#define APP_SWEEP_CASE_H
+
+#include "app/sweep/plan.h"
+#include "app/sweep/ranks.h"
+
+#include <sys/types.h>
+
+// These numbers are stored.
+typedef enum case_status { CASE_PENDING, CASE_DONE, CASE_FAILED } case_status;
+
+typedef struct case_result {
+    uint32_t number;
+    case_status status; // pending if it was asked to stop
+    char error[1024];
+} case_result;
+
+// A zeroed one is idle.
+typedef struct case_run {
+    pid_t process;
+    FILE *messages;
+    case_result result;
+} case_run;
+
+bool case_start(case_run *c, const options *o, const sweep_plan *plan, uint32_t number,
+                const ranks *team, problem *p);
+
+// Whether it is idle. As it ends, this fills the result and prints its messages. A request to stop
+// is passed on to it.
+bool case_poll(case_run *c);
+
+#endif

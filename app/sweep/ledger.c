@@ -1,0 +1,213 @@
+// The file is a header and then a record for each case that has ended. Later records win.
+#include "app/sweep/ledger.h"
+
+#include "app/io/csv.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#define LEDGER_FILE ".tela-sweep"
+#define TABLE_FILE "sweep.csv"
+#define SIGNATURE "tela sweep"
+enum { VERSION = 1 };
+
+typedef struct ledger_entry {
+    case_status status;
+    const char *error;
+} ledger_entry;
+
+// ---- The file ----------------------------------------------------------------------------------
+
+static void unpack_records(ledger *l, unpacker *in)
+{
+    for (;;) {
+        l->sound_size = l->bytes.count - in->left;
+        const uint32_t number = unpack_u32(in), status = unpack_u32(in);
+        const char *error = unpack_text(in);
+        if (in->failed || status < CASE_DONE || status > CASE_FAILED)
+            return;
+        if (number < l->plan->case_count)
+            l->entries[number] = (ledger_entry){(case_status)status, error};
+    }
+}
+
+// A header that was cut short counts as none.
+static bool load(ledger *l, const char *path, problem *p)
+{
+    free(l->bytes.items);
+    l->bytes = (byte_array){0};
+    l->stored_recipe.count = l->sound_size = l->stored_case_count = 0;
+    memset(l->entries, 0, l->plan->case_count * sizeof *l->entries);
+    errno = read_file(path, SIZE_MAX, &l->bytes);
+    if (errno)
+        return write_failed(path, p);
+
+    unpacker in = {.next = l->bytes.items, .left = l->bytes.count};
+    if (strcmp(unpack_text(&in), SIGNATURE) != 0)
+        return true;
+    if (unpack_u32(&in) > VERSION)
+        return BAD_INPUT(p, "%s: made by a later version of tela; go on with that one", path);
+    const uint32_t case_count = unpack_u32(&in);
+    if (!recipe_unpack(&in, &l->stored_recipe))
+        return OUT_OF_MEMORY(p);
+    if (in.failed || case_count > MOST_CASES)
+        return true;
+    l->stored_case_count = case_count;
+    unpack_records(l, &in);
+    return true;
+}
+
+// Frees `out`.
+static bool append(ledger *l, packer *out, problem *p)
+{
+    const bool appended =
+        (!out->failed || OUT_OF_MEMORY(p)) &&
+        ((ftruncate(l->descriptor, (off_t)l->sound_size) == 0 &&
+          append_whole(l->descriptor, l->sound_size, out->bytes.items, out->bytes.count)) ||
+         write_failed(l->folder.path, p));
+    free(out->bytes.items);
+    return appended;
+}
+
+static bool write_table(const ledger *l, problem *p)
+{
+    static const char *const status_names[] = {"pending", "done", "failed"};
+    whole_file file;
+    if (!whole_file_open(&file, l->folder.path, TABLE_FILE, p))
+        return false;
+    fputs("case", file.stream);
+    for (size_t key = 0; key < l->plan->key_count; key++)
+        csv_put_next(file.stream, l->plan->keys[key].key);
+    fputs(",status,error\n", file.stream);
+
+    for (uint32_t number = 0; number < l->plan->case_count; number++) {
+        const ledger_entry *entry = &l->entries[number];
+        fputs(name_case(number).text, file.stream);
+        for (size_t key = 0; key < l->plan->key_count; key++)
+            csv_put_next(file.stream, plan_value(l->plan, number, key));
+        csv_put_next(file.stream, status_names[entry->status]);
+        csv_put_next(file.stream, entry->error ? entry->error : "");
+        fputc('\n', file.stream);
+    }
+    return whole_file_close(&file, p);
+}
+
+typedef bool ledger_change(ledger *l, const void *argument, problem *p);
+
+// Reads what others have written, makes the change and writes the table, all under the lock.
+static bool transact(ledger *l, ledger_change *change, const void *argument, problem *p)
+{
+    char path[PATH_MAX];
+    if (!join_path(path, l->folder.path, LEDGER_FILE, p))
+        return false;
+    l->descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (l->descriptor < 0)
+        return write_failed(path, p);
+    const bool ok = (flock(l->descriptor, LOCK_EX) == 0 || write_failed(path, p)) &&
+                    load(l, path, p) && change(l, argument, p) && load(l, path, p) &&
+                    write_table(l, p);
+    close(l->descriptor);
+    return ok;
+}
+
+// ---- Changes -----------------------------------------------------------------------------------
+
+static bool discard_case(const ledger *l, uint32_t number, problem *p)
+{
+    char path[PATH_MAX];
+    output_folder folder = {.path = path};
+    const bool discarded = join_path(path, l->folder.path, name_case(number).text, p) &&
+                           folder_take(&folder, HOLD_IF_USED, p) &&
+                           (!folder.is_held || folder_discard(&folder, p));
+    folder_release(&folder);
+    return discarded;
+}
+
+static bool start_afresh(ledger *l, problem *p)
+{
+    for (uint32_t number = 0; number < l->stored_case_count; number++)
+        if (!discard_case(l, number, p))
+            return false;
+    packer out = {0};
+    pack_text(&out, SIGNATURE);
+    pack_u32(&out, VERSION);
+    pack_u32(&out, l->plan->case_count);
+    recipe_pack(&out, l->recipe);
+    l->sound_size = 0;
+    return append(l, &out, p);
+}
+
+static bool refuse_earlier(const ledger *l, const char *what, problem *p)
+{
+    return BAD_INPUT(p,
+                     "%s: holds an earlier %s; add --overwrite or --resume, or give -o another "
+                     "folder",
+                     l->folder.path, what);
+}
+
+// A task joins a sweep like its own, and its --overwrite is then for its own case alone.
+static bool enter(ledger *l, const void *unused, problem *p)
+{
+    (void)unused;
+    const options *o = l->options;
+    const bool may_repeat = o->resume || o->overwrite;
+    char table[PATH_MAX];
+    if (!join_path(table, l->folder.path, TABLE_FILE, p))
+        return false;
+    if (!l->stored_case_count)
+        return may_repeat || access(table, F_OK) != 0 ? start_afresh(l, p)
+                                                      : refuse_earlier(l, TABLE_FILE, p);
+
+    const recipe_changes changes = recipe_compare(&l->stored_recipe, l->recipe);
+    if (o->overwrite && (*changes.text || !o->sweep.has_task))
+        return start_afresh(l, p);
+    if (!may_repeat && !o->sweep.has_task)
+        return refuse_earlier(l, "sweep", p);
+    if (*changes.text)
+        return BAD_INPUT(p,
+                         "%s: holds another sweep, as %s; undo that, or start again with "
+                         "--overwrite",
+                         l->folder.path, changes.text);
+    return may_repeat || l->entries[o->sweep.task].status == CASE_PENDING ||
+           refuse_earlier(l, "run of this case", p);
+}
+
+static bool add_record(ledger *l, const void *argument, problem *p)
+{
+    const case_result *result = argument;
+    if (!l->stored_case_count || *recipe_compare(&l->stored_recipe, l->recipe).text)
+        return RUN_FAILED(p, "%s: another sweep has taken this one's place; give each a folder",
+                          l->folder.path);
+    packer out = {0};
+    pack_u32(&out, result->number);
+    pack_u32(&out, result->status);
+    pack_text(&out, result->error);
+    return append(l, &out, p);
+}
+
+bool ledger_open(ledger *l, problem *p)
+{
+    l->folder.path = l->options->output;
+    l->entries = calloc(l->plan->case_count, sizeof *l->entries);
+    if (!l->entries)
+        return OUT_OF_MEMORY(p);
+    return folder_take(&l->folder, l->options->sweep.has_task ? HOLD_SHARED : HOLD_ALONE, p) &&
+           transact(l, enter, NULL, p);
+}
+
+bool ledger_record(ledger *l, const case_result *result, problem *p)
+{
+    return transact(l, add_record, result, p);
+}
+
+void ledger_close(ledger *l)
+{
+    folder_release(&l->folder);
+    free(l->bytes.items);
+    free(l->stored_recipe.items);
+    free(l->entries);
+}

@@ -1,0 +1,36 @@
+// The cases of a sweep: every combination of the varied values, with the last key changing fastest.
+#ifndef APP_SWEEP_PLAN_H
+#define APP_SWEEP_PLAN_H
+
+#include "app/options.h"
+
+enum { MOST_CASES = 100000 };
+
+typedef struct varied_key {
+    const char *key;
+    const char *list; // of the values, with a comma between
+    text_list values;
+} varied_key;
+
+typedef struct sweep_plan {
+    varied_key *keys;
+    size_t key_count;
+    uint32_t case_count;
+} sweep_plan;
+
+// From the values of --vary. The plan lives in `memory`.
+bool plan_make(sweep_plan *plan, const text_list *varied, arena *memory, problem *p);
+
+const char *plan_value(const sweep_plan *plan, uint32_t number, size_t key);
+
+// KEY=VALUE, or NULL if there is no memory.
+const char *plan_assignment(const sweep_plan *plan, uint32_t number, size_t key, arena *memory);
+
+// That of the case's folder.
+typedef struct case_name {
+    char text[16];
+} case_name;
+
+case_name name_case(uint32_t number);
+
+#endif

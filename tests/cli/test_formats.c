@@ -1,0 +1,106 @@
+// PLY, PC2 and the names of their files. tests/exchange has other programs read PC2 and USD.
+#include "app/io/bytes.h"
+#include "tests/cli/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Two squares, of which the second rises 10 cm a frame.
+#define TWO_SQUARES                                                                                \
+    "time: {fps: 10, frames: 2}\ngravity: [0, 0, 0]\nair: {density: 0}\noutput: {scale: 100}\n"    \
+    "cloths:\n- {name: a, grid: {size: 1, particles: 2}}\n"                                        \
+    "- {name: b, grid: {size: 1, particles: 2}, translate: [0, 1, 0], velocity: [0, 1, 0]}\n"
+
+static unpacker load_bytes(const char *path, byte_array *contents)
+{
+    assert_int_equal(read_file(path, SIZE_MAX, contents), 0);
+    return (unpacker){.next = contents->items, .left = contents->count};
+}
+
+static vec3 unpack_point(unpacker *in)
+{
+    const double x = unpack_float(in), y = unpack_float(in);
+    return xyz(x, y, unpack_float(in));
+}
+
+TEST(a_ply_frame_holds_all_the_cloths)
+{
+    static const char header[] =
+        "ply\nformat binary_little_endian 1.0\nelement vertex 8\nproperty float x\n"
+        "property float y\nproperty float z\nelement face 4\n"
+        "property list uchar int vertex_indices\nend_header\n";
+    save_text("s.yaml", TWO_SQUARES);
+    expect(0, "tela run s.yaml -o out --format ply");
+    byte_array file = {0};
+    unpacker in = load_bytes("out/frame_00002.ply", &file);
+    assert_int_equal(file.count, strlen(header) + 8 * 12 + 4 * 13);
+    assert_memory_equal(unpack_bytes(&in, strlen(header)), header, strlen(header));
+    assert_memory_equal(unpack_bytes(&in, 7 * 12), "\0\0\x48\xc2", 4); // -50
+    assert_vec3_near(unpack_point(&in), xyz(50, 120, 50), 1e-3);
+    unpack_bytes(&in, 2 * 13);
+    assert_memory_equal(unpack_bytes(&in, 13), "\3\4\0\0\0\7\0\0\0\5\0\0\0", 13);
+    free(file.items);
+}
+
+TEST(each_cloth_gets_a_cache_and_the_mesh_that_it_plays_on)
+{
+    save_text("s.yaml", TWO_SQUARES);
+    assert_string_equal(expect(0, "tela run s.yaml -o out --format pc2 -q && ls out").out,
+                        "a.obj\na.pc2\nb.obj\nb.pc2\ncheckpoint.bin\ncheckpoint_older.bin\n"
+                        "run.json\nstats.csv\n");
+    assert_contains(load_text("out/b.obj"), "o b\nv -50 100 -50\n");
+    assert_contains(load_text("out/b.obj"), "\nf 1/1 4/4 2/2\n");
+
+    byte_array file = {0};
+    unpacker in = load_bytes("out/b.pc2", &file);
+    assert_int_equal(file.count, 32 + 3 * 4 * 12);
+    assert_memory_equal(unpack_bytes(&in, 32),
+                        "POINTCACHE2\0\1\0\0\0\4\0\0\0\0\0\0\0\0\0\x80\x3f\3\0\0\0", 32);
+    for (int frame = 0; frame <= 2; frame++) {
+        assert_vec3_near(unpack_point(&in), xyz(-50, 100 + 10 * frame, -50), 1e-3);
+        unpack_bytes(&in, 3 * 12);
+    }
+    free(file.items);
+}
+
+TEST(no_name_breaks_a_file_or_takes_the_place_of_another)
+{
+    save_text("s.yaml", TWO_SQUARES);
+    expect(0, "tela run s.yaml -o out --format obj,usd --set 'cloths.0.name=\" #1 \"'");
+    assert_contains(load_text("out/frame_00000.obj"), "o __1_\n");
+    assert_contains(load_text("out/scene.usda"),
+                    "\"__1_\" (customData = {string name = \" #1 \"})");
+
+    assert_contains(
+        expect(2, "tela run s.yaml -o new --format pc2 --set cloths.1.name=frame_00001").err,
+        "s.yaml:7: this cloth's file, frame_00001.obj, would pass for a frame");
+    assert_false(exists("new"));
+
+    save_text("out/b.obj", "the user's own\n");
+    assert_contains(expect(2, "tela run s.yaml -o out --format pc2 --overwrite").err,
+                    "out/b.obj: tela did not write this file");
+    assert_string_equal(load_text("out/b.obj"), "the user's own\n");
+    assert_true(exists("out/scene.usda"));
+}
+
+TEST(overwrite_removes_the_files_of_cloths_that_are_gone)
+{
+    save_text("s.yaml", TWO_SQUARES);
+    expect(0, "tela run s.yaml -o out --format obj,ply,pc2,usd && touch out/c.obj out/c.pc2");
+    expect(0, "tela run s.yaml -o out --format none --overwrite --set cloths.0.name=c");
+    assert_string_equal(
+        expect(0, "ls out").out,
+        "c.obj\nc.pc2\ncheckpoint.bin\ncheckpoint_older.bin\nrun.json\nstats.csv\n");
+    expect(0, "touch out/a.obj && tela run s.yaml -o out --overwrite && test -e out/a.obj");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SANDBOXED(a_ply_frame_holds_all_the_cloths),
+        SANDBOXED(each_cloth_gets_a_cache_and_the_mesh_that_it_plays_on),
+        SANDBOXED(no_name_breaks_a_file_or_takes_the_place_of_another),
+        SANDBOXED(overwrite_removes_the_files_of_cloths_that_are_gone),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,193 @@
+// Checkpoints: however a run is cut short, --resume ends with the bytes of an unbroken one.
+#include "app/io/checkpoint.h"
+#include "tests/cli/program.h"
+#include "tests/support/random.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+// It settles, drapes over a ball that moves, folds on itself and gains detail.
+#define SCENE                                                                                      \
+    "time: {frames: 12, settle: 0.1}\noutput: {colliders: true}\n"                                 \
+    "cloths:\n- {name: sheet, grid: {size: 0.4, particles: 6}, translate: [0, 0.09, 0],\n"         \
+    "   detail: {levels: 1}}\n"                                                                    \
+    "colliders:\n- sphere: {radius: 0.05}\n"                                                       \
+    "  keys: [{time: 0}, {time: 1, translate: [0.2, 0, 0]}]\n- mesh: floor.obj\n"
+#define FLOOR "v -1 -0.06 -1\nv -1 -0.06 1\nv 1 -0.06 1\nv 1 -0.06 -1\nf 1 2 3 4\n"
+#define RUN "tela run s.yaml --threads 1 --format obj,ply,pc2,usd "
+#define OFTEN "--checkpoint-every 0 "
+
+static void save_scene(void)
+{
+    save_text("s.yaml", SCENE);
+    save_text("floor.obj", FLOOR);
+}
+
+static void run_unbroken(void)
+{
+    save_scene();
+    expect(0, RUN "-o whole");
+}
+
+// Sends the signal once `file` is there and the shell has counted to `delay`, unless the run ends.
+static outcome signal_run(int signal, const char *file, uint32_t delay)
+{
+    char command[512];
+    snprintf(command, sizeof command,
+             RUN OFTEN "-o out --resume & "
+                       "until test -e out/%s || ! kill -0 $!; do sleep 0.001; done; "
+                       "k=0; while test $k -lt %u; do k=$((k + 1)); done; kill -%d $!; wait $!",
+             file, delay, signal);
+    return shell(command);
+}
+
+// Whatever has its name must be as in the unbroken run, or else a whole start of it.
+static void assert_files_are_whole(void)
+{
+    expect(0,
+           "cd out && for f in *.obj *.ply; do test ! -e $f || cmp $f ../whole/$f || exit; done");
+    expect(0, "test ! -e out/stats.csv || awk -F, 'NF != 14 {exit 1}' out/stats.csv");
+    expect(0, "test ! -e out/sheet.pc2 || cmp out/sheet.pc2 whole/sheet.pc2");
+    expect(0, "test ! -e out/scene.usda || cmp out/scene.usda whole/scene.usda");
+}
+
+TEST(runs_that_are_killed_at_random_end_with_the_same_bytes)
+{
+    run_unbroken();
+    expect(0, "awk -F, 'NR > 1 && $3 > 36 && $7 > 0 {seen = 1} END {exit !seen}' whole/stats.csv");
+
+    static const char *const moments[] = {".tela",           "stats.csv",       "frame_00000.obj",
+                                          "frame_00003.ply", "frame_00006.obj", "frame_00009.obj",
+                                          "frame_00012.obj"};
+    rng random = {8};
+    uint32_t kills = 0;
+    for (int round = 0; round < (getenv("TELA_TEST_QUICK") ? 1 : 3); round++) {
+        for (size_t i = 0; i < COUNT_OF(moments); i++) {
+            const outcome o = signal_run(SIGKILL, moments[i], rng_below(&random, 3000));
+            assert_true(o.status == 0 || o.status == 128 + SIGKILL);
+            assert_null(strstr(o.err, "passing over"));
+            kills += o.status != 0;
+            assert_files_are_whole();
+        }
+        expect(0, RUN "-o out --resume");
+        assert_same_results("whole", "out");
+        expect(0, "rm -r out");
+    }
+    assert_above(kills, 1);
+}
+
+TEST(ctrl_c_finishes_the_files_and_no_other_run_gets_in_meanwhile)
+{
+    save_scene();
+    const outcome o = expect(128 + SIGINT, RUN
+                             "-o out --frames 1000000 & "
+                             "until test -e out/frame_00001.obj; do sleep 0.001; done; "
+                             "kill -STOP $!; " RUN "-o out --overwrite; " RUN "-o out --resume; "
+                             "kill -INT $!; kill -CONT $!; wait $!");
+    assert_contains(o.err, "another folder\nout: another run is writing to this folder");
+    assert_contains(o.err, "out: stopped after frame ");
+    assert_true(exists("out/sheet.pc2") && exists("out/scene.usda") && exists("out/run.json"));
+
+    const outcome rest = expect(0, "n=$(($(wc -l <out/stats.csv) + 1)); " RUN
+                                   "-o out --frames $n --resume && " RUN "-q -o whole --frames $n");
+    assert_contains(rest.out, "Resuming after frame ");
+    assert_same_results("whole", "out");
+}
+
+// Each limit on the size of a file, in blocks of 512 bytes, is met by another of them.
+TEST(a_run_that_is_short_of_disk_goes_on_when_there_is_more)
+{
+    skip_if_quick();
+    run_unbroken();
+    expect(0, "for blocks in 1 8 40 $(($(wc -c <whole/scene.usda) / 512 - 1)); do "
+              "(ulimit -f $blocks; " RUN OFTEN "-q -o out --resume 2>error); "
+              "test $? = 1 && grep 'cannot write: File too large' error || exit; done");
+    assert_false(exists("out/scene.usda"));
+    expect(0, RUN "-o out --resume");
+    assert_same_results("whole", "out");
+}
+
+TEST(a_finished_run_is_extended_and_damage_sends_it_back_a_checkpoint)
+{
+    run_unbroken();
+    expect(0, RUN "-o out --frames 4");
+    assert_contains(expect(0, RUN OFTEN "-o out --resume --frames 7").out, "after frame 4\n");
+
+    expect(0, "printf damage | dd of=out/checkpoint.bin bs=1 seek=900 conv=notrunc");
+    outcome o = expect(0, RUN OFTEN "-o out --resume --frames 9");
+    assert_contains(o.err, "out/checkpoint.bin: warning: the file is damaged");
+    assert_contains(o.out, "after frame 6\n");
+
+    o = expect(0, "truncate -s -1 out/sheet.pc2 && " RUN "-o out --resume");
+    assert_contains(o.err, "sheet.pc2 has since been damaged or removed");
+    assert_contains(o.out, "after frame 8\n");
+    assert_same_results("whole", "out");
+
+    o = expect(0, "echo edited >out/stats.csv && " RUN "-o out --resume");
+    assert_contains(o.out, "after frame 12\n");
+    assert_same_results("whole", "out");
+}
+
+TEST(a_run_that_cannot_be_resumed_is_left_as_it_is)
+{
+    static const char *const cases[][2] = {
+        {RUN "-o out --resume --set air.drag=2", "air.drag was 1 and is now 2"},
+        {RUN "-o out --resume --precision double", "precision was single and is now double"},
+        {RUN "-o out --resume --format obj", "--format was obj,ply,pc2,usd and is now obj"},
+        {RUN "-o out --resume --frames 1", "the run has reached frame 2"},
+        {"echo 'f 1 2 4' >>floor.obj && " RUN "-o out --resume", "colliders.1.mesh was "},
+    };
+    save_scene();
+    expect(0, RUN "-o out --frames 2 && cp -r out before");
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(expect(2, cases[i][0]).err, cases[i][1]);
+    expect(0, "diff -r before out");
+
+    expect(0, "truncate -s 20 out/checkpoint.bin out/checkpoint_older.bin");
+    assert_contains(expect(2, RUN "-o out --resume").err, "no checkpoint there can be used");
+    expect(0, "diff -r -x 'checkpoint*' before out");
+}
+
+static checkpoint_status status_of(const char *bytes, size_t size)
+{
+    checkpoint c;
+    const checkpoint_status status = checkpoint_unpack(&c, bytes, size);
+    checkpoint_free(&c);
+    return status;
+}
+
+TEST(any_damage_is_noticed_and_a_later_version_is_not_taken_for_it)
+{
+    packer out = {0};
+    checkpoint_pack(&out, &(checkpoint){"maker", .stats = "", .state = "state", .state_size = 5});
+    char *bytes = out.bytes.items;
+    const size_t size = out.bytes.count;
+    assert_memory_equal(bytes, "tela checkpoint\0\1\0\0\0maker", 26);
+    assert_int_equal(status_of(bytes, size), CHECKPOINT_OK);
+    for (size_t i = 0; i < size; i++) {
+        assert_int_equal(status_of(bytes, i), CHECKPOINT_DAMAGED);
+        bytes[i] ^= 4;
+        assert_int_equal(status_of(bytes, size), CHECKPOINT_DAMAGED);
+        bytes[i] ^= 4;
+    }
+
+    bytes[16] = 2;
+    out.bytes.count -= 8;
+    pack_u64(&out, checksum_add(CHECKSUM_START, bytes, out.bytes.count));
+    assert_int_equal(status_of(out.bytes.items, size), CHECKPOINT_TOO_NEW);
+    free(out.bytes.items);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SANDBOXED(runs_that_are_killed_at_random_end_with_the_same_bytes),
+        SANDBOXED(ctrl_c_finishes_the_files_and_no_other_run_gets_in_meanwhile),
+        SANDBOXED(a_run_that_is_short_of_disk_goes_on_when_there_is_more),
+        SANDBOXED(a_finished_run_is_extended_and_damage_sends_it_back_a_checkpoint),
+        SANDBOXED(a_run_that_cannot_be_resumed_is_left_as_it_is),
+        cmocka_unit_test(any_damage_is_noticed_and_a_later_version_is_not_taken_for_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
