@@ -8,7 +8,7 @@ add_dependencies(threaded_tests tela ${programs})
 foreach(backend openmp spe)
   add_test(NAME run_${backend} COMMAND tela run sphere --backend ${backend} --threads 3 --frames 12
     --set cloths.0.grid.particles=18 --set cloths.0.detail.levels=1
-    --format obj,png --size 160x90 -o run_${backend} --overwrite)
+    --format obj,ply,pc2,usd,png --size 160x90 -o run_${backend} --overwrite)
   list(APPEND threaded run_${backend})
 endforeach()
 set_tests_properties(${threaded} PROPERTIES LABELS threaded)
