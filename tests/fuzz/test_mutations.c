@@ -109,13 +109,21 @@ TEST(overrides)
     try_mutations(&fuzz_set, 1000);
 }
 
+TEST(checkpoint_files)
+{
+    try_mutations(&fuzz_checkpoint, 5000);
+}
+
+TEST(saved_simulations)
+{
+    try_mutations(&fuzz_restore, 300);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        SANDBOXED(obj_files),
-        SANDBOXED(pc2_files),
-        SANDBOXED(scene_files),
-        SANDBOXED(overrides),
+        SANDBOXED(obj_files), SANDBOXED(pc2_files),        SANDBOXED(scene_files),
+        SANDBOXED(overrides), SANDBOXED(checkpoint_files), SANDBOXED(saved_simulations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
