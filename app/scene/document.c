@@ -57,7 +57,7 @@ static const char *syntax_remedy(const builder *b)
     // Text copied from a web page is often spaced with U+00A0, which YAML takes for a letter.
     if (strstr(b->text, "\xc2\xa0"))
         return "replace the file's non-breaking spaces with plain ones";
-    if (strstr(b->text, " //") || strstr(b->text, "\n//"))
+    if (strstr(b->text, "//"))
         return "begin comments with '#', and check indentation, brackets and quotes";
     return "check indentation, brackets and quotes";
 }
@@ -270,6 +270,39 @@ static bool build_root(builder *b, const node **root)
     return false;
 }
 
+// To build a million nodes takes much longer than to count them, so a text with room for that
+// many is counted first. An alias counts as one here.
+static bool count_nodes(builder *b)
+{
+    size_t depth = 0;
+    while (next_event(b)) {
+        yaml_event_type_t type = b->event.type;
+        if (type == YAML_STREAM_END_EVENT)
+            return true;
+        bool opens = type == YAML_MAPPING_START_EVENT || type == YAML_SEQUENCE_START_EVENT;
+        depth += opens;
+        depth -= type == YAML_MAPPING_END_EVENT || type == YAML_SEQUENCE_END_EVENT;
+        if (!within_limits(b, opens || type == YAML_SCALAR_EVENT || type == YAML_ALIAS_EVENT,
+                           depth))
+            return false;
+    }
+    return false;
+}
+
+// Goes through the text once, with a fresh builder: to build the tree or, with no `root`, to count.
+static bool run_pass(builder b, const node **root)
+{
+    if (!yaml_parser_initialize(&b.parser))
+        return OUT_OF_MEMORY(b.problem);
+    yaml_parser_set_input_string(&b.parser, (const unsigned char *)b.text, b.size);
+    bool passed = root ? build_root(&b, root) : count_nodes(&b);
+    while (b.anchors)
+        tdelete(*(anchor **)b.anchors, &b.anchors, compare_anchors);
+    yaml_event_delete(&b.event);
+    yaml_parser_delete(&b.parser);
+    return passed;
+}
+
 bool document_parse(const node **root, const char *text, size_t size, const char *origin,
                     bool has_lines, arena *memory, problem *p)
 {
@@ -280,18 +313,11 @@ bool document_parse(const node **root, const char *text, size_t size, const char
                  .memory = memory,
                  .problem = p};
     node *empty = ARENA_NEW(memory, node, 1);
-    if (!empty || !yaml_parser_initialize(&b.parser))
+    if (!empty)
         return OUT_OF_MEMORY(p);
     *empty = (node){.kind = NODE_NULL, .text = "", .origin = origin, .line = has_lines};
-    yaml_parser_set_input_string(&b.parser, (const unsigned char *)text, size);
-
     *root = empty;
-    bool built = build_root(&b, root);
-    while (b.anchors)
-        tdelete(*(anchor **)b.anchors, &b.anchors, compare_anchors);
-    yaml_event_delete(&b.event);
-    yaml_parser_delete(&b.parser);
-    return built;
+    return (size <= DOCUMENT_MAX_NODES || run_pass(b, NULL)) && run_pass(b, root);
 }
 
 const node *node_find(const node *map, const char *key)

@@ -163,6 +163,29 @@ TEST(limits_are_named)
     assert_refused("cloths: [{mesh: m.obj}]\n", "the limit of 2 GiB");
 }
 
+// The scene has 17 nodes besides the vertices.
+static void save_long_pin(int vertices)
+{
+    FILE *file = fopen("s.yaml", "w");
+    assert_non_null(file);
+    fputs("cloths:\n- grid: {size: 1, particles: 3}\n  scale: 1\n  pins: [{vertices: [", file);
+    for (int i = 0; i < vertices; i++)
+        fputs("0,", file);
+    fputs("]}]\n", file);
+    assert_int_equal(fclose(file), 0);
+}
+
+TEST(the_limit_on_nodes_is_exact)
+{
+    skip_if_quick();
+    save_long_pin(1000000 - 17);
+    scene s = load_file("s.yaml", NULL);
+    assert_int_equal(s.cloths[0].pins[0].def.vertex_count, 1000000 - 17);
+    scene_free(&s);
+    save_long_pin(1000000 - 16);
+    assert_refused(NULL, "s.yaml:4: more YAML nodes than the limit of 1,000,000");
+}
+
 // Leaves this process 100 MB more than it has.
 static struct rlimit cap_memory(void)
 {
@@ -212,6 +235,7 @@ int main(void)
         SANDBOXED(slips_of_typing_are_named),
         SANDBOXED(overrides_are_checked_like_the_file),
         SANDBOXED(limits_are_named),
+        SANDBOXED(the_limit_on_nodes_is_exact),
         SANDBOXED(a_limit_needs_little_memory_and_a_lack_of_it_is_a_message),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
