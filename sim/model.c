@@ -83,13 +83,13 @@ static bool place_faces(model *m, const bisector *w, pool *scratch)
     if (!next || m->memory.failed) {
         return false;
     }
-    for (size_t f = 0; f < m->face_count; f++) {
+    for (size_t f = 0; f < w->origins.count; f++) {
         next[least_corner(w->corners.items + 3 * f) + 1]++;
     }
     for (uint32_t k = 0; k < m->particle_count; k++) {
         next[k + 1] += next[k];
     }
-    for (size_t f = 0; f < m->face_count; f++) {
+    for (size_t f = 0; f < w->origins.count; f++) {
         const uint32_t *corners = w->corners.items + 3 * f;
         const size_t face = next[least_corner(corners)]++;
         for (size_t k = 0; k < 3; k++) {

@@ -61,9 +61,7 @@ bool seams_pull(tela_sim *sim)
             if (p.a == p.b) {
                 continue;
             }
-            const uint32_t *ends = c->stitches[k].ends;
-            const vec3 gap = vec3_sub(c->mesh.positions[ends[0]], c->mesh.positions[ends[1]]);
-            const vec3 wanted = vec3_scale(left, mat3_apply(&c->placed.rotation, gap));
+            const vec3 wanted = vec3_scale(left, c->stitches[k].gap);
             if (!LIST_PUSH(&sim->stitches, stitch_spring(&sim->trial, p, wanted))) {
                 return false;
             }

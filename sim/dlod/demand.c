@@ -5,6 +5,8 @@
 
 // The most that a face's angle, in radians, times its size, in finest faces, may be.
 #define MOST_ERROR 2.4
+// Few levels on a coarse mesh would then allow any error, so it is judged as if it had this many.
+#define FEWEST_FACES 32768
 // A collider's curve counts for more than the cloth's own, since facets show in its outline.
 #define COLLIDER_WEIGHT 4
 
@@ -93,7 +95,8 @@ static void measure_faces(void *context, uint32_t chunk)
     for (uint32_t face = faces.first; face < faces.end; face++) {
         if (has_detail(m, face)) {
             const cloth *c = face_cloth(m, face);
-            const double finest_area = c->info.area / c->mesh.face_count / c->tree.places;
+            const double finest_area =
+                c->info.area / greater((double)c->mesh.face_count * c->tree.places, FEWEST_FACES);
             const double area = m->charts[face].area * (is_half_level(m->origins[face]) ? 2 : 1);
             const double angle = greater(greater(bend_angle(j, face), buckling_angle(j->t, face)),
                                          COLLIDER_WEIGHT * collider_angle(j, face));

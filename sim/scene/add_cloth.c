@@ -82,10 +82,10 @@ static void copy_stitches(cloth *c, const tela_cloth_def *def)
         const uint32_t a = c->mesh.vertex_particle[def->seams[2 * k]];
         const uint32_t b = c->mesh.vertex_particle[def->seams[2 * k + 1]];
         if (a != b && a != NO_PARTICLE && b != NO_PARTICLE) {
-            c->stitches[c->stitch_count++] = (stitch){{a, b}};
+            const vec3 gap = vec3_sub(c->mesh.positions[a], c->mesh.positions[b]);
+            c->stitches[c->stitch_count++] = (stitch){{a, b}, mat3_apply(&c->placed.rotation, gap)};
         }
     }
-    c->info.stitches = c->stitch_count;
 }
 
 tela_status tela_add_cloth(tela_sim *sim, const tela_cloth_def *def, tela_id *id)
