@@ -25,6 +25,17 @@ void team_run(team *t, void (*lead)(void *context), void *context);
 // Runs task(context, 0 .. count - 1) and waits. Outside team_run the caller does it all.
 void team_for(team *t, uint32_t count, team_task *task, void *context);
 
+typedef struct span {
+    uint32_t first, end;
+} span;
+
+// The items of one group, where `count` items are taken `size` at a time.
+static inline span span_of(uint32_t group, uint32_t size, uint32_t count)
+{
+    const uint32_t first = group * size;
+    return (span){first, count - first < size ? count : first + size};
+}
+
 // A monotonic clock, for statistics only.
 double clock_ms(void);
 

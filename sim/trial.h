@@ -20,17 +20,6 @@ typedef struct trial {
     bool *pinned;          // (particles) next_v is given, and no force changes it
 } trial;
 
-typedef struct span {
-    uint32_t first, end;
-} span;
-
-// The items of one group, where `count` items are taken `size` at a time.
-static inline span span_of(uint32_t group, uint32_t size, uint32_t count)
-{
-    const uint32_t first = group * size;
-    return (span){first, count - first < size ? count : first + size};
-}
-
 // ---- One row of the system, whose unknown is a correction to next_v ----------------------------
 
 static inline vec3 fields_get(reals a, size_t at)

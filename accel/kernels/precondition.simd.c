@@ -59,15 +59,15 @@ void VARIANT_OF(coarsen_top)(void *args, uint32_t unused)
 {
     (void)unused;
     const kernel_args *a = args;
-    size_t span = 1;
-    for (uint32_t k = CHUNK_LEVEL; k < level_count(a->chunks); k++, span *= BRANCH) {
+    size_t covered = 1;
+    for (uint32_t k = CHUNK_LEVEL; k < level_count(a->chunks); k++, covered *= BRANCH) {
         for (size_t chunk = 0; chunk < a->chunks; chunk++) {
-            if (chunk % span > 0) {
-                summed_block *sum = &shares(a, chunk - chunk % span)[k];
+            if (chunk % covered > 0) {
+                summed_block *sum = &shares(a, chunk - chunk % covered)[k];
                 *sum = add_summed(*sum, shares(a, chunk)[k]);
             }
         }
         const level l = level_of(a, k);
-        invert_aggregates(&shares(a, 0)[k], span * MOST_LEVELS, l.count, l.inverse);
+        invert_aggregates(&shares(a, 0)[k], covered * MOST_LEVELS, l.count, l.inverse);
     }
 }

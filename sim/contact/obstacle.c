@@ -1,6 +1,6 @@
 #include "sim/contact/obstacle.h"
 
-#include "sim/trial.h"
+#include "accel/reals.h"
 
 enum { PATCHES_AT_ONCE = 128 };
 

@@ -81,13 +81,14 @@ static void bound_patches(void *context, uint32_t group)
         for (uint32_t k = 0; k < p->vertex_count && !state->moved; k++) {
             state->moved = j->q->moved[vertices[k]];
         }
-        state->shift = state->moved ? shift_of(j->s, j->q, vertices, p->vertex_count) : (box){0};
-        if (state->moved) {
+        const bool shifted = state->moved || j->q->all_shifted;
+        state->shift = shifted ? shift_of(j->s, j->q, vertices, p->vertex_count) : (box){0};
+        if (shifted) {
             state->from = box_around(j->q->from, vertices, p->vertex_count);
             state->to = box_around(j->q->to, vertices, p->vertex_count);
             own->levels[0][local] = moving_box_of(state->from, state->to, 0);
         }
-        if (state->moved && state->fine) {
+        if (shifted && state->fine) {
             flatness_measure(p, vertices, j->q, state);
         }
     }

@@ -34,6 +34,7 @@ typedef struct query {
     const obstacle *obstacles; // (colliders)
     bool piercings;
     const bool *moved; // (particles) only pairs of patches with one of these; NULL for all
+    bool all_shifted;  // the rest need no search, but are not where the last one had them
     candidate_visitor *visit;
     void *context;
 } query;

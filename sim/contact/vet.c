@@ -9,13 +9,13 @@ typedef struct job {
     const trial *t;
     const obstacle *obstacles;
     const uint32_t *joint;
-    bool *refused;
+    bool *moving, *refused;
     bool any;
 } job;
 
-static bool is_moving(const trial *t, uint32_t i)
+static bool is_moving(const job *j, uint32_t i)
 {
-    return i != NO_PARTICLE && !vec3_equal(t->x[i], t->next_x[i]);
+    return i != NO_PARTICLE && j->moving[i];
 }
 
 static bool are_to_be_joined(const job *j, const candidate *c)
@@ -35,7 +35,7 @@ static void vet_pair(void *context, uint32_t owner, const candidate *c)
     job *j = context;
     bool moving = false;
     for (int k = 0; k < 4; k++) {
-        moving |= is_moving(j->t, c->particles[k]);
+        moving |= is_moving(j, c->particles[k]);
     }
     touch found;
     if (!moving || are_to_be_joined(j, c) || !touch_examine(j->t, j->obstacles, c, false, &found)) {
@@ -44,7 +44,7 @@ static void vet_pair(void *context, uint32_t owner, const candidate *c)
     const double least =
         lesser(LEAST_GAP_KEPT * found.gap, LEAST_DISTANCE_KEPT * touch_start(&found));
     for (int k = 0; k < 4 && (found.passage != PASSES_CLEAR || found.end < least); k++) {
-        if (is_moving(j->t, c->particles[k])) {
+        if (is_moving(j, c->particles[k])) {
             __atomic_store_n(&j->refused[c->particles[k]], true, __ATOMIC_RELAXED);
             __atomic_store_n(&j->any, true, __ATOMIC_RELAXED);
         }
@@ -53,14 +53,19 @@ static void vet_pair(void *context, uint32_t owner, const candidate *c)
 
 bool contact_vet(contact *c, const trial *t, const uint32_t *joint, bool *refused)
 {
-    job j = {t, c->scenery.obstacles, joint, NULL, false};
+    job j = {t, c->scenery.obstacles, joint, c->failsafe.moved, NULL, false};
     j.refused = refused;
     if (c->possible) {
+        for (uint32_t i = 0; i < t->model->particle_count; i++) {
+            j.moving[i] = !vec3_equal(t->x[i], t->next_x[i]);
+        }
         scenery_place(&c->scenery, t->to, t->to, t->threads);
         search_run(&c->pairs.search, t,
                    &(query){.from = t->x,
                             .to = t->next_x,
                             .obstacles = j.obstacles,
+                            .moved = j.moving,
+                            .all_shifted = true,
                             .visit = vet_pair,
                             .context = &j});
     }

@@ -16,6 +16,7 @@
 typedef struct hinge {
     uint32_t sides[2]; // 3 * face + k
     double bound;      // N m
+    double slopes[4];  // c: how its angle, laid flat, changes as each particle is lifted
 } hinge;
 
 typedef struct bending_builder {
@@ -119,10 +120,9 @@ static void stiffen_hinge(const bending_builder *b, uint32_t index)
     set_hinge_field(b->f, index, HINGE_BOUND, h->bound);
 }
 
-// c: how the angle of the hinge, laid flat, changes as each particle is lifted.
-static void hinge_slopes(const bending_builder *b, uint32_t index, double c[4])
+static void hinge_slopes(const bending_builder *b, uint32_t index)
 {
-    c[0] = c[1] = 0;
+    double *c = b->hinges[index].slopes;
     for (size_t wing = 0; wing < 2; wing++) {
         const uint32_t side = b->hinges[index].sides[wing];
         const face_chart *chart = &b->m->charts[side / 3];
@@ -134,6 +134,26 @@ static void hinge_slopes(const bending_builder *b, uint32_t index, double c[4])
                 (chart->du[end % 3] * chart->du[k] + chart->dv[end % 3] * chart->dv[k]) /
                 c[2 + wing];
         }
+    }
+}
+
+static void shape_hinges(void *context, uint32_t chunk)
+{
+    const bending_builder *b = context;
+    const span hinges = span_of(chunk, CHUNK, b->count);
+    for (uint32_t index = hinges.first; index < hinges.end; index++) {
+        shape_hinge(b, index);
+        hinge_slopes(b, index);
+    }
+}
+
+// Once every face knows its hinges.
+static void stiffen_hinges(void *context, uint32_t chunk)
+{
+    const bending_builder *b = context;
+    const span hinges = span_of(chunk, CHUNK, b->count);
+    for (uint32_t index = hinges.first; index < hinges.end; index++) {
+        stiffen_hinge(b, index);
     }
 }
 
@@ -177,11 +197,10 @@ static bool size_bend_part(const bending_builder *b, uint32_t *filled)
 static void add_bound(const bending_builder *b, uint32_t index, uint32_t *filled)
 {
     const sparse_part *part = &b->f->system->parts[PART_BEND];
-    double c[4];
-    hinge_slopes(b, index, c);
+    const double *c = b->hinges[index].slopes;
     for (size_t j = 0; j < 4; j++) {
+        const uint32_t row = hinge_particle(b->f, index, j);
         for (size_t k = 0; k < 4; k++) {
-            const uint32_t row = hinge_particle(b->f, index, j);
             const uint32_t column = hinge_particle(b->f, index, k);
             const double value = b->hinges[index].bound * (c[j] * c[k]);
             if (j + k == 5) {
@@ -206,12 +225,12 @@ bool bending_build(forces *f, const model *m)
         pair_sides(&b);
         ok = elements_allocate(f, &f->hinges, b.count, HINGE_INDICES, HINGE_FIELDS);
     }
-    for (uint32_t index = 0; ok && index < b.count; index++) {
-        shape_hinge(&b, index);
+    if (ok) {
+        team_for(f->threads, groups_of(CHUNK, b.count), shape_hinges, &b);
+        team_for(f->threads, groups_of(CHUNK, b.count), stiffen_hinges, &b);
     }
     ok = ok && size_bend_part(&b, filled);
     for (uint32_t index = 0; ok && index < b.count; index++) {
-        stiffen_hinge(&b, index);
         add_bound(&b, index, filled);
     }
     pool_free(&scratch);

@@ -11,11 +11,13 @@ typedef struct spoke {
 } spoke;
 
 typedef struct fan_builder {
+    forces *f;
     const model *m;
-    uint32_t *first;   // (particles + 1) into corners
-    uint32_t *corners; // grouped by particle
-    bool *used;        // by corner
-    LIST(spoke) fan;
+    uint32_t *first;       // (particles + 1) into corners
+    uint32_t *corners;     // grouped by particle
+    bool *used;            // by corner
+    LIST(spoke) fan;       // of one particle after another
+    uint32_t *first_spoke; // (rows + 1)
 } fan_builder;
 
 static uint32_t corner_after(uint32_t corner, uint32_t steps)
@@ -64,10 +66,6 @@ static bool walk(fan_builder *b, uint32_t corner, uint32_t neighbour)
 // Walks from the borders first, so that an open fan comes out in one piece.
 static bool trace_fan(fan_builder *b, uint32_t particle)
 {
-    b->fan.count = 0;
-    for (uint32_t k = b->first[particle]; k < b->first[particle + 1]; k++) {
-        b->used[b->corners[k]] = false;
-    }
     for (int anywhere = 0; anywhere < 2; anywhere++) {
         for (uint32_t k = b->first[particle]; k < b->first[particle + 1]; k++) {
             const uint32_t corner = b->corners[k];
@@ -83,12 +81,9 @@ static bool trace_fan(fan_builder *b, uint32_t particle)
 }
 
 // A closed fan needs no slot for its last spoke, as long as its slots fill the slice's width.
-static uint32_t slots_needed(const fan_builder *b)
+static uint32_t slots_needed(const spoke *fan, uint32_t count)
 {
-    const size_t count = b->fan.count;
-    return count == 0
-               ? 0
-               : (uint32_t)count - (b->fan.items[0].neighbour == b->fan.items[count - 1].neighbour);
+    return count == 0 ? 0 : count - (fan[0].neighbour == fan[count - 1].neighbour);
 }
 
 static void write_spoke(forces *f, const model *m, size_t at, spoke s)
@@ -110,43 +105,44 @@ static void write_spoke(forces *f, const model *m, size_t at, spoke s)
     }
 }
 
-static bool size_ring(forces *f, fan_builder *b)
+static bool size_ring(fan_builder *b)
 {
-    uint32_t *width = f->system->parts[PART_RING].start + 1;
-    for (uint32_t particle = 0; particle < b->m->particle_count; particle++) {
-        if (!trace_fan(b, particle)) {
-            return false;
-        }
-        if (slots_needed(b) > width[particle / SLICE]) {
-            width[particle / SLICE] = slots_needed(b);
-        }
-    }
-    return system_size_part(f->system, PART_RING) &&
-           elements_allocate(f, &f->fans, (size_t)width[f->system->slices - 1] * SLICE, FAN_INDICES,
-                             FAN_FIELDS);
-}
-
-static bool fill_ring(forces *f, fan_builder *b)
-{
-    const uint32_t *start = f->system->parts[PART_RING].start;
-    for (uint32_t row = 0; row < f->system->rows; row++) {
-        b->fan.count = 0;
+    linear_system *system = b->f->system;
+    uint32_t *width = system->parts[PART_RING].start + 1;
+    for (uint32_t row = 0; row < system->rows; row++) {
         if (row < b->m->particle_count && !trace_fan(b, row)) {
             return false;
         }
-        for (size_t slot = start[row / SLICE], k = 0; slot < start[row / SLICE + 1]; slot++, k++) {
-            const spoke s = k < b->fan.count ? b->fan.items[k] : (spoke){row, NO_CORNER};
-            write_spoke(f, b->m, slot * SLICE + row % SLICE, s);
+        const uint32_t first = b->first_spoke[row];
+        b->first_spoke[row + 1] = (uint32_t)b->fan.count;
+        const uint32_t slots = slots_needed(b->fan.items + first, b->first_spoke[row + 1] - first);
+        width[row / SLICE] = slots > width[row / SLICE] ? slots : width[row / SLICE];
+    }
+    return system_size_part(system, PART_RING) &&
+           elements_allocate(b->f, &b->f->fans, (size_t)width[system->slices - 1] * SLICE,
+                             FAN_INDICES, FAN_FIELDS);
+}
+
+static void fill_ring(void *context, uint32_t chunk)
+{
+    const fan_builder *b = context;
+    const uint32_t *start = b->f->system->parts[PART_RING].start;
+    for (uint32_t row = chunk * CHUNK; row < (chunk + 1) * CHUNK; row++) {
+        size_t k = b->first_spoke[row];
+        for (size_t slot = start[row / SLICE]; slot < start[row / SLICE + 1]; slot++, k++) {
+            const spoke s = k < b->first_spoke[row + 1] ? b->fan.items[k] : (spoke){row, NO_CORNER};
+            write_spoke(b->f, b->m, slot * SLICE + row % SLICE, s);
         }
     }
-    return true;
 }
 
 bool fans_build(forces *f, const model *m)
 {
     pool scratch = {0};
     const uint32_t corner_count = 3 * m->face_count;
-    fan_builder b = {.m = m,
+    fan_builder b = {.f = f,
+                     .m = m,
+                     .first_spoke = POOL_NEW(&scratch, uint32_t, (size_t)f->system->rows + 1),
                      .first = POOL_NEW(&scratch, uint32_t, (size_t)m->particle_count + 2),
                      .corners = POOL_NEW(&scratch, uint32_t, corner_count),
                      .used = POOL_NEW(&scratch, bool, corner_count)};
@@ -161,7 +157,10 @@ bool fans_build(forces *f, const model *m)
         for (uint32_t corner = 0; corner < corner_count; corner++) {
             b.corners[b.first[m->faces[corner] + 1]++] = corner;
         }
-        ok = size_ring(f, &b) && fill_ring(f, &b);
+        ok = size_ring(&b);
+    }
+    if (ok) {
+        team_for(f->threads, f->system->chunks, fill_ring, &b);
     }
     LIST_FREE(&b.fan);
     pool_free(&scratch);

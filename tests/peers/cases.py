@@ -7,6 +7,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+import elastica
 import meshes
 import pictures
 import programs
@@ -203,9 +206,60 @@ def output(case: Case) -> None:
         case.hold(f"{scene}: time with frames over time without", written / without, "≤", 1.15)
 
 
+def detail(case: Case) -> None:
+    levels, step = 3, 8
+    side = (case.side - 1) // step + 1
+    coarse, fine = case.tela("sphere", side, "coarse"), case.tela("sphere", step * (side - 1) + 1)
+    adaptive = replace(
+        case.tela("sphere", side, "adaptive"), settings=[f"cloths.0.detail.levels={levels}"]
+    )
+    runs = {"coarse": coarse, f"coarse with {levels} levels": adaptive, "fine": fine}
+    seconds = medians(coarse.seconds, adaptive.seconds, fine.seconds, least_s=10)
+    stats, wall = adaptive.statistics(), adaptive.record()["wall_s"]
+    pictures.plot_phases(stats, case.output / "phases.png")
+
+    def shared_vertices(run: TelaRun) -> Any:
+        run.seconds("obj")
+        n = run.side or 0
+        every = (n - 1) // (side - 1)
+        frames = [meshes.read_vertices(run.folder, k) for k in range(len(stats) + 1)]
+        return np.array([x[: n * n].reshape(n, n, 3)[::every, ::every] for x in frames])
+
+    shared = [shared_vertices(run) for run in runs.values()]
+    errors = [float(np.sqrt(3 * np.mean((x - shared[-1]) ** 2))) for x in shared]
+    peaks = [int(run.statistics()["particles"].max()) for run in runs.values()]
+    for name, time, peak, error in zip(runs, seconds, peaks, errors):
+        case.add_run(
+            f"tela, {name}", time, f"{peak:,} particles, {100 * error:.1f} cm RMS from fine"
+        )
+    case.hold("most particles over the fine mesh's", peaks[1] / peaks[2], "<", 0.5)
+    case.hold("the fine mesh's time over detail's", seconds[2] / seconds[1], "≥", 2)
+    case.hold("distance from fine over the coarse mesh's", errors[1] / errors[0], "<", 1)
+    case.hold("share of the time in DLOD", stats["dlod_ms"].sum() / 1000 / wall, "<", 0.2)
+
+
+def cantilever(case: Case) -> None:
+    gammas = [0.5, 1, 2, 5, 10, 20, 50, 100]
+    strips = [elastica.simulate(gamma, case.side, case.scratch) for gamma in gammas]
+    pictures.plot_cantilever(gammas, strips, case.output / "cantilever.png")
+    errors = [elastica.slope(x) / elastica.slope(elastica.solve(g)) for g, x in zip(gammas, strips)]
+    case.hold("worst error of drop over reach", max(abs(e - 1) for e in errors), "≤", 0.05)
+
+
 CASES: dict[str, Callable[[Case], None]] = {
     case.__name__: case
-    for case in (hang, sphere, iteration, irregular, scale, million, pair, output)
+    for case in (
+        hang,
+        sphere,
+        iteration,
+        irregular,
+        scale,
+        million,
+        pair,
+        output,
+        detail,
+        cantilever,
+    )
 }
 
 # The cheapest first, so that a run that is cut short has lost the least.
@@ -216,6 +270,8 @@ DEFAULT = [
     ("pair", 64),
     ("hang", 64),
     ("sphere", 64),
+    ("cantilever", 24),
+    ("detail", 129),
     ("scale", 316),
     ("million", 1000),
     ("hang", 128),

@@ -21,6 +21,10 @@ def obj_records(path: Path, kind: str) -> list[list[str]]:
     return [line.split()[1:] for line in lines if line.startswith(kind + " ")]
 
 
+def read_vertices(folder: Path, frame: int) -> Array:
+    return np.array(obj_records(folder / f"frame_{frame:05d}.obj", "v"), dtype=float)
+
+
 def read_animation(folder: Path) -> Animation:
     paths = sorted(folder.glob("frame_*.obj"))
     faces = [[int(c.split("/")[0]) - 1 for c in face] for face in obj_records(paths[0], "f")]

@@ -1,11 +1,13 @@
-"""The plot of the results, and each program's frames side by side."""
+"""The plots of the results, and each program's frames side by side."""
 
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from matplotlib.figure import Figure
 
-from meshes import Animation
+import elastica
+from meshes import Animation, Array
 
 COLOURS = {"tela": "#b02a2a", "Bullet": "#8c9aa8", "Blender": "#51606f", "Eigen": "#51606f"}
 
@@ -55,4 +57,42 @@ def plot_races(races: dict[str, list[dict[str, Any]]], path: Path) -> None:
         panel.set(xlim=(0, 1.8 * max(seconds)), xticks=[], frame_on=False)
         panel.tick_params(length=0, labelsize=9)
         panel.invert_yaxis()
+    figure.savefig(path, dpi=100)
+
+
+def plot_phases(stats: Array, path: Path) -> None:
+    """The time in each phase and the number of particles, frame by frame."""
+    figure = Figure(figsize=(7.5, 4), layout="constrained")
+    times, counts = figure.subplots(2, sharex=True, height_ratios=[2, 1])
+    phases = {"evaluate": "#c5ced6", "solve": "#8c9aa8", "contact": "#51606f", "dlod": "#b02a2a"}
+    below = np.zeros(len(stats))
+    for phase, colour in phases.items():
+        spent = stats[f"{phase}_ms"]
+        times.bar(stats["frame"], spent, 0.85, below, color=colour, label=f"{phase}_ms")
+        below = below + spent
+    times.legend(frameon=False, loc="upper left", fontsize=9)
+    times.set(ylabel="ms")
+    counts.step(stats["frame"], stats["particles"], where="mid", color="#b02a2a")
+    counts.set(xlabel="frame", ylabel="particles", ylim=0)
+    for panel in (times, counts):
+        panel.spines[["top", "right"]].set_visible(False)
+    figure.savefig(path, dpi=100)
+
+
+def plot_cantilever(gammas: list[float], strips: list[Array], path: Path) -> None:
+    """tela's strips as dots, on the elastica as lines."""
+    figure = Figure(figsize=(7.5, 3.4), layout="constrained")
+    shapes, master = figure.subplots(1, 2)
+    for gamma, strip in zip(gammas, strips):
+        shapes.plot(*elastica.solve(gamma).T, color="#8c9aa8")
+        shapes.plot(*strip.T, ".", color="#b02a2a", markersize=3)
+    shapes.set(aspect="equal", xlabel="reach / L", ylabel="height / L")
+    many = np.geomspace(gammas[0], gammas[-1], 40)
+    ratios = [elastica.slope(elastica.solve(gamma)) for gamma in many]
+    master.loglog(many, ratios, color="#8c9aa8", label="elastica")
+    master.loglog(gammas, [elastica.slope(x) for x in strips], "o", color="#b02a2a", label="tela")
+    master.set(xlabel="Γ = ρ g L³ / B", ylabel="drop / reach")
+    master.legend(frameon=False)
+    for panel in (shapes, master):
+        panel.spines[["top", "right"]].set_visible(False)
     figure.savefig(path, dpi=100)

@@ -5,7 +5,7 @@ import json
 import statistics
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -49,11 +49,11 @@ def call(*command: object, feed: bytes = b"") -> str:
     return finish(start(*command), feed)
 
 
-def medians(*measures: Callable[[], float]) -> list[float]:
+def medians(*measures: Callable[[], float], least_s: float = 3) -> list[float]:
     """Takes turns, so that a drift in the machine's speed falls on all alike, until the runs add
     up to a few seconds each."""
     rounds: list[list[float]] = []
-    while len(rounds) < 9 and sum(map(sum, rounds)) < 3 * len(measures):
+    while len(rounds) < 9 and sum(map(sum, rounds)) < least_s * len(measures):
         rounds.append([measure() for measure in measures])
     return [statistics.median(seconds) for seconds in zip(*rounds)]
 
@@ -67,6 +67,7 @@ class TelaRun:
     side: int | None  # of its grid
     folder: Path
     frames: int | None = None
+    settings: Sequence[str] = ()  # for --set
 
     def start(self, *options: object, output: str = "none") -> subprocess.Popen[bytes]:
         words = ["run", self.scene, "-o", self.folder, "--overwrite", "--backend", "openmp"]
@@ -74,6 +75,7 @@ class TelaRun:
             words += ["--set", f"cloths.0.grid.particles=[{self.side},{self.side}]"]
         if self.frames:
             words += ["--frames", self.frames]
+        words += [f"--set={setting}" for setting in self.settings]
         # Under GNU time, since a child of this process would inherit its peak of memory.
         self.folder.mkdir(exist_ok=True)
         peak = ["time", "-f", "%M", "-o", self.folder / "peak_kib"]
@@ -81,6 +83,10 @@ class TelaRun:
 
     def record(self) -> dict[str, Any]:
         return dict(json.loads((self.folder / "run.json").read_text()))
+
+    def statistics(self) -> Array:
+        """The columns of stats.csv, by name."""
+        return np.genfromtxt(self.folder / "stats.csv", delimiter=",", names=True)
 
     def peak_bytes(self) -> int:
         return 1024 * int((self.folder / "peak_kib").read_text())
