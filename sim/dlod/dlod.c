@@ -9,6 +9,11 @@
 // again.
 #define REVIEW_TIME 0.1
 
+// A rebuild costs as much for one split as for all. So every other review is let pass unless this
+// share of the faces are too large, or one is this many times so.
+#define PRESSING_SHARE 0.01
+#define PRESSING_DEMAND 1.5
+
 static uint32_t sum_of_versions(const scene *s)
 {
     uint32_t sum = 0;
@@ -42,6 +47,18 @@ static bool has_detail(const scene *s)
     return any;
 }
 
+static bool is_pressing(const model *m, const float *demand)
+{
+    double most = 0, count = 0;
+    for (uint32_t face = 0; face < m->face_count; face++) {
+        if (demand[face] > 1 && m->origins[face].place < face_cloth(m, face)->tree.places) {
+            most = greater(most, demand[face]);
+            count++;
+        }
+    }
+    return most > PRESSING_DEMAND || count > PRESSING_SHARE * m->face_count;
+}
+
 tela_status dlod_review(tela_sim *sim)
 {
     const double fps = sim->scene.settings.fps;
@@ -51,9 +68,12 @@ tela_status dlod_review(tela_sim *sim)
     }
     pool scratch = {0};
     float *demand = POOL_NEW(&scratch, float, sim->model.face_count);
-    const bool measured =
-        demand && demand_measure(&sim->trial, &sim->contact, frames / fps, demand);
-    const tela_status status = measured ? dlod_follow(sim, demand) : sim_out_of_memory(sim);
+    tela_status status = TELA_OK;
+    if (!demand || !demand_measure(&sim->trial, &sim->contact, frames / fps, demand)) {
+        status = sim_out_of_memory(sim);
+    } else if (fmod(sim_frame(sim), 2 * frames) == 0 || is_pressing(&sim->model, demand)) {
+        status = dlod_follow(sim, demand);
+    }
     pool_free(&scratch);
     return status;
 }

@@ -106,7 +106,7 @@ TEST(the_drape_on_a_sphere_needs_under_half_of_the_finest_mesh_and_stops_changin
     add_collider(&s, sphere_at(xyz(0, 0.4, 0), 0.25));
     assert_between(run(&s, 45), 3000, 129 * 129 / 2.0);
     const uint32_t before = read_cloth(&s, 0).topology; // it counts the splits and merges
-    run(&s, 3);
+    run(&s, 6);
     assert_below(read_cloth(&s, 0).topology - before, 0.03 * frame_stats(&s).particles);
     assert_clear(&s);
     stage_close(&s);
