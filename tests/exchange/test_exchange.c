@@ -18,7 +18,7 @@ TEST(usd_core_gives_the_same_points)
     expect(0, "\"$VENV/bin/python\" -B \"$EXCHANGE/in_usd.py\"");
 }
 
-// The arm carries the cuff, which is sewn round it, 5 cm along Z in each frame.
+// The arm carries the cuff, which has come to rest on it, 1 cm along Z in each frame.
 TEST(a_run_that_version_1_stored_is_resumed)
 {
     const outcome o =
@@ -37,7 +37,7 @@ TEST(a_run_that_version_1_stored_is_resumed)
     assert_true(pc2_read_sample(&cache, 3, (double *)after, &p));
     pc2_reader_close(&cache);
     for (size_t i = 0; i < COUNT_OF(before); i++)
-        assert_vec3_near(after[i], xyz(before[i].x, before[i].y, before[i].z + 0.05), 0.04);
+        assert_vec3_near(after[i], xyz(before[i].x, before[i].y, before[i].z + 0.01), 0.004);
 }
 
 int main(void)
