@@ -110,7 +110,7 @@ static void bind_pin(pin *p, const trial *t, const obstacle *o)
 {
     foot nearest = {0};
     for (uint32_t k = 0; k < p->count; k++) {
-        const uint32_t i = t->model->cloths[p->cloth].particle_of[p->particles[k]];
+        const uint32_t i = pin_particle(t->model, p, k);
         p->anchors[k] = pose_undo(&o->from, t->x[i]);
         if (p->bindings) {
             binding *b = &p->bindings[k];

@@ -43,7 +43,7 @@ static bool subdivide_uvs(const cloth *c, const bool *present, cloth_view *v)
 // `present` is NULL for the finest mesh.
 static bool update_faces(const cloth *c, const bool *present, cloth_view *v)
 {
-    const uint32_t version = 1 + (present && c->tree.places > 1 ? c->topology.version : 0);
+    const uint32_t version = 1 + (present ? c->topology.version + c->rewound : 0);
     if (v->version == version) {
         return true;
     }
@@ -66,6 +66,7 @@ static uint32_t node_of(const cloth *c, const cloth_view *v, size_t vertex)
 
 tela_status sim_count_vertices(tela_sim *sim, uint32_t cloth_index, uint32_t *count)
 {
+    REQUIRE_INTACT(sim);
     cloth *c = &sim->scene.cloths.items[cloth_index];
     if (!update_faces(c, c->topology.present, &c->view)) {
         return sim_out_of_memory(sim);
@@ -104,6 +105,7 @@ static void update_vertices(const tela_sim *sim, tela_id id, cloth_view *v)
 
 static tela_status read_view(tela_sim *sim, tela_id id, bool finest, tela_cloth_view *view)
 {
+    REQUIRE_INTACT(sim);
     REQUIRE_ID(sim, cloths, id);
     cloth *c = &sim->scene.cloths.items[id];
     cloth_view *v = finest ? &c->finest_view : &c->view;
@@ -154,7 +156,7 @@ static void flag_pins(const tela_sim *sim, uint8_t *flags)
     for (size_t index = 0; index < sim->scene.pins.count; index++) {
         const pin *p = &sim->scene.pins.items[index];
         for (uint32_t k = 0; pin_holds(p, sim_time(sim, 0)) && k < p->count; k++) {
-            flags[sim->model.cloths[p->cloth].particle_of[p->particles[k]]] |= TELA_PINNED;
+            flags[pin_particle(&sim->model, p, k)] |= TELA_PINNED;
         }
     }
 }

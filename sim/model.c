@@ -45,6 +45,12 @@ static bool place_particles(model *m, uint32_t index, pool *scratch)
     for (uint32_t node = 0; node < range->cloth->tree.given_count; node++) {
         range->particle_of[node] = range->particle_of[range->cloth->topology.stand_in[node]];
     }
+    for (uint32_t k = 0; k < count; k++) {
+        if (nodes[k] >= range->cloth->tree.given_count) {
+            m->midpoints[m->midpoint_count++] =
+                (midpoint){range->particle_of[nodes[k]], range_ends(range, nodes[k])};
+        }
+    }
     return true;
 }
 
@@ -134,6 +140,7 @@ static bool allocate_particles(model *m, const scene *s)
                           .particle_of = POOL_NEW(&m->memory, uint32_t, c->tree.node_count)};
         m->particle_count += c->topology.count;
     }
+    m->midpoints = POOL_NEW(&m->memory, midpoint, m->particle_count);
     m->rest = POOL_NEW(&m->memory, vec3, m->particle_count);
     m->mass = POOL_NEW(&m->memory, double, m->particle_count);
     m->materials = POOL_NEW(&m->memory, const tela_material *, m->particle_count);

@@ -14,6 +14,16 @@ typedef struct cloth_range {
     const tela_material *material; // its thickest
 } cloth_range;
 
+typedef struct particle_pair {
+    uint32_t a, b;
+} particle_pair;
+
+// A particle that detail has made.
+typedef struct midpoint {
+    uint32_t particle;
+    particle_pair ends;
+} midpoint;
+
 typedef struct model {
     uint32_t cloth_count;
     cloth_range *cloths;
@@ -24,6 +34,8 @@ typedef struct model {
     const tela_material **materials; // the thickest of its faces'
     uint32_t *particle_cloth, *particle_node;
     double total_mass;
+    uint32_t midpoint_count;
+    midpoint *midpoints; // each after its ends
 
     uint32_t face_count;
     uint32_t *faces;      // (face_count x 3), in order of their least particle
@@ -64,10 +76,6 @@ static inline fold model_rest_fold(const model *m, uint32_t first, uint32_t seco
     return cloth_rest_fold(face_cloth(m, first), m->origins[first].face, m->origins[second].face);
 }
 
-typedef struct particle_pair {
-    uint32_t a, b;
-} particle_pair;
-
 // The particles that a midpoint lies between.
 static inline particle_pair range_ends(const cloth_range *r, uint32_t node)
 {
@@ -75,18 +83,10 @@ static inline particle_pair range_ends(const cloth_range *r, uint32_t node)
     return (particle_pair){r->particle_of[ends[0]], r->particle_of[ends[1]]};
 }
 
-// The first midpoint from `node` on that is a particle, or node_count. Each comes after its ends.
-static inline uint32_t range_next_midpoint(const cloth_range *r, uint32_t node)
+// Of a pin's vertex k.
+static inline uint32_t pin_particle(const model *m, const pin *p, uint32_t k)
 {
-    while (node < r->cloth->tree.node_count && r->particle_of[node] == NO_PARTICLE) {
-        node++;
-    }
-    return node;
+    return m->cloths[p->cloth].particle_of[p->nodes[k]];
 }
-
-#define FOR_MIDPOINTS(node, range)                                                                 \
-    for (uint32_t node = range_next_midpoint(range, (range)->cloth->tree.given_count);             \
-         (node) < (range)->cloth->tree.node_count;                                                 \
-         (node) = range_next_midpoint(range, (node) + 1))
 
 #endif

@@ -33,16 +33,14 @@ static vec3 anchor_of(const placed_pin *p, uint32_t k)
 static void hold_midpoints(trial *t)
 {
     const model *m = t->model;
-    for (const cloth_range *range = m->cloths; range < m->cloths + m->cloth_count; range++) {
-        FOR_MIDPOINTS (node, range) {
-            const uint32_t i = range->particle_of[node];
-            const particle_pair ends = range_ends(range, node);
-            if (!t->pinned[i] && t->pinned[ends.a] && t->pinned[ends.b] &&
-                t->holder[ends.a] == t->holder[ends.b]) {
-                t->holder[i] = t->holder[ends.a];
-                t->pinned[i] = true;
-                t->next_v[i] = vec3_lerp(t->next_v[ends.a], t->next_v[ends.b], 0.5);
-            }
+    for (const midpoint *mid = m->midpoints; mid < m->midpoints + m->midpoint_count; mid++) {
+        const uint32_t i = mid->particle;
+        const particle_pair ends = mid->ends;
+        if (!t->pinned[i] && t->pinned[ends.a] && t->pinned[ends.b] &&
+            t->holder[ends.a] == t->holder[ends.b]) {
+            t->holder[i] = t->holder[ends.a];
+            t->pinned[i] = true;
+            t->next_v[i] = vec3_lerp(t->next_v[ends.a], t->next_v[ends.b], 0.5);
         }
     }
 }
@@ -61,7 +59,7 @@ void pins_prescribe(trial *t)
         const placed_pin from = place_pin(t->scene, p, t->from);
         const placed_pin to = place_pin(t->scene, p, t->to);
         for (uint32_t k = 0; k < p->count; k++) {
-            const uint32_t i = t->model->cloths[p->cloth].particle_of[p->particles[k]];
+            const uint32_t i = pin_particle(t->model, p, k);
             const vec3 start = anchor_of(&from, k);
             const vec3 move =
                 vec3_mad(vec3_sub(anchor_of(&to, k), start), catch_up, vec3_sub(start, t->x[i]));
@@ -70,9 +68,7 @@ void pins_prescribe(trial *t)
             t->next_v[i] = vec3_scale(1 / t->h, move);
         }
     }
-    if (t->scene->pins.count > 0) {
-        hold_midpoints(t);
-    }
+    hold_midpoints(t);
 }
 
 void pins_add_springs(const trial *t)
@@ -84,7 +80,7 @@ void pins_add_springs(const trial *t)
         }
         const placed_pin moved = place_pin(t->scene, p, t->to);
         for (uint32_t k = 0; k < p->count; k++) {
-            const uint32_t i = t->model->cloths[p->cloth].particle_of[p->particles[k]];
+            const uint32_t i = pin_particle(t->model, p, k);
             if (t->holder[i] != index + 1) {
                 continue;
             }

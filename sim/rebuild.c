@@ -52,7 +52,7 @@ static bool allocate_state(tela_sim *sim)
     return !s->memory.failed;
 }
 
-static void place_particles(tela_sim *sim)
+static void start_particles(tela_sim *sim)
 {
     const model *m = &sim->model;
     for (uint32_t i = 0; i < m->particle_count; i++) {
@@ -94,7 +94,7 @@ static bool build_parts(tela_sim *sim, heritage *h, pool *scratch)
         return false;
     }
     if (!h) {
-        place_particles(sim);
+        start_particles(sim);
     }
     for (uint32_t k = 0; h && k < sim->model.cloth_count; k++) {
         carry_particles(&sim->state, &sim->model.cloths[k], h, h->particle_of[k], numbers);

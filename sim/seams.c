@@ -86,13 +86,13 @@ uint32_t seams_count_open(const tela_sim *sim)
 
 // ---- Joining -----------------------------------------------------------------------------------
 
-// All are by particle. A joint goes by the particle that the others are to become.
+// The joints that are to be shut now. All arrays are by particle.
 typedef struct joiner {
     tela_sim *sim;
-    uint32_t *joint; // or the particle itself, if it is not to be joined now
+    uint32_t *target; // the particle that it is to become, or else itself
     bool *held_back;
-    double *weight; // of a joint
-    vec3 *velocity; // of a joint
+    double *weight; // of all that become it
+    vec3 *velocity; // of all that become it
 } joiner;
 
 // Moves each joint's particles to their centre of mass in next_x, or to one that is pinned.
@@ -104,14 +104,15 @@ static void meet_halfway(const joiner *j)
     memcpy(t->next_x, t->x, count * sizeof *t->x);
     memcpy(j->velocity, t->v, count * sizeof *t->v);
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t at = j->joint[i];
+        const uint32_t at = j->target[i];
         const double weight = t->model->mass[i] * (t->pinned[i] ? 1e12 : 1);
         j->weight[at] += weight;
         t->next_x[at] = vec3_lerp(t->next_x[at], t->x[i], weight / j->weight[at]);
         j->velocity[at] = vec3_lerp(j->velocity[at], t->v[i], weight / j->weight[at]);
     }
     for (uint32_t i = 0; i < count; i++) {
-        t->next_x[i] = t->next_x[j->joint[i]];
+        t->next_x[i] = t->next_x[j->target[i]];
+        j->velocity[i] = j->velocity[j->target[i]];
     }
 }
 
@@ -124,7 +125,7 @@ static void hold_back_the_distant(const joiner *j, const cloth_range *range)
     for (uint32_t k = 0, i = range->first_particle; k < range->particle_count; k++, i++) {
         const double reach = greater(JOINED_THICKNESSES * particle_material(t->model, i)->thickness,
                                      JOINED_SPACING * spacing_at(t->model, i));
-        j->held_back[i] = vec3_distance(t->x[i], t->x[j->joint[i]]) > reach;
+        j->held_back[i] = vec3_distance(t->x[i], t->x[j->target[i]]) > reach;
         any |= j->held_back[i];
     }
     if (any && !due) {
@@ -138,11 +139,11 @@ static bool drop_held_back(const joiner *j)
     const uint32_t count = j->sim->model.particle_count;
     bool any = false;
     for (uint32_t i = 0; i < count; i++) {
-        j->held_back[j->joint[i]] |= j->held_back[i];
+        j->held_back[j->target[i]] |= j->held_back[i];
     }
     for (uint32_t i = 0; i < count; i++) {
-        j->joint[i] = j->held_back[j->joint[i]] ? i : j->joint[i];
-        any |= j->joint[i] != i;
+        j->target[i] = j->held_back[j->target[i]] ? i : j->target[i];
+        any |= j->target[i] != i;
     }
     return any;
 }
@@ -153,18 +154,21 @@ static void join_nodes(const joiner *j, cloth *c, const cloth_range *range)
 {
     topology *t = &c->topology;
     const uint32_t before = t->count;
-    bool first = true;
+    bool joined_before = false;
     for (uint32_t node = 0; node < c->tree.given_count; node++) {
         const uint32_t i = range->particle_of[node];
-        first &= t->present[node];
-        if (t->present[node] && j->joint[i] != i) {
+        if (!t->present[node]) {
+            joined_before = true;
+        } else if (j->target[i] != i) {
             t->present[node] = false;
             t->stand_in[node] = c->joint[node];
             t->count--;
         }
     }
-    for (uint32_t node = 0; first && t->count < before && node < c->tree.given_count; node++) {
-        t->layout[node] = j->sim->state.x[range->particle_of[node]];
+    if (!joined_before && t->count < before) {
+        for (uint32_t node = 0; node < c->tree.given_count; node++) {
+            t->layout[node] = j->sim->state.x[range->particle_of[node]];
+        }
     }
 }
 
@@ -175,13 +179,13 @@ static bool find_joints(const joiner *j)
         const cloth *c = range->cloth;
         for (uint32_t k = 0, i = range->first_particle; k < range->particle_count; k++, i++) {
             const uint32_t node = m->particle_node[i];
-            j->joint[i] = node < c->tree.given_count ? range->particle_of[c->joint[node]] : i;
+            j->target[i] = node < c->tree.given_count ? range->particle_of[c->joint[node]] : i;
         }
         hold_back_the_distant(j, range);
     }
     while (drop_held_back(j)) {
         meet_halfway(j);
-        if (contact_vet(&j->sim->contact, &j->sim->trial, j->joint, j->held_back)) {
+        if (contact_vet(&j->sim->contact, &j->sim->trial, j->target, j->held_back)) {
             return true;
         }
     }

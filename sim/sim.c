@@ -176,7 +176,7 @@ static void lead_frame(void *context)
 tela_status tela_advance(tela_sim *sim)
 {
     REQUIRE_STARTED(sim);
-    REQUIRE(sim, sim->failure == TELA_OK, "the simulation has failed, and can only be read");
+    REQUIRE_RUNNING(sim);
     frame_job job = {sim, TELA_OK};
     sim->stats = (tela_frame_stats){0};
     team_run(sim->threads, lead_frame, &job);

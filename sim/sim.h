@@ -129,6 +129,11 @@ bool sim_capture(tela_sim *sim);
     } while (0)
 
 #define REQUIRE_STARTED(sim) REQUIRE(sim, (sim)->started, "%s comes after tela_start", __func__)
+#define REQUIRE_INTACT(sim)                                                                        \
+    REQUIRE(sim, (sim)->failure != TELA_NO_MEMORY,                                                 \
+            "the simulation ran out of memory, and can only be destroyed")
+#define REQUIRE_RUNNING(sim)                                                                       \
+    REQUIRE(sim, (sim)->failure == TELA_OK, "the simulation has failed, and cannot go on")
 #define REQUIRE_NOT_STARTED(sim)                                                                   \
     REQUIRE(sim, !(sim)->started, "%s comes before tela_start", __func__)
 #define REQUIRE_ID(sim, list, id)                                                                  \

@@ -284,7 +284,8 @@ typedef struct tela_cloth_info {
 
 tela_status tela_get_cloth_info(tela_sim *sim, tela_id id, tela_cloth_info *info);
 
-// The arrays belong to the simulation, and last until it next advances or this cloth is next read.
+// The arrays belong to the simulation, and last until it next advances or is restored, or this
+// cloth is next read.
 typedef struct tela_cloth_view {
     size_t size;
     // The input's vertices in their order, then those made by detail; the faces that are simulated.
@@ -397,7 +398,7 @@ tela_status tela_get_collider_transform(tela_sim *sim, tela_id id, double matrix
 tela_status tela_start(tela_sim *sim);
 
 // Simulates the next 1 / fps seconds, of the lead-in while any of that is left. After it has
-// failed, the simulation can only be read.
+// failed, the simulation cannot go on; but after TELA_DIVERGED it can be read, and restored.
 tela_status tela_advance(tela_sim *sim);
 
 // Takes effect from the next frame.

@@ -38,6 +38,7 @@ tela_status tela_time_operation(tela_sim *sim, tela_operation op, uint32_t sampl
                                 tela_timing *result)
 {
     REQUIRE(sim, sim->started && sim->state.frame > 0, "%s comes after tela_advance", __func__);
+    REQUIRE_INTACT(sim);
     REQUIRE(sim, (unsigned)op < OPERATION_COUNT, "there is no operation number %d", (int)op);
     REQUIRE(sim, samples > 0, "a timing needs at least one sample");
     const mpcg_options options = {.tolerance = sim->run.tolerance,

@@ -33,7 +33,7 @@ static bool take_snapshot(const tela_sim *sim, pool *memory, snapshot *s)
 tela_status tela_save(tela_sim *sim, tela_checkpoint *checkpoint)
 {
     REQUIRE_STARTED(sim);
-    REQUIRE(sim, sim->failure == TELA_OK, "the simulation has failed, and can only be read");
+    REQUIRE_RUNNING(sim);
     pool scratch = {0};
     snapshot s;
     codec c = {.written = &sim->saved, .out_of_memory = !take_snapshot(sim, &scratch, &s)};
@@ -88,13 +88,15 @@ static tela_status read_snapshot(tela_sim *sim, codec *c, snapshot *s)
     return TELA_OK;
 }
 
-// The view is told of a change by the version, which may have been the same with other faces.
 static void adopt_topology(cloth *c, const topology *t)
 {
     memcpy(c->topology.present, t->present, c->tree.node_count * sizeof *t->present);
     memcpy(c->topology.stand_in, t->stand_in, c->tree.given_count * sizeof *t->stand_in);
     memcpy(c->topology.layout, t->layout, c->tree.given_count * sizeof *t->layout);
     c->topology.count = t->count;
+    if (c->topology.version > 0 && t->version <= c->topology.version) {
+        c->rewound += c->topology.version - t->version + 1;
+    }
     c->topology.version = t->version;
     c->view.version = 0;
 }
@@ -146,7 +148,7 @@ tela_status tela_restore(tela_sim *sim, const void *bytes, size_t byte_count)
 {
     REQUIRE_STARTED(sim);
     REQUIRE(sim, sim->failure == TELA_OK || sim->failure == TELA_DIVERGED,
-            "the simulation has failed, and can only be read");
+            "the simulation has failed, and cannot go on");
     REQUIRE(sim, bytes, "the checkpoint's bytes are missing");
     pool memory = {0};
     codec c = {.unread = bytes, .left = byte_count, .memory = &memory};

@@ -38,13 +38,6 @@ void code_index(codec *c, uint32_t *value, size_t limit)
     *value = c->malformed ? 0 : *value;
 }
 
-void code_optional_index(codec *c, uint32_t *value, size_t limit)
-{
-    code_u32(c, value);
-    codec_require(c, *value < limit || *value == UINT32_MAX);
-    *value = c->malformed ? UINT32_MAX : *value;
-}
-
 void code_unbounded(codec *c, double *value)
 {
     uint64_t bits;

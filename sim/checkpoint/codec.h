@@ -35,9 +35,8 @@ static inline void codec_require(codec *c, bool condition)
 uint64_t code_unsigned(codec *c, uint64_t value, size_t bytes);
 void code_bool(codec *c, bool *value);
 void code_u32(codec *c, uint32_t *value);
-// Below `limit`; or else UINT32_MAX, if it is optional.
+// Below `limit`.
 void code_index(codec *c, uint32_t *value, size_t limit);
-void code_optional_index(codec *c, uint32_t *value, size_t limit);
 
 // Any that is a number, and one that is far from overflowing.
 void code_unbounded(codec *c, double *value);

@@ -281,12 +281,12 @@ static void code_pin(codec *c, const scene *described, const snapshot *s, pin *p
     code_offsets(c, &p->motion);
     code_attachment(c, described, p);
     code_points(c, &p->anchors, p->count);
-    CODE_ARRAY(c, p->particles, p->count);
+    CODE_ARRAY(c, p->nodes, p->count);
     const double time = ((double)s->state.frame - s->state.lead_in) / described->settings.fps;
     for (uint32_t k = 0; k < p->count && codec_ok(c); k++) {
-        code_index(c, &p->particles[k], described->cloths.items[p->cloth].tree.node_count);
+        code_index(c, &p->nodes[k], described->cloths.items[p->cloth].tree.node_count);
         codec_require(c, !pin_needs_particles(p, time) ||
-                             s->particles.particle_of[p->cloth][p->particles[k]] != NO_PARTICLE);
+                             s->particles.particle_of[p->cloth][p->nodes[k]] != NO_PARTICLE);
     }
 }
 

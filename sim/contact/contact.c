@@ -56,19 +56,17 @@ bool contact_recall(const contact *c, contact_memory *memory)
 static void support_midpoints(contact *c, const model *m, const bool *is_old)
 {
     support *held = c->supports.accepted;
-    for (const cloth_range *range = m->cloths; range < m->cloths + m->cloth_count; range++) {
-        FOR_MIDPOINTS (node, range) {
-            const uint32_t i = range->particle_of[node];
-            const particle_pair ends = range_ends(range, node);
-            const support *a = &held[ends.a], *b = &held[ends.b];
-            if (!is_old[i] && a->mode != SUPPORT_NONE && b->mode != SUPPORT_NONE &&
-                a->collider == b->collider) {
-                held[i] = a->mode == SUPPORT_SLIDES ? *a : *b;
-                held[i].load = 0;
-            }
-            if (!is_old[i]) {
-                c->pairs.backings[i] = c->pairs.backings[ends.a];
-            }
+    for (const midpoint *mid = m->midpoints; mid < m->midpoints + m->midpoint_count; mid++) {
+        const uint32_t i = mid->particle;
+        const particle_pair ends = mid->ends;
+        const support *a = &held[ends.a], *b = &held[ends.b];
+        if (!is_old[i] && a->mode != SUPPORT_NONE && b->mode != SUPPORT_NONE &&
+            a->collider == b->collider) {
+            held[i] = a->mode == SUPPORT_SLIDES ? *a : *b;
+            held[i].load = 0;
+        }
+        if (!is_old[i]) {
+            c->pairs.backings[i] = c->pairs.backings[ends.a];
         }
     }
 }

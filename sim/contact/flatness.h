@@ -12,7 +12,7 @@
 // within reach of each other, and would otherwise have to be examined pair by pair.
 static inline bool flatness_matters(const cloth *c)
 {
-    return sqrt(c->info.area / c->tree.node_count) < 3 * c->fabrics.items[0].material.thickness;
+    return sqrt(c->info.area / c->topology.count) < 3 * c->fabrics.items[0].material.thickness;
 }
 
 // Bounds the patch's normals over the whole step.

@@ -90,8 +90,12 @@ static bool cut_faces(patchwork *s, const vec3 *points, const uint32_t *faces, u
         return false;
     }
     for (const mesh_edge *e = c.edges.edges; e < c.edges.edges + c.edges.edge_count; e++) {
-        c.on_border[e->ends[0]] |= e->count != 2;
-        c.on_border[e->ends[1]] |= e->count != 2;
+        // Where the winding flips, as it may at a seam, the normals say as little as at a border.
+        const uint32_t *sides = c.edges.sides + e->first;
+        const bool border =
+            e->count != 2 || faces[side_start(sides[0])] == faces[side_start(sides[1])];
+        c.on_border[e->ends[0]] |= border;
+        c.on_border[e->ends[1]] |= border;
     }
     for (uint32_t index = 0; index < s->patch_count; index++) {
         const uint32_t left = face_count - index * PATCH_FACES;

@@ -8,6 +8,9 @@
 // Parts of one cloth keep at most this share of their distance in the rest shape.
 #define REST_SHARE 0.5
 
+// The two sides of a seam keep this share of their gap until they are joined.
+#define SEAM_SHARE 0.1
+
 // The search goes by the thickest part of each cloth.
 static double own_gap(const trial *t, const candidate *c)
 {
@@ -24,6 +27,22 @@ static double own_gap(const trial *t, const candidate *c)
     return own == thickest ? c->gap : c->gap * (own + offset) / (thickest + offset);
 }
 
+// Whether the two sides have particles that a seam is to join.
+static bool spans_a_seam(const model *m, const candidate *c)
+{
+    const cloth *own = m->cloths[m->particle_cloth[c->particles[0]]].cloth;
+    bool spans = false;
+    for (uint32_t a = 0; own->stitch_count > 0 && a < c->first_side; a++) {
+        for (uint32_t b = c->first_side; b < 4; b++) {
+            const uint32_t first = m->particle_node[c->particles[a]];
+            const uint32_t second = m->particle_node[c->particles[b]];
+            spans |= first < own->tree.given_count && second < own->tree.given_count &&
+                     own->joint[first] == own->joint[second];
+        }
+    }
+    return spans;
+}
+
 static double narrowed_gap(const trial *t, const candidate *c, const double weight[4])
 {
     const model *m = t->model;
@@ -35,7 +54,8 @@ static double narrowed_gap(const trial *t, const candidate *c, const double weig
     for (int k = 0; k < 4; k++) {
         rest[k] = m->rest[c->particles[k]];
     }
-    return lesser(own_gap(t, c), REST_SHARE * vec3_length(weighted_sum(weight, rest)));
+    const double gap = own_gap(t, c) * (spans_a_seam(m, c) ? SEAM_SHARE : 1);
+    return lesser(gap, REST_SHARE * vec3_length(weighted_sum(weight, rest)));
 }
 
 // A vertex that lies on a collider's face is taken to be on the side that the face looks to.

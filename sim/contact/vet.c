@@ -51,10 +51,11 @@ static void vet_pair(void *context, uint32_t owner, const candidate *c)
     }
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): it is written through the job
 bool contact_vet(contact *c, const trial *t, const uint32_t *joint, bool *refused)
 {
-    job j = {t, c->scenery.obstacles, joint, c->failsafe.moved, NULL, false};
-    j.refused = refused;
+    job j = {t,    c->scenery.obstacles, joint, c->failsafe.moved, refused,
+             false}; // no step is using `moved`
     if (c->possible) {
         for (uint32_t i = 0; i < t->model->particle_count; i++) {
             j.moving[i] = !vec3_equal(t->x[i], t->next_x[i]);

@@ -22,11 +22,6 @@ typedef struct job {
     float *demand;
 } job;
 
-static bool has_detail(const model *m, uint32_t face)
-{
-    return face_cloth(m, face)->tree.places > 1;
-}
-
 // Beyond the angle at rest. The chord of an angle serves for it, here and below.
 static void measure_bends(void *context, uint32_t chunk)
 {
@@ -36,7 +31,7 @@ static void measure_bends(void *context, uint32_t chunk)
     const span edges = span_of(chunk, CHUNK, m->edges.edge_count);
     for (uint32_t e = edges.first; e < edges.end; e++) {
         const uint32_t *sides = m->edges.sides + m->edges.edges[e].first;
-        if (m->edges.edges[e].count == 2 && has_detail(m, sides[0] / 3)) {
+        if (m->edges.edges[e].count == 2 && cloth_has_detail(face_cloth(m, sides[0] / 3))) {
             const vec3 start = x[m->faces[side_start(sides[0])]];
             const fold now = fold_of(vec3_sub(x[m->faces[side_end(sides[0])]], start),
                                      vec3_sub(x[m->faces[sides[0]]], start),
@@ -93,8 +88,8 @@ static void measure_faces(void *context, uint32_t chunk)
     const model *m = j->t->model;
     const span faces = span_of(chunk, CHUNK, m->face_count);
     for (uint32_t face = faces.first; face < faces.end; face++) {
-        if (has_detail(m, face)) {
-            const cloth *c = face_cloth(m, face);
+        const cloth *c = face_cloth(m, face);
+        if (cloth_has_detail(c)) {
             const double finest_area =
                 c->info.area / greater((double)c->mesh.face_count * c->tree.places, FEWEST_FACES);
             const double area = m->charts[face].area * (is_half_level(m->origins[face]) ? 2 : 1);
@@ -124,14 +119,14 @@ static void spread(const job *j)
     }
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): it is written through the job
 bool demand_measure(const trial *t, contact *c, double ahead, float *demand)
 {
     const model *m = t->model;
     pool scratch = {0};
     job j = {t, POOL_NEW(&scratch, clearance, m->particle_count),
              POOL_NEW(&scratch, float, m->edges.edge_count),
-             POOL_NEW(&scratch, mean, m->particle_count), NULL};
-    j.demand = demand;
+             POOL_NEW(&scratch, mean, m->particle_count), demand};
     const bool ok = !scratch.failed;
     if (ok) {
         outlook_find(t, c, ahead, j.outlook);

@@ -38,11 +38,11 @@ tela_status dlod_follow(tela_sim *sim, const float *demand)
     return sum_of_versions(s) == before ? TELA_OK : sim_rebuild(sim);
 }
 
-static bool has_detail(const scene *s)
+static bool any_has_detail(const scene *s)
 {
     bool any = false;
     for (size_t k = 0; k < s->cloths.count; k++) {
-        any |= s->cloths.items[k].tree.places > 1;
+        any |= cloth_has_detail(&s->cloths.items[k]);
     }
     return any;
 }
@@ -63,7 +63,7 @@ tela_status dlod_review(tela_sim *sim)
 {
     const double fps = sim->scene.settings.fps;
     const double frames = greater(round(REVIEW_TIME * fps), 1);
-    if (!has_detail(&sim->scene) || fmod(sim_frame(sim), frames) != 0) {
+    if (!any_has_detail(&sim->scene) || fmod(sim_frame(sim), frames) != 0) {
         return TELA_OK;
     }
     pool scratch = {0};

@@ -42,7 +42,7 @@ static void keep_what_is_wanted(const merger *g, const float *demand)
     const scene *s = &g->sim->scene;
     for (const pin *p = s->pins.items; p < s->pins.items + s->pins.count; p++) {
         for (uint32_t k = 0; pin_needs_particles(p, sim_time(g->sim, 0)) && k < p->count; k++) {
-            g->stays[m->cloths[p->cloth].particle_of[p->particles[k]]] = true;
+            g->stays[pin_particle(m, p, k)] = true;
         }
     }
 }

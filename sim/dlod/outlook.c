@@ -15,8 +15,8 @@ typedef struct job {
 // A mesh is slow to ask, so the particles of the two finest levels go by their ends.
 static bool looks_for_itself(const model *m, uint32_t i)
 {
-    const bisection *tree = &m->cloths[m->particle_cloth[i]].cloth->tree;
-    return tree->places > 1 && m->particle_node[i] < tree->coarse_count;
+    const cloth *c = m->cloths[m->particle_cloth[i]].cloth;
+    return cloth_has_detail(c) && m->particle_node[i] < c->tree.coarse_count;
 }
 
 // All in the collider's own frame. `move` is the particle's, over the time ahead.
@@ -79,14 +79,12 @@ void outlook_find(const trial *t, contact *c, double ahead, clearance *outlook)
     scenery_place(&c->scenery, t->to, t->to, t->threads);
     team_for(t->threads, t->system->chunks, look_ahead,
              &(job){t, c->scenery.obstacles, ahead, outlook});
-    for (const cloth_range *range = m->cloths; range < m->cloths + m->cloth_count; range++) {
-        FOR_MIDPOINTS (node, range) {
-            const particle_pair ends = range_ends(range, node);
-            const clearance a = outlook[ends.a], b = outlook[ends.b];
-            if (!looks_for_itself(m, range->particle_of[node])) {
-                outlook[range->particle_of[node]] = (clearance){
-                    (a.distance + b.distance) / 2, vec3_unit(vec3_add(a.normal, b.normal))};
-            }
+    for (const midpoint *mid = m->midpoints; mid < m->midpoints + m->midpoint_count; mid++) {
+        const particle_pair ends = mid->ends;
+        const clearance a = outlook[ends.a], b = outlook[ends.b];
+        if (!looks_for_itself(m, mid->particle)) {
+            outlook[mid->particle] =
+                (clearance){(a.distance + b.distance) / 2, vec3_unit(vec3_add(a.normal, b.normal))};
         }
     }
 }

@@ -52,6 +52,8 @@ typedef struct cloth {
     uint32_t vertex_count, triangle_count; // of the input
     vec3 *vertex_start;                    // (vertex_count) where they were placed
     cloth_view view, finest_view;
+    uint32_t
+        rewound; // what restoring has taken off the version, so that callers never see one twice
 } cloth;
 
 // Takes a cloth with its mesh and stitches to one that a model can be built from, with all its
@@ -61,6 +63,11 @@ void cloth_free(cloth *c);
 
 // Works out the area and the mass in `info`.
 void cloth_weigh(cloth *c);
+
+static inline bool cloth_has_detail(const cloth *c)
+{
+    return c->tree.places > 1;
+}
 
 static inline const fabric *cloth_fabric(const cloth *c, uint32_t face)
 {

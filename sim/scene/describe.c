@@ -54,7 +54,7 @@ pose place_in_scene(scene *s, const tela_placement *placement, vec3 center)
 motion copy_animation(scene *s, const tela_animation *a, const vec3 *points, uint32_t count,
                       const pose *placed)
 {
-    vec3 low = {INFINITY, INFINITY, INFINITY};
+    vec3 low = count > 0 ? (vec3){INFINITY, INFINITY, INFINITY} : (vec3){0, 0, 0};
     vec3 high = vec3_scale(-1, low);
     for (uint32_t k = 0; k < count; k++) {
         const vec3 p = placed ? pose_apply(placed, points[k]) : points[k];

@@ -28,7 +28,7 @@ tela_status tela_add_pin(tela_sim *sim, const tela_pin_def *def, tela_id *id)
 
     scene *s = &sim->scene;
     pin p = {.cloth = d.cloth,
-             .particles = POOL_NEW(&s->memory, uint32_t, d.vertex_count),
+             .nodes = POOL_NEW(&s->memory, uint32_t, d.vertex_count),
              .anchors = POOL_NEW(&s->memory, vec3, d.vertex_count),
              .release = d.release < 0 ? INFINITY : d.release,
              .stiffness = d.stiffness,
@@ -41,11 +41,11 @@ tela_status tela_add_pin(tela_sim *sim, const tela_pin_def *def, tela_id *id)
     pool scratch = {0};
     bool *taken = POOL_NEW(&scratch, bool, s->cloths.items[d.cloth].tree.node_count);
     for (uint32_t k = 0; taken && !s->memory.failed && k < d.vertex_count; k++) {
-        const uint32_t particle = sim_vertex_node(sim, d.cloth, d.vertices[k]);
-        if (particle != NO_PARTICLE && !taken[particle]) {
-            taken[particle] = true;
-            p.particles[p.count] = particle;
-            p.anchors[p.count++] = sim_position(sim, d.cloth, particle);
+        const uint32_t node = sim_vertex_node(sim, d.cloth, d.vertices[k]);
+        if (node != NO_PARTICLE && !taken[node]) {
+            taken[node] = true;
+            p.nodes[p.count] = node;
+            p.anchors[p.count++] = sim_position(sim, d.cloth, node);
         }
     }
     p.motion = copy_animation(s, &d.animation, p.anchors, p.count, NULL);

@@ -19,8 +19,8 @@ typedef struct binding {
 typedef struct pin {
     uint32_t cloth;
     uint32_t count;
-    uint32_t *particles; // by their nodes
-    vec3 *anchors;       // where they are held, before the motion
+    uint32_t *nodes; // in its cloth's tree
+    vec3 *anchors;   // where they are held, before the motion
     motion motion;
     double release;   // s; infinite for never
     double stiffness; // N/m, or 0 for exact

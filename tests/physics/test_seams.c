@@ -109,6 +109,20 @@ TEST(a_seam_holds_like_cloth_whether_it_is_sewn_before_time_0_or_after_or_starts
     }
 }
 
+TEST(shutting_a_seam_keeps_the_momentum)
+{
+    tela_settings settings = weightless();
+    settings.sew = 0;
+    stage s = stage_open(settings);
+    panels p = two_panels(0.3, 0.3, 4, xyz(0.4, 0, 0));
+    sew_columns(&p, 0, 3);
+    add_panels(&s, &p, cotton_at(xyz(0, 0, 0)));
+    advance(&s, 30);
+    assert_int_equal(frame_stats(&s).particles, 28);
+    assert_vec3_near(mean_velocity(&s, 0), xyz(0, 0, 0), 1e-5);
+    stage_close(&s);
+}
+
 TEST(a_seam_bends_like_cloth)
 {
     double drops[2];
@@ -204,6 +218,7 @@ int main(void)
         cmocka_unit_test(a_sleeve_that_is_far_too_small_stays_open_and_calm),
         cmocka_unit_test(
             a_seam_holds_like_cloth_whether_it_is_sewn_before_time_0_or_after_or_starts_shut),
+        cmocka_unit_test(shutting_a_seam_keeps_the_momentum),
         cmocka_unit_test(a_seam_bends_like_cloth),
         cmocka_unit_test(a_long_side_is_gathered_into_a_short_one_by_its_nearest_pairs),
         cmocka_unit_test(quilting_is_held_within_the_thickness),

@@ -100,12 +100,28 @@ TEST(a_restored_simulation_goes_on_to_the_bit_from_any_frame)
     }
 
     // Back in time, past the deformation, the later pin and the seam.
+    const uint32_t topology = read_cloth(&whole, 0).topology;
     assert_ok(whole.sim, tela_restore(whole.sim, frames[20].bytes, frames[20].count));
     assert_ok(whole.sim, tela_restore(whole.sim, frames[2].bytes, frames[2].count));
     assert_int_equal(frame_stats(&whole).particles, stats[2].particles);
+    assert_above(read_cloth(&whole, 0).topology, topology + 1);
     play(&whole, 2, FRAMES);
     assert_same_state(&whole, frames[FRAMES]);
     stage_close(&whole);
+}
+
+TEST(a_pin_on_a_vertex_in_no_face_is_saved_too)
+{
+    stage s = stage_open(in_air());
+    test_mesh mesh = cube_mesh(1);
+    mesh_add_vertex(&mesh, xyz(5, 0, 0));
+    add_cloth(&s, mesh, cotton_at(xyz(0, 0, 0)));
+    add_pin(&s, pin_at_x(&s, 0, 5));
+    advance(&s, 1);
+    const saved c = save(&s);
+    assert_ok(s.sim, tela_restore(s.sim, c.bytes, c.count));
+    assert_same_state(&s, c);
+    stage_close(&s);
 }
 
 static void seal(saved c)
@@ -156,6 +172,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_restored_simulation_goes_on_to_the_bit_from_any_frame),
+        cmocka_unit_test(a_pin_on_a_vertex_in_no_face_is_saved_too),
         cmocka_unit_test(bytes_that_are_damaged_later_or_foreign_are_refused_and_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -63,7 +63,7 @@ static void find_cells(face_grid *grid, vec3 low, vec3 high)
 
 static face_grid build_grid(const tela_mesh *mesh)
 {
-    const bounds box = mesh_bounds(mesh);
+    const bounds box = bounds_of(mesh);
     const vec3 size = vec3_sub(box.high, box.low);
     const uint32_t n = (uint32_t)clamp(sqrt(mesh->triangle_count) / 2, 1, MAX_CELLS);
     face_grid grid = {.mesh = mesh, .origin = box.low, .cells_a_side = n};

@@ -34,7 +34,7 @@ vec3 displacement(stage *s, tela_id cloth, uint32_t vertex)
 bounds cloth_bounds(stage *s, tela_id cloth)
 {
     const tela_mesh now = read_cloth(s, cloth).mesh;
-    return mesh_bounds(&now);
+    return bounds_of(&now);
 }
 
 static vec3 mean_by_mass(const staged_cloth *cloth, const double *vectors)

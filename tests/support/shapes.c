@@ -46,7 +46,7 @@ void mesh_free(test_mesh *mesh)
     *mesh = (test_mesh){0};
 }
 
-bounds mesh_bounds(const tela_mesh *mesh)
+bounds bounds_of(const tela_mesh *mesh)
 {
     bounds box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {

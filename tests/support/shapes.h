@@ -44,7 +44,7 @@ typedef struct bounds {
 } bounds;
 
 // Fails the test if a position is not finite.
-bounds mesh_bounds(const tela_mesh *mesh);
+bounds bounds_of(const tela_mesh *mesh);
 
 typedef struct vertex_pair {
     uint32_t a, b;

@@ -110,7 +110,7 @@ tela_pin_def pin_box(stage *s, tela_id cloth, vec3 low, vec3 high)
 
 tela_pin_def pin_all(stage *s, tela_id cloth)
 {
-    const bounds box = mesh_bounds(&s->cloths[cloth].rest);
+    const bounds box = bounds_of(&s->cloths[cloth].rest);
     return pin_box(s, cloth, box.low, box.high);
 }
 
