@@ -81,9 +81,12 @@ static bool trace_fan(fan_builder *b, uint32_t particle)
 }
 
 // A closed fan needs no slot for its last spoke, as long as its slots fill the slice's width.
-static uint32_t slots_needed(const spoke *fan, uint32_t count)
+static uint32_t slots_needed(const fan_builder *b, size_t first)
 {
-    return count == 0 ? 0 : count - (fan[0].neighbour == fan[count - 1].neighbour);
+    const size_t end = b->fan.count;
+    return end <= first ? 0
+                        : (uint32_t)(end - first) -
+                              (b->fan.items[first].neighbour == b->fan.items[end - 1].neighbour);
 }
 
 static void write_spoke(forces *f, const model *m, size_t at, spoke s)
@@ -113,9 +116,8 @@ static bool size_ring(fan_builder *b)
         if (row < b->m->particle_count && !trace_fan(b, row)) {
             return false;
         }
-        const uint32_t first = b->first_spoke[row];
         b->first_spoke[row + 1] = (uint32_t)b->fan.count;
-        const uint32_t slots = slots_needed(b->fan.items + first, b->first_spoke[row + 1] - first);
+        const uint32_t slots = slots_needed(b, b->first_spoke[row]);
         width[row / SLICE] = slots > width[row / SLICE] ? slots : width[row / SLICE];
     }
     return system_size_part(system, PART_RING) &&
