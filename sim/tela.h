@@ -279,7 +279,8 @@ typedef struct tela_cloth_info {
     uint32_t reversed_faces;     // turned to agree with their neighbours
     uint32_t branching_edges;    // with more than two faces
     uint32_t faces_without_warp; // in a mesh with UVs, those whose UVs are missing or collapsed
-    uint32_t stitches; // sewn pairs, less those welded already, in no face, or an edge apart
+    uint32_t stitches;           // sewn pairs, less those welded already, in no face, or left out
+    uint32_t stitches_left_out;  // as they would collapse an edge, where two sides do not match
 } tela_cloth_info;
 
 tela_status tela_get_cloth_info(tela_sim *sim, tela_id id, tela_cloth_info *info);

@@ -1,9 +1,9 @@
 // Removes faces too thin to simulate, without tearing the cloth.
 //
-// The stiffness of a membrane or hinge element grows as its height shrinks. A thin face is either
-// a needle, with one short side, which is collapsed; or a cap, with one corner almost on the long
-// side opposite, which is flipped. The work goes in rounds, each a
-// sweep of changes that share no particle, so that one table of edges serves a whole round.
+// The stiffness of a membrane or hinge element grows as its height shrinks. A thin face is either a
+// needle, with one short side, which is collapsed; or a cap, with one corner almost on the long
+// side opposite, which is flipped. The work goes in rounds, each a sweep of changes that share no
+// particle, so that one table of edges serves a whole round.
 #include "sim/mesh/draft.h"
 
 // Sines of a face's smallest angle.

@@ -77,6 +77,7 @@ bool cloth_prepare(cloth *c, const tela_cloth_def *def, pool *memory)
 {
     c->charts = POOL_NEW(memory, face_chart, c->mesh.face_count);
     c->face_fabric = POOL_NEW(memory, uint32_t, c->mesh.face_count);
+    const uint32_t stitches = c->stitch_count;
     c->joint = plan_joints(&c->mesh, c->stitches, &c->stitch_count, memory);
     if (memory->failed || !c->joint || !LIST_PUSH(&c->fabrics, ((fabric){def->material, 1}))) {
         return false;
@@ -91,6 +92,7 @@ bool cloth_prepare(cloth *c, const tela_cloth_def *def, pool *memory)
     c->budget = def->detail_budget > 0 ? def->detail_budget : UINT32_MAX;
     c->info.particles = c->mesh.particle_count;
     c->info.stitches = c->stitch_count;
+    c->info.stitches_left_out = stitches - c->stitch_count;
     cloth_weigh(c);
     return plant_tree(c, def->detail_levels, memory) && start_topology(c, memory);
 }
