@@ -52,7 +52,7 @@ static bool cannot_draw(problem *p)
 static bool draw(png_writer *w, image *picture)
 {
     const float aspect = (float)w->options.width / (float)w->options.height;
-    const camera view = stage_camera(w->stage, w->frame->cloth_box, aspect);
+    const camera view = snapshot_camera(w->frame, w->stage, aspect);
     return (SDL_GL_MakeCurrent(w->context.window, w->context.gl) == 0 &&
             renderer_set_scene(w->renderer, &w->frame->scene) &&
             renderer_draw(w->renderer, &view, &w->options) &&

@@ -6,8 +6,9 @@
 
 typedef struct png_writer png_writer;
 
-// `sim` must be at the scene's start, and `folder` must outlive the writer. One writer may be open
-// at a time. NULL on failure.
+// `sim` must be as scene_start left it, before any lead-in or tela_restore: the camera is placed
+// from that alone, so a resumed run draws what an unbroken one would. `folder` must outlive the
+// writer. One writer may be open at a time. NULL on failure.
 png_writer *png_writer_open(const scene *s, tela_sim *sim, const char *folder, uint32_t width,
                             uint32_t height, problem *p);
 

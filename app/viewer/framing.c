@@ -2,11 +2,13 @@
 
 #include <stdlib.h>
 
-// Enough pins to tell a hem from a corner, and few enough to compare with every vertex.
-enum { PIN_SAMPLES = 32 };
+// Enough pins or stitches to tell a hem from a corner, and few enough to compare with every vertex.
+enum { SAMPLES = 32 };
 
 typedef struct forecast {
     const stage *stage;
+    const scene *scene;
+    tela_sim *sim;
     plane ground;
     outline action;
 } forecast;
@@ -31,19 +33,42 @@ static void sweep(outline *all, const outline *shape, const tela_animation *anim
     }
 }
 
-static size_t sample_pins(const stage *st, const tela_mesh *mesh, const uint8_t *flags,
-                          vec3s samples[PIN_SAMPLES])
+// Sewing draws the ends of each stitch to its middle, and the cloth goes with the nearest of them.
+static vec3s once_sewn(const stage *st, const tela_cloth_def *def, const double *positions,
+                       size_t v)
+{
+    const vec3s p = stage_point(st, positions + 3 * v);
+    vec3s pull = {0};
+    float least = INFINITY;
+    for (size_t seam = 0; seam < def->seam_count; seam += def->seam_count / SAMPLES + 1) {
+        const uint32_t *pair = def->seams + 2 * seam;
+        const vec3s ends[] = {stage_point(st, positions + 3 * (size_t)pair[0]),
+                              stage_point(st, positions + 3 * (size_t)pair[1])};
+        for (size_t k = 0; k < 2; k++) {
+            if (glms_vec3_distance2(p, ends[k]) < least) {
+                least = glms_vec3_distance2(p, ends[k]);
+                pull = glms_vec3_sub(ends[1 - k], ends[k]);
+            }
+        }
+    }
+    return along(p, pull, 0.5F);
+}
+
+static size_t sample_pins(const stage_pin *pins, uint32_t pin_count, const vec3s *points,
+                          vec3s samples[SAMPLES])
 {
     size_t pinned = 0;
-    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
-        pinned += flags[v] & TELA_PINNED;
+    for (uint32_t i = 0; i < pin_count; i++) {
+        pinned += pins[i].vertex_count;
     }
-    const size_t stride = pinned / PIN_SAMPLES + 1;
+    const size_t stride = pinned / SAMPLES + 1;
     size_t seen = 0;
     size_t count = 0;
-    for (size_t v = 0; v < mesh->vertex_count; v++) {
-        if ((flags[v] & TELA_PINNED) && seen++ % stride == 0) {
-            samples[count++] = stage_point(st, mesh->positions + 3 * v);
+    for (uint32_t i = 0; i < pin_count; i++) {
+        for (uint32_t k = 0; k < pins[i].vertex_count; k++) {
+            if (seen++ % stride == 0) {
+                samples[count++] = points[pins[i].vertices[k]];
+            }
         }
     }
     return count;
@@ -69,9 +94,9 @@ static void include_hanging(forecast *f, vec3s p, const vec3s *pins, size_t pin_
 }
 
 // A pin whose keys turn it may come to point any way from its pivot.
-static void include_turning(forecast *f, const tela_mesh *mesh, const scene_pin *pin)
+static void include_turning(forecast *f, const vec3s *points, const stage_pin *pin,
+                            const tela_animation *animation)
 {
-    const tela_animation *animation = &pin->def.animation;
     bool turns = false;
     for (uint32_t k = 0; k < animation->key_count; k++) {
         turns |= glms_vec3_norm(vec3s_from(animation->keys[k].rotate)) > 0;
@@ -80,12 +105,8 @@ static void include_turning(forecast *f, const tela_mesh *mesh, const scene_pin 
         return;
     }
     bounds held = bounds_empty();
-    const uint32_t count = pin->has_box ? mesh->vertex_count : pin->def.vertex_count;
-    for (size_t i = 0; i < count; i++) {
-        const double *p = mesh->positions + 3 * (pin->has_box ? i : pin->def.vertices[i]);
-        if (!pin->has_box || scene_box_holds(&pin->box, p)) {
-            held = bounds_with(held, stage_point(f->stage, p));
-        }
+    for (uint32_t k = 0; k < pin->vertex_count; k++) {
+        held = bounds_with(held, points[pin->vertices[k]]);
     }
     const vec3s pivot =
         animation->has_pivot ? stage_point(f->stage, animation->pivot) : bounds_center(held);
@@ -109,53 +130,81 @@ static void include_landing(forecast *f, bounds start)
     }
 }
 
-static bool include_cloth(forecast *f, const scene_cloth *cloth, tela_sim *sim, tela_id id)
+// Empty for a plane.
+static outline solid_outline(const forecast *f, tela_id id)
 {
-    tela_cloth_view view = TELA_SIZED(view);
-    uint8_t *flags = NULL;
-    if (tela_read_cloth(sim, id, &view) != TELA_OK ||
-        !(flags = calloc(view.mesh.vertex_count, sizeof *flags)) ||
-        tela_inspect_cloth(sim, id, NULL, flags) != TELA_OK) {
-        free(flags);
-        return false;
-    }
-    vec3s pins[PIN_SAMPLES];
-    const size_t pin_count = sample_pins(f->stage, &view.mesh, flags, pins);
-    free(flags);
-
-    outline start = {0};
-    for (size_t c = 0; c < 3 * (size_t)view.mesh.triangle_count; c++) {
-        const vec3s p =
-            stage_point(f->stage, view.mesh.positions + 3 * (size_t)view.mesh.triangles[c]);
-        outline_add(&start, p);
-        if (pin_count > 0) {
-            include_hanging(f, p, pins, pin_count);
-        }
-    }
-    sweep(&f->action, &start, &(tela_animation){0});
-
-    bool falls = pin_count == 0;
-    for (uint32_t i = 0; i < cloth->pin_count; i++) {
-        sweep(&f->action, &start, &cloth->pins[i].def.animation);
-        include_turning(f, &view.mesh, &cloth->pins[i]);
-        falls |= cloth->pins[i].def.release >= 0;
-    }
-    if (falls) {
-        include_landing(f, outline_bounds(&start));
-    }
-    return true;
-}
-
-// Only the part of a solid that is near the cloth counts: a long table must not shrink a napkin.
-static void include_solid(forecast *f, bounds near_cloth, const surface *shape, mat4s transform,
-                          const tela_animation *animation)
-{
+    const surface *shape = &f->stage->colliders[id].shape;
+    const mat4s transform = stage_collider_transform(f->stage, f->sim, id);
     outline placed = {0};
     for (uint32_t i = 0; i < shape->vertex_count; i++) {
         outline_add(&placed, glms_mat4_mulv3(transform, shape->vertices[i].position, 1));
     }
+    return placed;
+}
+
+// What is sewn round a solid is a garment, and stays on it.
+static bool is_worn(const forecast *f, const scene_cloth *cloth, bounds sewn)
+{
+    bool worn = false;
+    for (tela_id i = 0; cloth->def.seam_count > 0 && i < f->scene->collider_count; i++) {
+        const outline solid = solid_outline(f, i);
+        worn |= solid.started && bounds_overlap(outline_bounds(&solid), sewn);
+    }
+    return worn;
+}
+
+// `points` are the mesh's vertices once it is sewn.
+static void include_sewn_cloth(forecast *f, tela_id id, const tela_mesh *mesh, const vec3s *points)
+{
+    const scene_cloth *cloth = &f->scene->cloths[id];
+    const stage_pin *pins = f->stage->cloths[id].pins;
+    vec3s samples[SAMPLES];
+    const size_t sample_count = sample_pins(pins, cloth->pin_count, points, samples);
+
+    outline start = {0};
+    for (size_t c = 0; c < 3 * (size_t)mesh->triangle_count; c++) {
+        outline_add(&start, points[mesh->triangles[c]]);
+        if (sample_count > 0) {
+            include_hanging(f, points[mesh->triangles[c]], samples, sample_count);
+        }
+    }
+    sweep(&f->action, &start, &(tela_animation){0});
+
+    bool falls = sample_count == 0;
+    for (uint32_t i = 0; i < cloth->pin_count; i++) {
+        const tela_pin_def *def = &cloth->pins[i].def;
+        sweep(&f->action, &start,
+              def->attached ? &f->scene->colliders[def->collider].def.animation : &def->animation);
+        include_turning(f, points, &pins[i], &def->animation);
+        falls |= def->release >= 0;
+    }
+    if (falls && !is_worn(f, cloth, outline_bounds(&start))) {
+        include_landing(f, outline_bounds(&start));
+    }
+}
+
+static bool include_cloth(forecast *f, tela_id id)
+{
+    tela_cloth_view view = TELA_SIZED(view);
+    vec3s *points = NULL;
+    if (tela_read_cloth(f->sim, id, &view) != TELA_OK ||
+        !(points = calloc(view.mesh.vertex_count, sizeof *points))) {
+        return false;
+    }
+    for (uint32_t v = 0; v < view.mesh.vertex_count; v++) {
+        points[v] = once_sewn(f->stage, &f->scene->cloths[id].def, view.mesh.positions, v);
+    }
+    include_sewn_cloth(f, id, &view.mesh, points);
+    free(points);
+    return true;
+}
+
+// Only the part of a solid that is near the cloth counts: a long table must not shrink a napkin.
+static void include_solid(forecast *f, bounds near_cloth, tela_id id)
+{
+    const outline placed = solid_outline(f, id);
     outline swept = {0};
-    sweep(&swept, &placed, animation);
+    sweep(&swept, &placed, &f->scene->colliders[id].def.animation);
     if (bounds_overlap(outline_bounds(&swept), near_cloth)) {
         for (int i = 0; i < OUTLINE_POINTS; i++) {
             const vec3s p = swept.points[i];
@@ -167,12 +216,12 @@ static void include_solid(forecast *f, bounds near_cloth, const surface *shape, 
 
 bool framing_predict(stage *st, const scene *s, tela_sim *sim)
 {
-    forecast f = {.stage = st};
+    forecast f = {.stage = st, .scene = s, .sim = sim};
     if (st->has_ground) {
         f.ground = stage_ground(st, sim);
     }
     for (tela_id i = 0; i < s->cloth_count; i++) {
-        if (!include_cloth(&f, &s->cloths[i], sim, i)) {
+        if (!include_cloth(&f, i)) {
             return false;
         }
     }
@@ -182,8 +231,7 @@ bool framing_predict(stage *st, const scene *s, tela_sim *sim)
                                glms_vec3_adds(cloth.max, margin)};
     for (tela_id i = 0; i < s->collider_count; i++) {
         if (!st->colliders[i].is_plane) {
-            include_solid(&f, near_cloth, &st->colliders[i].shape,
-                          stage_collider_transform(st, sim, i), &s->colliders[i].def.animation);
+            include_solid(&f, near_cloth, i);
         }
     }
     st->action = f.action;

@@ -9,9 +9,14 @@ static void discard(history *h, snapshot *frame)
     snapshot_destroy(frame);
 }
 
+static bool same_moment(const snapshot *a, const snapshot *b)
+{
+    return a->stats.frame == b->stats.frame && a->stats.lead_in == b->stats.lead_in;
+}
+
 void history_add(history *h, snapshot *frame)
 {
-    if (h->count > 0 && h->frames[h->count - 1]->stats.frame == frame->stats.frame) {
+    if (h->count > 0 && same_moment(h->frames[h->count - 1], frame)) {
         discard(h, h->frames[h->count - 1]);
     }
     while (h->count == HISTORY_FRAMES ||
@@ -48,5 +53,5 @@ double history_speed(const history *h)
     const snapshot *from = h->frames[h->shown > span ? h->shown - span : 0];
     const snapshot *to = history_shown(h);
     const double real = to->real_time - from->real_time;
-    return real > 0 ? (to->stats.time - from->stats.time) / real : 0;
+    return real > 0 ? (to->played - from->played) / real : 0;
 }

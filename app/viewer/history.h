@@ -14,8 +14,8 @@ typedef struct history {
     size_t bytes;
 } history;
 
-// Takes the frame over, forgetting old ones to stay within both limits. A frame with the number of
-// the newest replaces it. What is shown stays as it is.
+// Takes the frame over, forgetting old ones to stay within both limits. A frame of the same moment
+// as the newest replaces it. What is shown stays as it is.
 void history_add(history *h, snapshot *frame);
 void history_clear(history *h);
 

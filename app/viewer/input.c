@@ -115,7 +115,8 @@ static void reframe(viewer *v)
 {
     const snapshot *shot = history_shown(&v->history);
     outline shape = {0};
-    for (const surface *s = shot->cloths; s < shot->cloths + shot->cloth_count; s++) {
+    for (uint32_t cloth = 0; cloth < shot->cloth_count; cloth++) {
+        const surface *s = &shot->cloths[cloth].shape;
         for (uint32_t i = 0; i < s->vertex_count; i++) {
             outline_add(&shape, s->vertices[i].position);
         }

@@ -73,8 +73,17 @@ static void draw_statistics(const viewer *v)
     add_row(&t, "scene", "%.40s%s%s%s", slash ? slash + 1 : v->label.scene,
             v->label.material ? ", in " : "", v->label.material ? v->label.material : "",
             v->label.windy ? ", wind" : "");
-    add_row(&t, "frame", "%u%s", s->frame, v->paused ? ", paused" : "");
-    add_row(&t, "time", "%.1f s in %.1f s", s->time, shot->real_time);
+    const char *paused = v->paused ? ", paused" : "";
+    if (s->lead_in) {
+        add_row(&t, stage_is_sewing(v->stage, s) ? "sewing" : "settling", "%u before frame 0%s",
+                s->lead_in, paused);
+    } else {
+        add_row(&t, "frame", "%u%s", s->frame, paused);
+    }
+    if (s->open_stitches) {
+        add_row(&t, "stitches", "%u open", s->open_stitches);
+    }
+    add_row(&t, "time", "%.1f s in %.1f s", shot->played, shot->real_time);
     add_row(&t, "speed", "%.2f × real time", history_speed(&v->history));
     add_row(&t, "particles", "%u", s->particles);
     add_row(&t, "contacts", s->crossings ? "%u, %u crossings" : "%u", s->contacts, s->crossings);
@@ -167,20 +176,16 @@ static float draw_message(canvas *c, vec2s screen, float bottom, const char *tex
 static void draw_thread(const viewer *v, vec2s screen)
 {
     const snapshot *shot = history_shown(&v->history);
-    const surface *cloth = &shot->cloths[v->held.id];
+    if (!shot->in_hand) {
+        return;
+    }
     const vec2s pointer = {
         {(screen.x + v->pointer.x * screen.y) / 2, (1 - v->pointer.y) * screen.y / 2}};
-    for (uint32_t i = 0; i < cloth->vertex_count; i++) {
-        if (cloth->vertices[i].source == v->held.vertices[0]) {
-            const vec3s p =
-                glms_project(cloth->vertices[i].position,
-                             camera_matrix(&v->camera, shot->scene.box, viewer_aspect(v)),
-                             (vec4s){{0, screen.y, screen.x, -screen.y}});
-            canvas_line(v->canvas, glms_vec2(p), pointer, 1.5F, gold);
-            canvas_line(v->canvas, pointer, pointer, 7, gold);
-            return;
-        }
-    }
+    const vec3s held =
+        glms_project(shot->held, camera_matrix(&v->camera, shot->scene.box, viewer_aspect(v)),
+                     (vec4s){{0, screen.y, screen.x, -screen.y}});
+    canvas_line(v->canvas, glms_vec2(held), pointer, 1.5F, gold);
+    canvas_line(v->canvas, pointer, pointer, 7, gold);
 }
 
 void overlay_draw(viewer *v)
@@ -189,7 +194,7 @@ void overlay_draw(viewer *v)
     const vec2s screen = {{(float)v->width / v->scale, (float)v->height / v->scale}};
     float bottom = screen.y - MARGIN;
     canvas_begin(c, v->width, v->height, v->scale);
-    if (v->gesture == GESTURE_DRAG && v->held.kind == PICK_CLOTH) {
+    if (v->gesture == GESTURE_DRAG) {
         draw_thread(v, screen);
     }
     if (!v->hide_overlay) {

@@ -1,21 +1,35 @@
 #include "app/viewer/pick.h"
 
-static pick on_triangle(const snapshot *shot, tela_id cloth, uint32_t triangle, vec3s point)
+static pick on_vertex(const snapshot *shot, tela_id id, const surface_vertex *vertex, vec3s point)
 {
-    const surface *s = &shot->cloths[cloth];
-    const uint32_t *corner = s->triangles + 3 * (size_t)triangle;
-    size_t nearest = 0;
-    for (size_t k = 1; k < 3; k++) {
-        if (glms_vec3_distance(s->vertices[corner[k]].position, point) <
-            glms_vec3_distance(s->vertices[corner[nearest]].position, point)) {
-            nearest = k;
+    const snapshot_cloth *cloth = &shot->cloths[id];
+    sighting seen = {
+        .topology = cloth->topology, .vertex = vertex->source, .position = vertex->position};
+    float least = INFINITY;
+    for (uint32_t i = 0; i < cloth->shape.vertex_count; i++) {
+        const surface_vertex *v = &cloth->shape.vertices[i];
+        const vec3s from_v = glms_vec3_sub(vertex->position, v->position);
+        if (v->source < cloth->input_vertices && glms_vec3_norm2(from_v) < least) {
+            least = glms_vec3_norm2(from_v);
+            seen.landmark = v->source;
+            seen.from_landmark = from_v;
         }
     }
-    pick found = {.kind = PICK_CLOTH, .id = cloth, .vertex_count = 3, .point = point};
-    for (size_t k = 0; k < 3; k++) {
-        found.vertices[k] = s->vertices[corner[(nearest + k) % 3]].source;
+    return (pick){PICK_CLOTH, id, point, seen};
+}
+
+static pick on_triangle(const snapshot *shot, tela_id cloth, uint32_t triangle, vec3s point)
+{
+    const surface *s = &shot->cloths[cloth].shape;
+    const uint32_t *corner = s->triangles + 3 * (size_t)triangle;
+    const surface_vertex *nearest = &s->vertices[corner[0]];
+    for (size_t k = 1; k < 3; k++) {
+        const surface_vertex *v = &s->vertices[corner[k]];
+        if (glms_vec3_distance(v->position, point) < glms_vec3_distance(nearest->position, point)) {
+            nearest = v;
+        }
     }
-    return found;
+    return on_vertex(shot, cloth, nearest, point);
 }
 
 static pick first_hit(const snapshot *shot, ray r, float *distance)
@@ -43,19 +57,21 @@ static pick first_hit(const snapshot *shot, ray r, float *distance)
 static pick nearest_vertex(const snapshot *shot, ray r, float tolerance, float furthest,
                            bool only_pinned)
 {
-    pick found = {.kind = PICK_NOTHING};
+    const surface_vertex *found = NULL;
+    tela_id owner = 0;
     for (tela_id cloth = 0; cloth < shot->cloth_count; cloth++) {
-        const surface *s = &shot->cloths[cloth];
+        const surface *s = &shot->cloths[cloth].shape;
         for (const surface_vertex *v = s->vertices; v < s->vertices + s->vertex_count; v++) {
             const float depth = glms_vec3_dot(glms_vec3_sub(v->position, r.origin), r.direction);
             const float miss = glms_vec3_distance(v->position, along(r.origin, r.direction, depth));
             if ((v->marked || !only_pinned) && depth < furthest && miss < tolerance * depth) {
                 tolerance = miss / depth;
-                found = (pick){PICK_CLOTH, cloth, {v->source}, 1, v->position};
+                found = v;
+                owner = cloth;
             }
         }
     }
-    return found;
+    return found ? on_vertex(shot, owner, found, found->position) : (pick){.kind = PICK_NOTHING};
 }
 
 pick pick_along(const snapshot *shot, ray r, float tolerance)

@@ -6,12 +6,19 @@
 
 typedef enum pick_kind { PICK_NOTHING, PICK_CLOTH, PICK_COLLIDER } pick_kind;
 
+// A vertex as it was in one frame. The simulation may have gone on to another topology since.
+typedef struct sighting {
+    uint32_t topology, vertex;
+    vec3s position;
+    uint32_t landmark; // the nearest of the input's vertices, which keep their numbers
+    vec3s from_landmark;
+} sighting;
+
 typedef struct pick {
     pick_kind kind;
-    tela_id id;           // of the cloth or collider
-    uint32_t vertices[3]; // of the cloth, the nearest first
-    uint32_t vertex_count;
+    tela_id id; // of the cloth or collider
     vec3s point;
+    sighting seen; // on a cloth, the vertex nearest the point
 } pick;
 
 // A pin within `tolerance` radians of the ray wins over the cloth behind it, and a vertex that near

@@ -28,7 +28,8 @@ struct runner {
     bool step_wanted;
     double due;       // when the next frame should begin
     double last_tick; // when the last one ended, or the pause did
-    double real_time; // seconds that this simulation has been playing
+    double played;    // seconds that this simulation has simulated
+    double real_time; // and those that it has been playing
 };
 
 static double now(void)
@@ -70,7 +71,9 @@ static void post_frame(runner *r)
 {
     snapshot *frame = snapshot_take(r->session.stage, r->session.sim);
     if (frame) {
+        frame->played = r->played;
         frame->real_time = r->real_time;
+        frame->in_hand = hand_holds_cloth(&r->session.hand, &frame->held);
     }
     if (frame && post(r, r->unreported ? REPORT_STAGE : REPORT_FRAME, frame, "")) {
         r->unreported = NULL;
@@ -92,6 +95,7 @@ static void begin_simulation(runner *r)
     r->failed = false;
     r->letting_go = false;
     r->step_wanted = false;
+    r->played = 0;
     r->real_time = 0;
     post_frame(r);
     restart_clock(r);
@@ -192,8 +196,9 @@ static void advance(runner *r)
     session *s = &r->session;
     r->step_wanted = false;
     hand_follow(&s->hand);
-    if (tela_advance(s->sim) != TELA_OK) {
-        fail(r, tela_message(s->sim));
+    problem p;
+    if (scene_advance(&s->scene, s->sim, &p) != TELA_OK) {
+        fail(r, p.text);
         return;
     }
     if (r->letting_go) {
@@ -203,6 +208,7 @@ static void advance(runner *r)
     // Time lost to a slow frame is not made up: the cloth would then move too fast.
     const double finished = now();
     r->due = fmax(r->due + 1 / s->scene.settings.fps, finished);
+    r->played += 1 / s->scene.settings.fps;
     r->real_time += finished - r->last_tick;
     r->last_tick = finished;
     post_frame(r);

@@ -11,25 +11,40 @@ static const char *material_name(session_choices choices)
     return choices.material ? tela_preset_name(choices.material - 1) : NULL;
 }
 
+// A region with no material of its own holds a copy of its cloth's, and changes with it. A
+// waistband or a patch of another fabric stays what it is.
+static bool change_material(scene_cloth *cloth, const char *preset, arena *memory)
+{
+    scene_region *regions = ARENA_NEW(memory, scene_region, cloth->region_count);
+    for (uint32_t i = 0; regions && i < cloth->region_count; i++) {
+        regions[i] = cloth->regions[i];
+        tela_material *own = &regions[i].def.material;
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a copy has the same bits
+        if (memcmp(own, &cloth->def.material, sizeof *own) == 0) {
+            tela_preset(preset, own);
+        }
+    }
+    cloth->regions = regions;
+    tela_preset(preset, &cloth->def.material);
+    return regions;
+}
+
 static tela_sim *start_with(const scene *original, session_choices choices, problem *p)
 {
+    arena scratch = {0};
     scene changed = *original;
-    changed.cloths = calloc(original->cloth_count, sizeof *changed.cloths);
-    if (!changed.cloths) {
-        (void)OUT_OF_MEMORY(p);
-        return NULL;
-    }
-    for (uint32_t i = 0; i < original->cloth_count; i++) {
+    changed.cloths = ARENA_NEW(&scratch, scene_cloth, original->cloth_count);
+    bool copied = changed.cloths;
+    for (uint32_t i = 0; copied && i < original->cloth_count; i++) {
         changed.cloths[i] = original->cloths[i];
-        if (choices.material) {
-            tela_preset(material_name(choices), &changed.cloths[i].def.material);
-        }
+        copied = !choices.material ||
+                 change_material(&changed.cloths[i], material_name(choices), &scratch);
     }
     if (choices.backend != TELA_BACKEND_AUTO) {
         changed.settings.backend = choices.backend;
     }
-    tela_sim *sim = scene_start(&changed, p);
-    free(changed.cloths);
+    tela_sim *sim = copied || OUT_OF_MEMORY(p) ? scene_start(&changed, p) : NULL;
+    arena_free(&scratch);
     return sim;
 }
 

@@ -17,6 +17,11 @@ static void annotate(surface *cloth, const float *strain, const uint8_t *flags)
     }
 }
 
+static size_t bytes_of(const surface *s)
+{
+    return s->vertex_count * sizeof *s->vertices + 3 * sizeof *s->triangles * s->triangle_count;
+}
+
 static bool copy_cloth(snapshot *shot, const stage *st, tela_sim *sim, tela_id id)
 {
     tela_cloth_view view = TELA_SIZED(view);
@@ -31,7 +36,9 @@ static bool copy_cloth(snapshot *shot, const stage *st, tela_sim *sim, tela_id i
                                  .uvs = st->textures[id].pixels ? mesh->uvs : NULL,
                                  .uv_triangles = mesh->uv_triangles,
                                  .origin = st->origin};
-    surface *cloth = &shot->cloths[id];
+    shot->cloths[id].topology = view.topology;
+    shot->cloths[id].input_vertices = st->cloths[id].input_vertices;
+    surface *cloth = &shot->cloths[id].shape;
     float *strain = calloc(mesh->vertex_count, sizeof *strain);
     uint8_t *flags = calloc(mesh->vertex_count, sizeof *flags);
     const bool copied = strain && flags && surface_build(cloth, &input) &&
@@ -42,19 +49,30 @@ static bool copy_cloth(snapshot *shot, const stage *st, tela_sim *sim, tela_id i
     free(strain);
     free(flags);
 
-    shot->objects[id] = (render_object){glms_mat4_identity(), cloth, RENDER_FABRIC, st->colors[id]};
+    shot->objects[id] =
+        (render_object){glms_mat4_identity(), cloth, RENDER_FABRIC, st->cloths[id].color};
     shot->cloth_box = bounds_union(shot->cloth_box, cloth->box);
-    shot->bytes += cloth->vertex_count * sizeof *cloth->vertices +
-                   3 * sizeof *cloth->triangles * cloth->triangle_count;
+    shot->bytes += bytes_of(cloth);
     return copied;
 }
 
-static render_object place_collider(const stage *st, tela_sim *sim, tela_id id)
+static bool place_collider(snapshot *shot, const stage *st, tela_sim *sim, tela_id id)
 {
     const stage_collider *c = &st->colliders[id];
-    return (render_object){stage_collider_transform(st, sim, id), &c->shape,
-                           c->is_plane ? RENDER_WALL : RENDER_SOLID,
-                           c->is_plane ? wall_color : solid_color};
+    render_object *object = &shot->objects[st->cloth_count + id];
+    if (!c->deforms) {
+        *object = (render_object){stage_collider_transform(st, sim, id), &c->shape,
+                                  c->is_plane ? RENDER_WALL : RENDER_SOLID,
+                                  c->is_plane ? wall_color : solid_color};
+        return true;
+    }
+    surface *body = &shot->deformed[id];
+    *object = (render_object){glms_mat4_identity(), body, RENDER_SOLID, solid_color};
+    tela_collider_view view = TELA_SIZED(view);
+    const bool copied = tela_read_collider(sim, id, &view) == TELA_OK &&
+                        stage_shape_solid(body, &view.mesh, st->origin);
+    shot->bytes += bytes_of(body);
+    return copied;
 }
 
 // Nothing rests on this ground, so it sinks out of the way of cloth that falls further.
@@ -79,18 +97,21 @@ snapshot *snapshot_take(const stage *st, tela_sim *sim)
     *shot = (snapshot){.cloth_box = bounds_empty(),
                        .stats = TELA_SIZED(shot->stats),
                        .cloth_count = st->cloth_count,
+                       .collider_count = st->collider_count,
+                       .deformed = calloc((size_t)st->collider_count + 1, sizeof *shot->deformed),
                        .cloths = calloc(st->cloth_count, sizeof *shot->cloths),
                        .objects = calloc(object_count, sizeof *shot->objects)};
-    bool taken = shot->cloths && shot->objects && tela_get_stats(sim, &shot->stats) == TELA_OK;
+    bool taken = shot->cloths && shot->deformed && shot->objects &&
+                 tela_get_stats(sim, &shot->stats) == TELA_OK;
     for (tela_id i = 0; taken && i < st->cloth_count; i++) {
         taken = copy_cloth(shot, st, sim, i);
+    }
+    for (tela_id i = 0; taken && i < st->collider_count; i++) {
+        taken = place_collider(shot, st, sim, i);
     }
     if (!taken) {
         snapshot_destroy(shot);
         return NULL;
-    }
-    for (tela_id i = 0; i < st->collider_count; i++) {
-        shot->objects[st->cloth_count + i] = place_collider(st, sim, i);
     }
     shot->scene = (render_scene){.objects = shot->objects,
                                  .object_count = object_count,
@@ -108,9 +129,34 @@ void snapshot_destroy(snapshot *shot)
         return;
     }
     for (uint32_t i = 0; shot->cloths && i < shot->cloth_count; i++) {
-        surface_free(&shot->cloths[i]);
+        surface_free(&shot->cloths[i].shape);
+    }
+    for (uint32_t i = 0; shot->deformed && i < shot->collider_count; i++) {
+        surface_free(&shot->deformed[i]);
     }
     free(shot->cloths);
+    free(shot->deformed);
     free(shot->objects);
     free(shot);
+}
+
+camera snapshot_camera(const snapshot *shot, const stage *st, float aspect)
+{
+    camera c = st->camera;
+    if (st->has_camera) {
+        return c;
+    }
+    // The cloth's middle and not the whole, or the camera would breathe with every swing. But
+    // panels may lie anywhere before they are sewn, so the lead-in begins with all of them in view.
+    const float spread = st->lead_in ? (float)shot->stats.lead_in / (float)st->lead_in : 0;
+    outline shown = st->action;
+    for (int i = 0; i < 8; i++) {
+        outline_add(&shown, glms_vec3_lerp(bounds_center(shot->cloth_box),
+                                           bounds_corner(shot->cloth_box, i), spread));
+    }
+    camera_frame(&c, &shown, aspect);
+    if (st->has_target) {
+        camera_aim(&c, st->camera.target, aspect);
+    }
+    return c;
 }

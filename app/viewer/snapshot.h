@@ -4,20 +4,34 @@
 
 #include "app/viewer/stage.h"
 
+typedef struct snapshot_cloth {
+    surface shape;
+    uint32_t topology;       // as in tela_cloth_view
+    uint32_t input_vertices; // those after them were made by detail
+} snapshot_cloth;
+
 typedef struct snapshot {
     render_scene scene; // its objects are the cloths and then the colliders, each in order
     bounds cloth_box;
     tela_frame_stats stats;
-    double real_time; // seconds that the simulation took to get here, where it is paced
-    size_t bytes;     // roughly, of the memory that it holds
+    size_t bytes; // roughly, of the memory that it holds
 
-    uint32_t cloth_count;
-    surface *cloths;
+    // Only in the window:
+    double played, real_time; // s simulated, with the lead-in, and the real seconds that they took
+    bool in_hand;             // whether cloth is being dragged
+    vec3s held;               // and where that part of it is
+
+    uint32_t cloth_count, collider_count;
+    snapshot_cloth *cloths;
+    surface *deformed; // (collider_count) empty for those that keep the stage's shape
     render_object *objects;
 } snapshot;
 
 // The stage must outlive it. NULL if there is no memory.
 snapshot *snapshot_take(const stage *st, tela_sim *sim);
 void snapshot_destroy(snapshot *shot);
+
+// The scene's own camera, or one that shows the expected action and keeps up with the cloth.
+camera snapshot_camera(const snapshot *shot, const stage *st, float aspect);
 
 #endif

@@ -17,7 +17,9 @@ static bool dress_cloths(stage *st, const scene *s, problem *p)
 {
     for (uint32_t i = 0; i < s->cloth_count; i++) {
         const scene_cloth *cloth = &s->cloths[i];
-        st->colors[i] = cloth->has_color ? vec3s_from(cloth->color) : dyes[i % COUNT_OF(dyes)];
+        st->cloths[i].input_vertices = cloth->def.mesh.vertex_count;
+        st->cloths[i].color =
+            cloth->has_color ? vec3s_from(cloth->color) : dyes[i % COUNT_OF(dyes)];
         if (cloth->texture) {
             image *print = &st->textures[i];
             print->pixels = stbi_load(cloth->texture, &print->width, &print->height, NULL, 3);
@@ -28,6 +30,35 @@ static bool dress_cloths(stage *st, const scene *s, problem *p)
         }
     }
     return true;
+}
+
+static bool list_pin(stage_pin *pin, const scene_pin *from, const tela_mesh *placed, arena *memory)
+{
+    const uint32_t candidates = from->has_box ? placed->vertex_count : from->def.vertex_count;
+    pin->vertices = ARENA_NEW(memory, uint32_t, candidates);
+    for (uint32_t i = 0; pin->vertices && i < candidates; i++) {
+        if (!from->has_box) {
+            pin->vertices[pin->vertex_count++] = from->def.vertices[i];
+        } else if (scene_box_holds(&from->box, placed->positions + 3 * (size_t)i)) {
+            pin->vertices[pin->vertex_count++] = i;
+        }
+    }
+    return pin->vertices;
+}
+
+static bool list_pins(stage *st, const scene *s, tela_sim *sim)
+{
+    bool listed = true;
+    for (tela_id id = 0; listed && id < s->cloth_count; id++) {
+        const scene_cloth *cloth = &s->cloths[id];
+        stage_pin *pins = st->cloths[id].pins = ARENA_NEW(&st->memory, stage_pin, cloth->pin_count);
+        tela_cloth_view view = TELA_SIZED(view);
+        listed = pins && tela_read_cloth(sim, id, &view) == TELA_OK;
+        for (uint32_t i = 0; listed && i < cloth->pin_count; i++) {
+            listed = list_pin(&pins[i], &cloth->pins[i], &view.mesh, &st->memory);
+        }
+    }
+    return listed;
 }
 
 static bool find_origin(stage *st, tela_sim *sim)
@@ -43,8 +74,19 @@ static bool find_origin(stage *st, tela_sim *sim)
     return true;
 }
 
-static bool shape_solid(stage_collider *c, const tela_collider_def *def)
+bool stage_shape_solid(surface *out, const tela_mesh *mesh, const double origin[3])
 {
+    return surface_build(out, &(surface_input){.positions = mesh->positions,
+                                               .vertex_count = mesh->vertex_count,
+                                               .triangles = mesh->triangles,
+                                               .triangle_count = mesh->triangle_count,
+                                               .origin = origin,
+                                               .keep_creases = true});
+}
+
+static bool shape_collider(stage_collider *c, const scene_collider *from)
+{
+    const tela_collider_def *def = &from->def;
     const tela_mesh *mesh = &def->mesh;
     memcpy(c->anchor, def->shape == TELA_MESH ? mesh->positions : def->center, sizeof c->anchor);
     switch (def->shape) {
@@ -57,12 +99,8 @@ static bool shape_solid(stage_collider *c, const tela_collider_def *def)
     case TELA_BOX:
         return shape_box(&c->shape, vec3s_from(def->sides));
     case TELA_MESH:
-        return surface_build(&c->shape, &(surface_input){.positions = mesh->positions,
-                                                         .vertex_count = mesh->vertex_count,
-                                                         .triangles = mesh->triangles,
-                                                         .triangle_count = mesh->triangle_count,
-                                                         .origin = c->anchor,
-                                                         .keep_creases = true});
+        c->deforms = from->cache.path;
+        return stage_shape_solid(&c->shape, mesh, c->anchor);
     case TELA_PLANE:
         c->is_plane = true;
         c->normal = glms_vec3_normalize(vec3s_from(def->normal));
@@ -78,11 +116,11 @@ static plane placed_plane(const stage *st, tela_sim *sim, tela_id id)
                    glms_vec3_normalize(glms_mat4_mulv3(transform, st->colliders[id].normal, 0))};
 }
 
-static bool shape_solids(stage *st, const scene *s, tela_sim *sim)
+static bool shape_colliders(stage *st, const scene *s, tela_sim *sim)
 {
     float flattest = 0.5F; // anything steeper than 60 degrees is a wall
     for (tela_id i = 0; i < s->collider_count; i++) {
-        if (!shape_solid(&st->colliders[i], &s->colliders[i].def)) {
+        if (!shape_collider(&st->colliders[i], &s->colliders[i])) {
             return false;
         }
         const float flatness =
@@ -136,25 +174,30 @@ stage *stage_create(const scene *s, tela_sim *sim, problem *p)
 {
     arena memory = {0};
     stage *st = ARENA_NEW(&memory, stage, 1);
-    vec3s *colors = ARENA_NEW(&memory, vec3s, s->cloth_count);
+    stage_cloth *cloths = ARENA_NEW(&memory, stage_cloth, s->cloth_count);
     image *textures = ARENA_NEW(&memory, image, s->cloth_count);
     stage_collider *colliders = ARENA_NEW(&memory, stage_collider, s->collider_count);
-    if (!st || !colors || !textures || !colliders) {
+    if (!st || !cloths || !textures || !colliders) {
         arena_free(&memory);
         (void)OUT_OF_MEMORY(p);
         return NULL;
     }
+    tela_frame_stats start = TELA_SIZED(start);
+    tela_get_stats(sim, &start);
     const vec3s down = glms_vec3_normalize(vec3s_from(s->settings.gravity));
     *st = (stage){.up = glms_vec3_norm(down) > 0 ? glms_vec3_negate(down) : (vec3s){{0, 1, 0}},
+                  .lead_in = start.lead_in,
+                  .settling = (uint32_t)ceil(s->settings.settle * s->settings.fps - 1e-6),
                   .cloth_count = s->cloth_count,
-                  .colors = colors,
+                  .cloths = cloths,
                   .textures = textures,
                   .collider_count = s->collider_count,
                   .colliders = colliders,
                   .memory = memory};
-    const bool built = (find_origin(st, sim) && shape_solids(st, s, sim) &&
-                        framing_predict(st, s, sim) && shape_walls(st, sim)) ||
-                       OUT_OF_MEMORY(p);
+    const bool built =
+        (find_origin(st, sim) && list_pins(st, s, sim) && shape_colliders(st, s, sim) &&
+         framing_predict(st, s, sim) && shape_walls(st, sim)) ||
+        OUT_OF_MEMORY(p);
     if (!built || !dress_cloths(st, s, p)) {
         stage_destroy(st);
         return NULL;
@@ -199,20 +242,4 @@ mat4s stage_collider_transform(const stage *st, tela_sim *sim, tela_id collider)
 plane stage_ground(const stage *st, tela_sim *sim)
 {
     return placed_plane(st, sim, st->ground);
-}
-
-camera stage_camera(const stage *st, bounds cloth, float aspect)
-{
-    camera c = st->camera;
-    if (st->has_camera) {
-        return c;
-    }
-    // The middle and not the whole, or the camera would breathe with every swing.
-    outline shown = st->action;
-    outline_add(&shown, bounds_center(cloth));
-    camera_frame(&c, &shown, aspect);
-    if (st->has_target) {
-        camera_aim(&c, st->camera.target, aspect);
-    }
-    return c;
 }

@@ -5,11 +5,24 @@
 #include "app/scene/scene.h"
 #include "render/renderer.h"
 
+// The vertices that one of the scene's pins holds, however it chose them.
+typedef struct stage_pin {
+    uint32_t *vertices;
+    uint32_t vertex_count;
+} stage_pin;
+
+typedef struct stage_cloth {
+    vec3s color;
+    uint32_t input_vertices;
+    stage_pin *pins; // as many as the scene's cloth has
+} stage_cloth;
+
 typedef struct stage_collider {
     surface shape; // about `anchor`; empty for the plane that is the ground
     double anchor[3];
     vec3s normal; // of a plane
     bool is_plane;
+    bool deforms; // then `shape` is only how it starts
 } stage_collider;
 
 typedef struct stage {
@@ -22,8 +35,11 @@ typedef struct stage {
     camera camera;  // still to be framed unless has_camera
     bool has_camera, has_target;
 
+    uint32_t lead_in;  // frames before time 0
+    uint32_t settling; // the last of them, which follow the sewing
+
     uint32_t cloth_count;
-    vec3s *colors;   // (cloth_count)
+    stage_cloth *cloths;
     image *textures; // (cloth_count)
 
     uint32_t collider_count;
@@ -34,7 +50,7 @@ typedef struct stage {
     arena memory;
 } stage;
 
-// `sim` must be at the scene's start. Neither is kept. NULL on failure.
+// `sim` must be as scene_start left it, before any lead-in. Neither is kept. NULL on failure.
 stage *stage_create(const scene *s, tela_sim *sim, problem *p);
 void stage_destroy(stage *st);
 
@@ -44,8 +60,13 @@ mat4s stage_collider_transform(const stage *st, tela_sim *sim, tela_id collider)
 // The ground plane as it now is. There must be one.
 plane stage_ground(const stage *st, tela_sim *sim);
 
-// The scene's own camera, or one that shows the expected action and the middle of `cloth`.
-camera stage_camera(const stage *st, bounds cloth, float aspect);
+// A mesh as a solid, about `origin`. False if there is no memory.
+bool stage_shape_solid(surface *out, const tela_mesh *mesh, const double origin[3]);
+
+static inline bool stage_is_sewing(const stage *st, const tela_frame_stats *now)
+{
+    return now->lead_in > st->settling;
+}
 
 // A point of the simulation, as it is drawn.
 static inline vec3s stage_point(const stage *st, const double p[3])

@@ -141,7 +141,7 @@ static bool draw_picture(viewer *v, int quality)
 {
     const snapshot *shot = history_shown(&v->history);
     if (!v->camera_moved) {
-        v->camera = stage_camera(v->stage, shot->cloth_box, viewer_aspect(v));
+        v->camera = snapshot_camera(shot, v->stage, viewer_aspect(v));
     }
     const render_options wanted = {v->width, v->height, v->view, quality};
     const bool drawn = (v->stale < STALE_FRAME || renderer_set_scene(v->renderer, &shot->scene)) &&
@@ -171,9 +171,14 @@ void viewer_screenshot(viewer *v)
 static void update_title(const viewer *v)
 {
     char title[PATH_MAX + 64];
-    const uint32_t frame = history_shown(&v->history)->stats.frame;
-    snprintf(title, sizeof title, v->paused ? "%s, paused at frame %u - tela" : "%s - tela",
-             v->label.scene, frame);
+    const tela_frame_stats *now = &history_shown(&v->history)->stats;
+    if (v->paused && now->lead_in) {
+        snprintf(title, sizeof title, "%s, paused %u before frame 0 - tela", v->label.scene,
+                 now->lead_in);
+    } else {
+        snprintf(title, sizeof title, v->paused ? "%s, paused at frame %u - tela" : "%s - tela",
+                 v->label.scene, now->frame);
+    }
     SDL_SetWindowTitle(v->context.window, title);
 }
 

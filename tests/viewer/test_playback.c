@@ -12,7 +12,7 @@ static void add(history *h, uint32_t number, size_t bytes)
 {
     snapshot *frame = malloc(sizeof *frame);
     assert_non_null(frame);
-    *frame = (snapshot){.stats = {.frame = number, .time = number / 30.0},
+    *frame = (snapshot){.stats = {.frame = number}, .played = number / 30.0,
                         .real_time = number / 15.0,
                         .bytes = bytes};
     history_add(h, frame);
