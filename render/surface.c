@@ -1,5 +1,7 @@
 #include "render/surface.h"
 
+#include "render/centres.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -97,19 +99,25 @@ static vec3s unit(vec3s v)
     return length > 0 ? glms_vec3_divs(v, length) : v;
 }
 
+// Each face counts by its angle at the corner. A normal then depends on the surface alone and not
+// on how it is cut into faces, which along a fold may change from each vertex to the next.
 static void gather_wedges(builder *b, uint32_t *triangles)
 {
     const surface_input *in = b->in;
     for (size_t c = 0; c < 3 * (size_t)in->triangle_count; c += 3) {
         const uint32_t *corner = in->triangles + c;
-        const vec3s p = b->positions[corner[0]];
-        const vec3s area = glms_vec3_cross(glms_vec3_sub(b->positions[corner[1]], p),
-                                           glms_vec3_sub(b->positions[corner[2]], p));
+        vec3s sides[3];
+        for (size_t k = 0; k < 3; k++) {
+            sides[k] = glms_vec3_sub(b->positions[corner[(k + 1) % 3]], b->positions[corner[k]]);
+        }
+        const vec3s area = glms_vec3_cross(sides[0], sides[1]);
         const vec3s facing = unit(area);
         for (size_t k = 0; k < 3; k++) {
+            const float angle =
+                atan2f(glms_vec3_norm(area), -glms_vec3_dot(sides[k], sides[(k + 2) % 3]));
             const uint32_t uv = in->uvs ? in->uv_triangles[c + k] : NONE;
             const uint32_t w = find_wedge(b, corner[k], uv, facing);
-            b->wedges[w].normal_sum = glms_vec3_add(b->wedges[w].normal_sum, area);
+            b->wedges[w].normal_sum = along(b->wedges[w].normal_sum, facing, angle);
             triangles[c + k] = w;
         }
     }
@@ -125,33 +133,12 @@ static surface_vertex make_vertex(const builder *b, const wedge *w)
     }
     surface_vertex vertex = {
         .position = b->positions[w->source], .normal = unit(normal), .source = w->source};
+    vertex.strain = b->in->strains ? b->in->strains[w->source] : 0;
     if (w->uv != NONE) {
         const double *uv = b->in->uvs + 2 * (size_t)w->uv;
         vertex.uv = (vec2s){{(float)uv[0], (float)uv[1]}};
     }
     return vertex;
-}
-
-// Where a square of cloth is split at its centre, the four faces there often lie in one plane, and
-// that vertex's own normal would show as a bead in a row of smooth ones. It takes its neighbours'.
-static bool ease_centres(surface *s)
-{
-    struct {
-        vec3s sum;
-        uint32_t faces;
-    } *around = calloc((size_t)s->vertex_count + 1, sizeof *around);
-    for (size_t c = 0; around && c < 3 * (size_t)s->triangle_count; c++) {
-        const uint32_t at = s->triangles[c];
-        const uint32_t next = s->triangles[c % 3 == 2 ? c - 2 : c + 1];
-        around[at].sum = glms_vec3_add(around[at].sum, s->vertices[next].normal);
-        around[at].faces++;
-    }
-    for (uint32_t v = 0; around && v < s->vertex_count; v++) {
-        s->vertices[v].normal = around[v].faces == 4 ? unit(around[v].sum) : s->vertices[v].normal;
-    }
-    const bool ok = around != NULL;
-    free(around);
-    return ok;
 }
 
 static bool build(builder *b, surface *out)
@@ -170,7 +157,7 @@ static bool build(builder *b, surface *out)
         out->vertices[w] = make_vertex(b, &b->wedges[w]);
         out->box = bounds_with(out->box, out->vertices[w].position);
     }
-    return b->in->keep_creases || ease_centres(out);
+    return b->in->keep_creases || centres_ease(out, b->place, b->in->vertex_count);
 }
 
 bool surface_build(surface *out, const surface_input *in)

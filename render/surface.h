@@ -9,7 +9,7 @@
 
 typedef struct surface_vertex {
     vec3s position;
-    vec3s normal;
+    vec3s normal; // of unit length, or shorter
     vec2s uv;
     float strain;    // shown by RENDER_STRAIN
     vec2s touch;     // shown by RENDER_CONTACTS: 1 where it touches a collider, and other cloth
@@ -32,6 +32,7 @@ typedef struct surface_input {
     uint32_t triangle_count;
     const double *uvs;            // (any x 2), or NULL
     const uint32_t *uv_triangles; // (triangle_count x 3) into uvs; UINT32_MAX for none
+    const float *strains;         // (vertex_count), or NULL
     const double *origin;         // subtracted first, so that floats suffice far from zero; or NULL
     bool keep_creases;            // leave sharp edges sharp, as a solid's are
 } surface_input;

@@ -127,6 +127,7 @@ static void reframe(viewer *v)
 
 static void reset_camera(viewer *v)
 {
+    v->camera = snapshot_camera(history_shown(&v->history), v->stage, viewer_aspect(v));
     v->camera_moved = false;
     viewer_touch(v, STALE_PICTURE);
 }

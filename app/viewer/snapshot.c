@@ -5,12 +5,11 @@
 static const vec3s solid_color = {{0.70F, 0.72F, 0.76F}};
 static const vec3s wall_color = {{0.48F, 0.50F, 0.54F}};
 
-static void annotate(surface *cloth, const float *strain, const uint8_t *flags)
+static void annotate(surface *cloth, const uint8_t *flags)
 {
     for (uint32_t i = 0; i < cloth->vertex_count; i++) {
         surface_vertex *v = &cloth->vertices[i];
         const uint8_t is = flags[v->source];
-        v->strain = strain[v->source];
         v->touch.x = is & TELA_TOUCHES_COLLIDER ? 1 : 0;
         v->touch.y = is & TELA_TOUCHES_CLOTH ? 1 : 0;
         v->marked = is & TELA_PINNED;
@@ -29,22 +28,23 @@ static bool copy_cloth(snapshot *shot, const stage *st, tela_sim *sim, tela_id i
         return false;
     }
     const tela_mesh *mesh = &view.mesh;
+    float *strain = calloc(mesh->vertex_count, sizeof *strain);
+    uint8_t *flags = calloc(mesh->vertex_count, sizeof *flags);
     const surface_input input = {.positions = mesh->positions,
                                  .vertex_count = mesh->vertex_count,
                                  .triangles = mesh->triangles,
                                  .triangle_count = mesh->triangle_count,
                                  .uvs = st->textures[id].pixels ? mesh->uvs : NULL,
                                  .uv_triangles = mesh->uv_triangles,
+                                 .strains = strain,
                                  .origin = st->origin};
     shot->cloths[id].topology = view.topology;
     shot->cloths[id].input_vertices = st->cloths[id].input_vertices;
     surface *cloth = &shot->cloths[id].shape;
-    float *strain = calloc(mesh->vertex_count, sizeof *strain);
-    uint8_t *flags = calloc(mesh->vertex_count, sizeof *flags);
-    const bool copied = strain && flags && surface_build(cloth, &input) &&
-                        tela_inspect_cloth(sim, id, strain, flags) == TELA_OK;
+    const bool copied = strain && flags && tela_inspect_cloth(sim, id, strain, flags) == TELA_OK &&
+                        surface_build(cloth, &input);
     if (copied) {
-        annotate(cloth, strain, flags);
+        annotate(cloth, flags);
     }
     free(strain);
     free(flags);

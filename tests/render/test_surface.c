@@ -60,6 +60,81 @@ static void a_solid_keeps_its_creases(void **state)
     surface_free(&s);
 }
 
+// A strip of a vault, with creases along Z at X = -1 and 1, and a flat panel between them that is
+// split at its centre (8). Vertex 9, which may split one crease, comes in the last four faces.
+static const double vault_positions[] = {-2, -1, -1, -1, 0, -1, 1, 0,  -1, 2, -1, -1, -2, -1, 1,
+                                         -1, 0,  1,  1,  0, 1,  2, -1, 1,  0, 0,  0,  1,  0,  0};
+#define VAULT_FACES 0, 4, 1, 1, 4, 5, 8, 2, 1, 8, 1, 5, 8, 5, 6
+static const uint32_t whole_crease[] = {VAULT_FACES, 8, 6, 2, 2, 6, 3, 3, 6, 7};
+static const uint32_t split_crease[] = {VAULT_FACES, 8, 6, 9, 8, 9, 2, 2, 9, 3, 9, 6, 7, 3, 9, 7};
+
+static surface_input vault(bool split)
+{
+    return (surface_input){.positions = vault_positions,
+                           .vertex_count = 10,
+                           .triangles = split ? split_crease : whole_crease,
+                           .triangle_count = split ? 10 : 8};
+}
+
+static void assert_centre_is_like_its_neighbours(const surface_input *input)
+{
+    surface s;
+    assert_true(surface_build(&s, input));
+    const float half_fold = GLM_PIf / 8;
+    for (const surface_vertex *v = s.vertices; v < s.vertices + s.vertex_count; v++) {
+        if (v->source == 8) {
+            // Half way between the creases, as along the panel's edge.
+            assert_float_equal(v->normal.x, 0, 1e-5F);
+            assert_float_equal(v->normal.y, cosf(half_fold), 1e-5F);
+        } else if (fabsf(v->position.x) == 1 && v->source != 9) {
+            assert_float_equal(v->normal.x, v->position.x * sinf(half_fold), 1e-5F);
+        }
+    }
+    surface_free(&s);
+}
+
+static void a_fold_is_shaded_evenly_however_its_faces_are_split(void **state)
+{
+    (void)state;
+    surface_input input = vault(false);
+    assert_centre_is_like_its_neighbours(&input);
+    input = vault(true);
+    assert_centre_is_like_its_neighbours(&input);
+
+    // With a seam of the UVs through the centre.
+    input.uvs = (const double[]){0, 0, 1, 1};
+    input.uv_triangles = (const uint32_t[30]){[6] = 1, 1, 1, 1, 1, 1};
+    assert_centre_is_like_its_neighbours(&input);
+}
+
+static void a_centre_is_no_dot_in_the_strain(void **state)
+{
+    (void)state;
+    surface_input input = vault(false);
+    input.strains = (const float[10]){[1] = 0.1F, [2] = 0.3F, [5] = 0.1F, [6] = 0.3F};
+    surface s;
+    assert_true(surface_build(&s, &input));
+    assert_float_equal(corner(&s, 6)->strain, 0.2F, 1e-6F);
+    assert_float_equal(corner(&s, 7)->strain, 0.3F, 1e-6F);
+    surface_free(&s);
+}
+
+static void the_tips_of_an_octahedron_keep_their_normals(void **state)
+{
+    (void)state;
+    const double tips[] = {1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1};
+    const uint32_t faces[] = {0, 2, 4, 2, 1, 4, 1, 3, 4, 3, 0, 4,
+                              2, 0, 5, 1, 2, 5, 3, 1, 5, 0, 3, 5};
+    surface s;
+    assert_true(surface_build(
+        &s, &(surface_input){
+                .positions = tips, .vertex_count = 6, .triangles = faces, .triangle_count = 8}));
+    for (uint32_t i = 0; i < s.vertex_count; i++) {
+        assert_float_equal(glms_vec3_dot(s.vertices[i].normal, s.vertices[i].position), 1, 1e-6F);
+    }
+    surface_free(&s);
+}
+
 static void a_tiny_face_far_away_is_shaded_and_hit(void **state)
 {
     (void)state;
@@ -114,6 +189,9 @@ int main(void)
         cmocka_unit_test(cloth_is_smooth_across_a_seam),
         cmocka_unit_test(a_uv_seam_splits_the_print_but_not_the_shading),
         cmocka_unit_test(a_solid_keeps_its_creases),
+        cmocka_unit_test(a_fold_is_shaded_evenly_however_its_faces_are_split),
+        cmocka_unit_test(a_centre_is_no_dot_in_the_strain),
+        cmocka_unit_test(the_tips_of_an_octahedron_keep_their_normals),
         cmocka_unit_test(a_tiny_face_far_away_is_shaded_and_hit),
         cmocka_unit_test(solids_enclose_their_volume),
     };
