@@ -54,17 +54,17 @@ static vec3s once_sewn(const stage *st, const tela_cloth_def *def, const double 
     return along(p, pull, 0.5F);
 }
 
-static size_t sample_pins(const stage_pin *pins, uint32_t pin_count, const vec3s *points,
-                          vec3s samples[SAMPLES])
+static size_t sample_pins(const stage_cloth *cloth, const vec3s *points, vec3s samples[SAMPLES])
 {
+    const stage_pin *pins = cloth->pins;
     size_t pinned = 0;
-    for (uint32_t i = 0; i < pin_count; i++) {
+    for (uint32_t i = 0; i < cloth->pin_count; i++) {
         pinned += pins[i].vertex_count;
     }
     const size_t stride = pinned / SAMPLES + 1;
     size_t seen = 0;
     size_t count = 0;
-    for (uint32_t i = 0; i < pin_count; i++) {
+    for (uint32_t i = 0; i < cloth->pin_count; i++) {
         for (uint32_t k = 0; k < pins[i].vertex_count; k++) {
             if (seen++ % stride == 0) {
                 samples[count++] = points[pins[i].vertices[k]];
@@ -159,7 +159,7 @@ static void include_sewn_cloth(forecast *f, tela_id id, const tela_mesh *mesh, c
     const scene_cloth *cloth = &f->scene->cloths[id];
     const stage_pin *pins = f->stage->cloths[id].pins;
     vec3s samples[SAMPLES];
-    const size_t sample_count = sample_pins(pins, cloth->pin_count, points, samples);
+    const size_t sample_count = sample_pins(&f->stage->cloths[id], points, samples);
 
     outline start = {0};
     for (size_t c = 0; c < 3 * (size_t)mesh->triangle_count; c++) {

@@ -44,7 +44,7 @@ void hand_free(hand *h)
 static bool locate(const hand *h, spot s, vec3s *position)
 {
     double p[3];
-    if (!spot_position(h->sim, s, p)) {
+    if (!spot_locate(h->sim, s, p)) {
         return false;
     }
     *position = stage_point(h->stage, p);

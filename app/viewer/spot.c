@@ -49,7 +49,7 @@ bool spot_from_pick(tela_sim *sim, const pick *what, spot *found)
     return true;
 }
 
-bool spot_position(tela_sim *sim, spot s, double position[3])
+bool spot_locate(tela_sim *sim, spot s, double position[3])
 {
     tela_cloth_view finest = TELA_SIZED(finest);
     if (tela_read_finest_cloth(sim, s.cloth, &finest) != TELA_OK) {
@@ -63,7 +63,7 @@ bool spot_present_vertex(tela_sim *sim, spot s, uint32_t *vertex)
 {
     tela_cloth_view now = TELA_SIZED(now);
     double position[3];
-    if (!spot_position(sim, s, position) || tela_read_cloth(sim, s.cloth, &now) != TELA_OK) {
+    if (!spot_locate(sim, s, position) || tela_read_cloth(sim, s.cloth, &now) != TELA_OK) {
         return false;
     }
     *vertex = nearest_vertex(&now.mesh, position);

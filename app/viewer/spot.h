@@ -14,7 +14,7 @@ typedef struct spot {
 bool spot_from_pick(tela_sim *sim, const pick *what, spot *found);
 
 // Both return false if there is no memory.
-bool spot_position(tela_sim *sim, spot s, double position[3]);
+bool spot_locate(tela_sim *sim, spot s, double position[3]);
 bool spot_present_vertex(tela_sim *sim, spot s, uint32_t *vertex);
 
 #endif

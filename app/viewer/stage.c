@@ -35,6 +35,7 @@ static bool dress_cloths(stage *st, const scene *s, problem *p)
 static bool list_pin(stage_pin *pin, const scene_pin *from, const tela_mesh *placed, arena *memory)
 {
     const uint32_t candidates = from->has_box ? placed->vertex_count : from->def.vertex_count;
+    pin->attached = from->def.attached;
     pin->vertices = ARENA_NEW(memory, uint32_t, candidates);
     for (uint32_t i = 0; pin->vertices && i < candidates; i++) {
         if (!from->has_box) {
@@ -52,6 +53,7 @@ static bool list_pins(stage *st, const scene *s, tela_sim *sim)
     for (tela_id id = 0; listed && id < s->cloth_count; id++) {
         const scene_cloth *cloth = &s->cloths[id];
         stage_pin *pins = st->cloths[id].pins = ARENA_NEW(&st->memory, stage_pin, cloth->pin_count);
+        st->cloths[id].pin_count = cloth->pin_count;
         tela_cloth_view view = TELA_SIZED(view);
         listed = pins && tela_read_cloth(sim, id, &view) == TELA_OK;
         for (uint32_t i = 0; listed && i < cloth->pin_count; i++) {

@@ -9,12 +9,14 @@
 typedef struct stage_pin {
     uint32_t *vertices;
     uint32_t vertex_count;
+    bool attached;
 } stage_pin;
 
 typedef struct stage_cloth {
     vec3s color;
     uint32_t input_vertices;
-    stage_pin *pins; // as many as the scene's cloth has
+    uint32_t pin_count;
+    stage_pin *pins;
 } stage_cloth;
 
 typedef struct stage_collider {

@@ -17,7 +17,9 @@ enum { WIDTH = 201, HEIGHT = 150 };
 #define FROM_ABOVE "camera: {position: [0, 2, 0], target: [0, 0, 0], fov: 90}\n"
 static const double metre = HEIGHT / 4.0;
 
-#define RUN "tela run scene.yaml -o out --overwrite --format png --size 201x150 --set time.frames="
+#define TO_PNG "tela run scene.yaml -o out --format png --size 201x150 --threads 1 "
+#define RUN TO_PNG "--overwrite --frames "
+#define RESUME TO_PNG "--resume --frames "
 
 static void draw(const char *scene, int frames)
 {
@@ -90,7 +92,7 @@ TEST(the_wrong_side_is_paler_and_pins_are_marked)
     free(p.pixels);
 }
 
-TEST(a_print_lies_as_its_uvs_say)
+TEST(a_print_lies_as_its_uvs_say_at_any_detail)
 {
     // Red at the top left of the image, green at the top right, and blue along the bottom.
     uint8_t print[16][16][3] = {0};
@@ -102,13 +104,39 @@ TEST(a_print_lies_as_its_uvs_say)
     assert_true(stbi_write_png("print.png", 16, 16, 3, print, 0));
     save_text("panel.obj", "v -1 0 1\nv 1 0 1\nv 1 0 -1\nv -1 0 -1\n"
                            "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n");
-    draw(FROM_ABOVE "cloths: [{mesh: panel.obj, texture: print.png}]\n", 1);
-    assert_near(in_frame(0, RED).x, WIDTH / 2.0 - metre / 2, 3);
-    assert_near(in_frame(0, GREEN).x, WIDTH / 2.0 + metre / 2, 3);
-    assert_near(in_frame(0, BLUE).y, HEIGHT / 2.0 + metre / 2, 3);
+
+    // The ball under it calls for detail, so frame 2 has other vertices and UVs than frame 0.
+    draw(FROM_ABOVE "gravity: [0, 0, 0]\ntime: {fps: 10}\n"
+                    "cloths: [{mesh: panel.obj, texture: print.png, detail: {levels: 2}}]\n"
+                    "colliders: [{sphere: {center: [0, -0.51, 0], radius: 0.5}}]\n",
+         2);
+    assert_above(strtod(expect(0, "tail -n 1 out/stats.csv | cut -d , -f 3").out, NULL), 4);
+    for (int i = 0; i <= 2; i += 2) {
+        assert_near(in_frame(i, RED).x, WIDTH / 2.0 - metre / 2, 3);
+        assert_near(in_frame(i, GREEN).x, WIDTH / 2.0 + metre / 2, 3);
+        assert_near(in_frame(i, BLUE).y, HEIGHT / 2.0 + metre / 2, 3);
+    }
 
     save_text("print.png", "not a picture");
     assert_contains(expect(2, RUN "1").err, "print.png");
+}
+
+TEST(a_body_is_drawn_as_it_deforms_and_carries_its_pins)
+{
+    // A tile whose right edge goes a metre to the right.
+    save_text("tile_0.obj", "v 0 0 -1\nv 0 0 0\nv 1 0 0\nv 1 0 -1\nf 1 2 3 4\n");
+    save_text("tile_1.obj", "v 0 0 -1\nv 0 0 0\nv 2 0 0\nv 2 0 -1\nf 1 2 3 4\n");
+    draw(FROM_ABOVE
+         "gravity: [0, 0, 0]\ntime: {fps: 2}\n"
+         "cloths:\n"
+         "- {grid: {size: [0.5, 0.5], particles: [3, 3]}, translate: [1.25, 0.02, 0.25],\n"
+         "   pins: [{vertices: [0], attach: tile}]}\n"
+         "colliders: [{name: tile, mesh: tile_0.obj, cache: tile_%d.obj}]\n",
+         1);
+    for (int i = 0; i <= 1; i++) {
+        assert_relative(in_frame(i, PALE).area, (1 + i) * metre * metre, 0.1);
+        assert_near(in_frame(i, GOLD).x, WIDTH / 2.0 + (1 + i) * metre, 2);
+    }
 }
 
 TEST(cloth_casts_a_soft_shadow_away_from_the_light)
@@ -164,6 +192,22 @@ TEST(the_default_camera_allows_for_pins_that_turn)
     assert_near(in_frame(1, RED).y, HEIGHT / 2.0, HEIGHT / 10.0);
 }
 
+TEST(a_garment_is_framed_where_it_is_sewn_and_alike_when_resumed)
+{
+    // Two panels six metres apart, with their facing edges sewn, and nothing to make them fall.
+    save_text("panels.obj", "v -4 0 0\nv -3 0 0\nv -3 1 0\nv -4 1 0\nf 1 2 3 4\n"
+                            "v 3 0 0\nv 4 0 0\nv 4 1 0\nv 3 1 0\nf 5 6 7 8\nl 2 5\nl 3 8\n");
+    draw("gravity: [0, 0, 0]\ntime: {fps: 5}\n"
+         "cloths: [{mesh: panels.obj, detail: {levels: 1}}]\n",
+         2);
+    const patch sewn = in_frame(0, RED);
+    assert_well_framed(sewn);
+    assert_above(sewn.right - sewn.left, WIDTH / 3.0);
+
+    expect(0, "mv out unbroken && " RUN "1 && " RESUME "2");
+    expect(0, "cmp out/frame_00002.png unbroken/frame_00002.png");
+}
+
 TEST(a_frame_that_cannot_be_saved_fails_the_run)
 {
     save_text("scene.yaml", "cloths: [{" SHEET "}]\n");
@@ -184,14 +228,17 @@ int main(void)
         SANDBOXED(the_scenes_camera_sees_cloth_where_it_is),
         SANDBOXED(each_frame_shows_its_own_time),
         SANDBOXED(the_wrong_side_is_paler_and_pins_are_marked),
-        SANDBOXED(a_print_lies_as_its_uvs_say),
+        SANDBOXED(a_print_lies_as_its_uvs_say_at_any_detail),
+        SANDBOXED(a_body_is_drawn_as_it_deforms_and_carries_its_pins),
         SANDBOXED(cloth_casts_a_soft_shadow_away_from_the_light),
         SANDBOXED(the_default_camera_frames_a_swing_whichever_way_gravity_points),
         SANDBOXED(the_default_camera_allows_for_pins_that_turn),
+        SANDBOXED(a_garment_is_framed_where_it_is_sewn_and_alike_when_resumed),
         SANDBOXED(a_frame_that_cannot_be_saved_fails_the_run),
         SANDBOXED(with_no_display_the_viewer_points_to_run),
     };
     unsetenv("DISPLAY");
     setenv("SDL_VIDEODRIVER", "x11,offscreen", true); // or SDL would look for Wayland
+    setenv("LP_NUM_THREADS", "0", true); // pictures this small are not worth handing round
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

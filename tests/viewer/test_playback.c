@@ -12,7 +12,8 @@ static void add(history *h, uint32_t number, size_t bytes)
 {
     snapshot *frame = malloc(sizeof *frame);
     assert_non_null(frame);
-    *frame = (snapshot){.stats = {.frame = number}, .played = number / 30.0,
+    *frame = (snapshot){.stats = {.frame = number},
+                        .played = number / 30.0,
                         .real_time = number / 15.0,
                         .bytes = bytes};
     history_add(h, frame);
@@ -43,6 +44,20 @@ static void history_of_a_heavy_scene_is_short(void **state)
     add(&h, 9, 1); // the same frame again
     assert_int_equal(h.count, 4);
     assert_int_equal(h.frames[3]->bytes, 1);
+    history_clear(&h);
+}
+
+static void history_keeps_every_frame_of_the_lead_in(void **state)
+{
+    (void)state;
+    history h = {0};
+    for (uint32_t left = 3; left-- > 0;) {
+        snapshot *frame = calloc(1, sizeof *frame);
+        assert_non_null(frame);
+        frame->stats.lead_in = left;
+        history_add(&h, frame);
+    }
+    assert_int_equal(h.count, 3);
     history_clear(&h);
 }
 
@@ -83,6 +98,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(history_keeps_its_place_as_old_frames_go),
         cmocka_unit_test(history_of_a_heavy_scene_is_short),
+        cmocka_unit_test(history_keeps_every_frame_of_the_lead_in),
         cmocka_unit_test(quality_settles_at_the_best_that_is_fluid),
         cmocka_unit_test(one_slow_picture_changes_nothing),
     };

@@ -14,7 +14,10 @@
 
 extern char **environ;
 
-enum { WIDTH = 400, HEIGHT = 300 };
+enum { WIDTH = 200, HEIGHT = 150 };
+
+// The banner covers more pixels than this while it hangs flat.
+enum { WHOLE = 3250 };
 
 typedef struct desktop {
     pid_t server, tela;
@@ -29,21 +32,24 @@ typedef struct desktop {
 
 static void keep_waiting(time_t start, const char *condition, int line)
 {
-    if (time(NULL) - start > 90) {
+    if (time(NULL) - start > 60) {
         print_error("gave up waiting until %s\n%s", condition, shell("cat tela.log").out);
         _fail(__FILE__, line);
     }
-    nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
 }
 
-// A banner that faces the camera, on a rod along its top, and a ball to its right. A metre is 150
+#define STUDIO                                                                                     \
+    "camera: {position: [0, 0, 3.732], target: [0, 0, 0], fov: 30}\n"                              \
+    "air: {drag: 4}\ntime: {fps: 10}\n"
+
+// A banner that faces the camera, on a rod along its top, and a ball to its right. A metre is 75
 // pixels, and the banner's middle is that of the screen.
 static void write_scene(const char *color, const char *more)
 {
     char text[512];
     snprintf(text, sizeof text,
-             "camera: {position: [0, 0, 3.732], target: [0, 0, 0], fov: 30}\n"
-             "air: {drag: 4}\n"
+             STUDIO
              "cloths:\n"
              "- {grid: {size: [0.8, 0.8], particles: [9, 9]}, rotate: [90, 0, 0], color: %s,\n"
              "   pins: [{vertices: [0, 1, 2, 3, 4, 5, 6, 7, 8]}]}\n"
@@ -102,16 +108,18 @@ static desktop *open_window(void **state)
         print_message("This test needs Xvfb and xdotool.\n");
         skip();
     }
-    d->server = in_background("exec Xvfb -displayfd 3 -noreset -nolisten tcp -fbdir . "
-                              "-screen 0 400x300x24 3>display 2>server.log");
+    d->server = in_background("exec Xvfb -displayfd 3 -noreset -nocursor -nolisten tcp -fbdir . "
+                              "-screen 0 200x150x24 3>display 2>server.log");
     await_variable("DISPLAY", "sed s/^/:/ display");
 
     write_scene("[0, 1, 0]", "");
-    d->tela = in_background("SDL_VIDEODRIVER=x11 exec \"$TELA_FOLDER/tela\" view scene.yaml "
-                            "--size 400x300 --threads 1 2>tela.log");
+    // On a busy machine, llvmpipe's own threads cost more in waiting than they save.
+    d->tela = in_background(
+        "LP_NUM_THREADS=0 SDL_VIDEODRIVER=x11 exec \"$TELA_FOLDER/tela\" view scene.yaml "
+        "--size 200x150 --threads 1 2>tela.log");
     await_variable("WINDOW", "xdotool search --name 'scene.yaml - tela'");
     xdotool("windowfocus --sync $WINDOW key o"); // there is no window manager to give the focus
-    WAIT_UNTIL(on_screen(PALE).x > 335 && on_screen(GREEN).area > 13000);
+    WAIT_UNTIL(on_screen(PALE).left > 60 && on_screen(GREEN).area > WHOLE);
     return d;
 }
 
@@ -147,8 +155,8 @@ static int tear_down(void **state)
 
 static void pull_the_hem_to_the_left(void)
 {
-    xdotool("mousemove 145 205 mousedown 1 mousemove 40 120");
-    WAIT_UNTIL(on_screen(GREEN).left < 110 && on_screen(GREEN).area > 0);
+    xdotool("mousemove 72 102 mousedown 1 mousemove 20 60");
+    WAIT_UNTIL(on_screen(GREEN).left < 55 && on_screen(GREEN).area > 0);
 }
 
 static void dragging_moves_cloth_and_a_pin_keeps_it(void **state)
@@ -159,38 +167,38 @@ static void dragging_moves_cloth_and_a_pin_keeps_it(void **state)
     assert_near(on_screen(GOLD).right, rod.right, 1); // so the camera did not move
 
     xdotool("mouseup 1");
-    WAIT_UNTIL(on_screen(GREEN).left > 130 && on_screen(GOLD).left >= rod.left - 1);
+    WAIT_UNTIL(on_screen(GREEN).left > 65 && on_screen(GOLD).left >= rod.left - 1);
 
     // A new pin on the hem takes the hem wherever it is dragged, and keeps it there.
     xdotool("key space r");
     WAIT_UNTIL(title_has("frame 0 "));
-    xdotool("mousemove 141 209 key p");
-    WAIT_UNTIL(on_screen(GOLD).bottom > 200);
-    xdotool("key space mousedown 1 mousemove 70 150");
-    WAIT_UNTIL(on_screen(GREEN).left < 80);
-    xdotool("mouseup 1 mousemove 10 10");
-    WAIT_UNTIL(on_screen(GOLD).left < 70 && on_screen(GREEN).left < 80);
-    xdotool("mousemove 70 150 key p");
-    WAIT_UNTIL(on_screen(GREEN).left > 130 && on_screen(GOLD).left >= rod.left - 1);
+    xdotool("mousemove 70 104 key p");
+    WAIT_UNTIL(on_screen(GOLD).bottom > 100);
+    xdotool("key space mousedown 1 mousemove 35 75");
+    WAIT_UNTIL(on_screen(GREEN).left < 40);
+    xdotool("mouseup 1 mousemove 5 5");
+    WAIT_UNTIL(on_screen(GOLD).left < 35 && on_screen(GREEN).left < 40);
+    xdotool("mousemove 35 75 key p");
+    WAIT_UNTIL(on_screen(GREEN).left > 65 && on_screen(GOLD).left >= rod.left - 1);
     quit(d);
 }
 
 static void dragging_moves_a_collider_and_the_camera(void **state)
 {
     desktop *d = open_window(state);
-    xdotool("mousemove 350 60 mousedown 1 mousemove 350 200");
-    WAIT_UNTIL(on_screen(PALE).y > 180);
+    xdotool("mousemove 175 30 mousedown 1 mousemove 175 100");
+    WAIT_UNTIL(on_screen(PALE).y > 25);
     xdotool("mouseup 1");
-    assert_near(on_screen(GREEN).y, 150, 5);
+    assert_near(on_screen(GREEN).y, 75, 2);
 
-    xdotool("mousemove 20 20 mousedown 2 mousemove 20 70 mouseup 2");
-    WAIT_UNTIL(abs(on_screen(GREEN).y - 200) < 5);
-    xdotool("click --repeat 5 5");
-    WAIT_UNTIL(on_screen(GREEN).area < 6000);
+    xdotool("mousemove 10 10 mousedown 2 mousemove 10 35 mouseup 2");
+    WAIT_UNTIL(abs(on_screen(GREEN).y - 100) < 3);
+    xdotool("click --repeat 5 --delay 0 5");
+    WAIT_UNTIL(on_screen(GREEN).area < 1500);
     xdotool("key c");
-    WAIT_UNTIL(on_screen(GREEN).area > 13000);
-    xdotool("mousedown 3 mousemove 100 70 mouseup 3");
-    WAIT_UNTIL(on_screen(GREEN).area < 9000);
+    WAIT_UNTIL(on_screen(GREEN).area > WHOLE);
+    xdotool("mousedown 3 mousemove 50 35 mouseup 3");
+    WAIT_UNTIL(on_screen(GREEN).area < 2250);
     quit(d);
 }
 
@@ -233,11 +241,41 @@ static void pause_stops_the_cloth_and_steps_go_both_ways(void **state)
     WAIT_UNTIL(title_has("paused at frame 2 "));
 
     // Pinning shows the newest frame, which would be a later one had the simulation gone on unseen.
-    xdotool("mousemove 200 110 key p");
-    WAIT_UNTIL(on_screen(GOLD).bottom > 100);
+    xdotool("mousemove 100 55 key p");
+    WAIT_UNTIL(on_screen(GOLD).bottom > 50);
     assert_true(title_has("paused at frame 2 "));
     xdotool("key space");
-    WAIT_UNTIL(on_screen(GREEN).bottom < 195 && !title_has("paused"));
+    WAIT_UNTIL(on_screen(GREEN).bottom < 97 && !title_has("paused"));
+    quit(d);
+}
+
+// A ball that all but touches the back of a coarse banner calls for detail, and moves nothing.
+static void detail_shows_in_the_wireframe_and_can_be_pinned_and_dragged(void **state)
+{
+    desktop *d = open_window(state);
+    xdotool("key space 2");
+    save_text("scene.yaml", STUDIO
+              "cloths:\n"
+              "- {grid: {size: [0.8, 0.8], particles: [3, 3]}, rotate: [90, 0, 0],\n"
+              "   color: [0.62, 0.62, 0.62], detail: {levels: 2}, pins: [{vertices: [0, 1, 2]}]}\n"
+              "colliders: [{sphere: {center: [0, 0, -0.21], radius: 0.2}}]\n");
+    // On this grey only the wires are pale.
+    WAIT_UNTIL(title_has("frame 0 ") && on_screen(GREEN).area == 0 && on_screen(PALE).area > 200);
+    const int coarse = on_screen(PALE).area;
+    xdotool("key Right");
+    WAIT_UNTIL(title_has("frame 1 "));
+    xdotool("key Right");
+    WAIT_UNTIL(title_has("frame 2 ") && on_screen(PALE).area > 2 * coarse);
+    xdotool("key Left Left");
+    WAIT_UNTIL(title_has("frame 0 ") && on_screen(PALE).area < 1.5 * coarse);
+
+    // Half way along a coarse edge, where only detail has a vertex.
+    xdotool("key Right Right 1 mousemove 100 90 key p");
+    WAIT_UNTIL(abs(on_screen(GOLD).bottom - 92) < 3);
+    xdotool("key space mousedown 1 mousemove 90 75");
+    WAIT_UNTIL(abs(on_screen(GOLD).bottom - 77) < 3);
+    xdotool("mouseup 1 key p");
+    WAIT_UNTIL(on_screen(GOLD).bottom < 50);
     quit(d);
 }
 
@@ -245,15 +283,15 @@ static void saving_reloads_and_a_mistake_leaves_the_old_scene(void **state)
 {
     desktop *d = open_window(state);
     write_scene("[0, 0, 1]", "");
-    WAIT_UNTIL(on_screen(BLUE).area > 13000);
+    WAIT_UNTIL(on_screen(BLUE).area > WHOLE);
 
     write_scene("[0, 1, 0]", "gravty: [0, 0, 0]\n");
-    WAIT_UNTIL(strstr(load_text("tela.log"), "gravty") && on_screen(RED).area > 1000);
-    assert_above(on_screen(BLUE).area, 13000);
+    WAIT_UNTIL(strstr(load_text("tela.log"), "gravty") && on_screen(RED).area > 500);
+    assert_above(on_screen(BLUE).area, WHOLE);
     assert_int_equal(on_screen(GREEN).area, 0);
 
     write_scene("[0, 1, 0]", "");
-    WAIT_UNTIL(on_screen(GREEN).area > 13000 && on_screen(RED).area == 0);
+    WAIT_UNTIL(on_screen(GREEN).area > WHOLE && on_screen(RED).area == 0);
     quit(d);
 }
 
@@ -264,10 +302,10 @@ static void a_dropped_file_opens_and_is_watched(void **state)
     char path[PATH_MAX];
     assert_non_null(realpath("dropped.yaml", path));
     drop_file(strtoul(xdotool("getwindowfocus").out, NULL, 10), path);
-    WAIT_UNTIL(title_has("dropped.yaml") && on_screen(BLUE).area > 13000);
+    WAIT_UNTIL(title_has("dropped.yaml") && on_screen(BLUE).area > WHOLE);
 
     expect(0, "sed -i 's/0, 0, 1/1, 0, 0/' dropped.yaml");
-    WAIT_UNTIL(on_screen(RED).area > 13000);
+    WAIT_UNTIL(on_screen(RED).area > WHOLE);
     quit(d);
 }
 
@@ -276,12 +314,12 @@ static void views_scenes_and_the_window_size_change(void **state)
     desktop *d = open_window(state);
     xdotool("key 4"); // contacts, of which there are none
     WAIT_UNTIL(on_screen(GREEN).area == 0);
-    xdotool("key v m b h Escape");
-    WAIT_UNTIL(on_screen(GREEN).area > 13000);
+    xdotool("key v b m h Escape"); // a new material clears what B has to say
+    WAIT_UNTIL(on_screen(GREEN).area > WHOLE);
 
-    xdotool("windowsize $WINDOW 200 150");
-    WAIT_UNTIL(abs(on_screen(GREEN).x - 100) < 4 && abs(on_screen(GREEN).y - 75) < 4);
-    xdotool("mousemove 20 20 key space n");
+    xdotool("windowsize $WINDOW 100 76");
+    WAIT_UNTIL(abs(on_screen(GREEN).x - 50) < 3 && abs(on_screen(GREEN).y - 38) < 3);
+    xdotool("mousemove 10 10 key space n");
     WAIT_UNTIL(!title_has("scene.yaml") && on_screen(GREEN).area == 0);
     quit(d);
 }
@@ -294,6 +332,7 @@ int main(void)
         WINDOW_TEST(dragging_moves_cloth_and_a_pin_keeps_it),
         WINDOW_TEST(dragging_moves_a_collider_and_the_camera),
         WINDOW_TEST(pause_stops_the_cloth_and_steps_go_both_ways),
+        WINDOW_TEST(detail_shows_in_the_wireframe_and_can_be_pinned_and_dragged),
         WINDOW_TEST(saving_reloads_and_a_mistake_leaves_the_old_scene),
         WINDOW_TEST(a_dropped_file_opens_and_is_watched),
         WINDOW_TEST(views_scenes_and_the_window_size_change),
