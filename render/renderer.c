@@ -272,6 +272,7 @@ static void draw_wires(const renderer *r, const shot *s)
     for (size_t i = 0; i < r->scene.object_count; i++) {
         if (r->objects[i].finish == RENDER_FABRIC) {
             gl_set_mat4(r->wire_program, "to_world", r->objects[i].transform);
+            gl_set_vec3(r->wire_program, "color", r->objects[i].color);
             gl_mesh_draw(&r->meshes[i]);
         }
     }

@@ -12,7 +12,7 @@
 
 enum {
     IDLE_MS = 250,   // how often an idle window looks at the scene's file
-    REFINE_MS = 600, // how long a paused picture is left alone before it is drawn at its best
+    REFINE_MS = 600, // how long a paused picture is left alone before it is drawn finer
 };
 
 void viewer_notify(viewer *v, const char *format, ...)
@@ -188,10 +188,10 @@ static bool redraw(viewer *v)
     const bool changed = v->stale >= STALE_PICTURE;
     const bool standing =
         v->paused && v->gesture == GESTURE_NONE && start >= v->last_event + REFINE_MS;
-    if (changed || (standing && v->drawn_quality < RENDER_BEST)) {
-        if (!draw_picture(v, changed && v->software ? v->governor.quality : RENDER_BEST)) {
-            return false;
-        }
+    const int governed = changed ? v->governor.quality : governor_still_quality(&v->governor);
+    const int quality = v->software ? governed : RENDER_BEST;
+    if ((changed || (standing && v->drawn_quality < quality)) && !draw_picture(v, quality)) {
+        return false;
     }
     if (v->notice[0] && start > v->notice_until) {
         v->notice[0] = '\0';

@@ -2,7 +2,7 @@
 
 VARYING vec3 position;
 VARYING vec3 normal;
-VARYING vec3 paint; // linear; for TEXTURE, the place in the print
+VARYING vec3 paint; // linear; for TEXTURE, the place in the print; for CONTACTS, the touch
 
 #ifdef VERTEX
 layout(location = 0) in vec3 vertex_position;
@@ -14,7 +14,6 @@ layout(location = 4) in vec2 vertex_touch;
 uniform vec3 color;
 uniform float least_strain;
 uniform vec3 strain_colors[4];
-uniform vec3 touch_colors[2];
 
 vec3 vertex_paint()
 {
@@ -25,8 +24,7 @@ vec3 vertex_paint()
     int stop = int(decades);
     return linear(mix(strain_colors[stop], strain_colors[stop + 1], fract(decades)));
 #elif defined(CONTACTS)
-    vec3 on_collider = mix(vec3(0.8), touch_colors[0], vertex_touch.x);
-    return linear(mix(on_collider, touch_colors[1], vertex_touch.y));
+    return vec3(vertex_touch, 0.0);
 #else
     return linear(color);
 #endif
@@ -46,6 +44,7 @@ void main()
 }
 #else
 uniform sampler2D print;
+uniform vec3 touch_colors[2];
 uniform vec3 up;
 uniform vec3 light;
 
@@ -58,6 +57,10 @@ vec3 albedo()
 {
 #ifdef TEXTURE
     vec3 dye = texture(print, paint.xy).rgb;
+#elif defined(CONTACTS)
+    // Colours meet at an edge, since a blend across a coarse face would be none of the legend's.
+    vec2 touch = smoothstep(0.4, 0.6, paint.xy);
+    vec3 dye = linear(mix(mix(vec3(0.8), touch_colors[0], touch.x), touch_colors[1], touch.y));
 #else
     vec3 dye = paint;
 #endif

@@ -93,6 +93,20 @@ static void one_slow_picture_changes_nothing(void **state)
     assert_int_equal(g.quality, governor_start().quality);
 }
 
+static void a_still_picture_is_the_best_unless_the_scene_is_heavy(void **state)
+{
+    (void)state;
+    governor g = governor_start();
+    governor_record(&g, 900);
+    assert_int_equal(governor_still_quality(&g), RENDER_BEST);
+    for (int i = 0; i < 10; i++) {
+        governor_record(&g, 900);
+        assert_int_equal(governor_still_quality(&g), 1);
+    }
+    governor_record(&g, 60);
+    assert_int_equal(governor_still_quality(&g), RENDER_BEST);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -101,6 +115,7 @@ int main(void)
         cmocka_unit_test(history_keeps_every_frame_of_the_lead_in),
         cmocka_unit_test(quality_settles_at_the_best_that_is_fluid),
         cmocka_unit_test(one_slow_picture_changes_nothing),
+        cmocka_unit_test(a_still_picture_is_the_best_unless_the_scene_is_heavy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -257,7 +257,7 @@ static void detail_shows_in_the_wireframe_and_can_be_pinned_and_dragged(void **s
     save_text("scene.yaml", STUDIO
               "cloths:\n"
               "- {grid: {size: [0.8, 0.8], particles: [3, 3]}, rotate: [90, 0, 0],\n"
-              "   color: [0.62, 0.62, 0.62], detail: {levels: 2}, pins: [{vertices: [0, 1, 2]}]}\n"
+              "   color: [0.59, 0.59, 0.59], detail: {levels: 2}, pins: [{vertices: [0, 1, 2]}]}\n"
               "colliders: [{sphere: {center: [0, 0, -0.21], radius: 0.2}}]\n");
     // On this grey only the wires are pale.
     WAIT_UNTIL(title_has("frame 0 ") && on_screen(GREEN).area == 0 && on_screen(PALE).area > 200);
