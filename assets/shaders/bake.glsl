@@ -5,8 +5,7 @@ VARYING vec2 uv;
 #ifdef VERTEX
 void main()
 {
-    uv = square_corner();
-    gl_Position = vec4(2.0 * uv - 1.0, 0.0, 1.0);
+    uv = cover_target();
 }
 #else
 uniform sampler2D key_depths;

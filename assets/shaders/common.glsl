@@ -8,6 +8,13 @@ vec2 square_corner()
 {
     return vec2(gl_VertexID & 1, gl_VertexID >> 1);
 }
+
+// Stretches that square over all that is drawn to, and returns the corner.
+vec2 cover_target()
+{
+    gl_Position = vec4(2.0 * square_corner() - 1.0, 0.0, 1.0);
+    return square_corner();
+}
 #else
 #define VARYING in
 out vec4 fragment;
