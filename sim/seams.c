@@ -1,5 +1,6 @@
 #include "sim/seams.h"
 
+#include "sim/drift.h"
 #include "sim/rebuild.h"
 
 #include <string.h>
@@ -13,12 +14,23 @@
 #define JOINED_THICKNESSES 2
 #define JOINED_SPACING 0.1
 
+static double drawing_time(const tela_sim *sim)
+{
+    return DRAWING_SHARE * (sim->sew_frames > 0 ? sim->sew_frames / sim->scene.settings.fps : 1);
+}
+
 // From 0 when the first step starts, to 1 when the gaps are to be shut.
 static double drawing_progress(const tela_sim *sim, double time)
 {
-    const double fps = sim->scene.settings.fps;
-    const double elapsed = time + ((double)sim->sew_frames + sim->settle_frames) / fps;
-    return lesser(elapsed / (DRAWING_SHARE * (sim->sew_frames > 0 ? sim->sew_frames / fps : 1)), 1);
+    const double lead_in = ((double)sim->sew_frames + sim->settle_frames) / sim->scene.settings.fps;
+    return lesser((time + lead_in) / drawing_time(sim), 1);
+}
+
+// The share of the gaps that has closed is 3 s^2 - 2 s^3. This is its rate.
+static double closing_rate(const tela_sim *sim, double time)
+{
+    const double s = drawing_progress(sim, time);
+    return 6 * s * (1 - s) / drawing_time(sim);
 }
 
 // Between a particle on a border and its neighbours.
@@ -68,6 +80,12 @@ bool seams_pull(tela_sim *sim)
         }
     }
     return true;
+}
+
+void seams_carry(tela_sim *sim)
+{
+    const trial *t = &sim->trial;
+    drift_apply(t, closing_rate(sim, t->from.time), closing_rate(sim, t->to.time), sim->state.v);
 }
 
 uint32_t seams_count_open(const tela_sim *sim)

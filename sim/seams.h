@@ -11,6 +11,9 @@
 // Makes the springs for the trial as it stands. False if there is no memory.
 bool seams_pull(tela_sim *sim);
 
+// After each step of the time for sewing: carries the pieces along, and calms them.
+void seams_carry(tela_sim *sim);
+
 // Between frames: joins the particles that have met, if that crosses nothing.
 tela_status seams_shut(tela_sim *sim);
 

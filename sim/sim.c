@@ -2,6 +2,7 @@
 #include "sim/sim.h"
 
 #include "sim/dlod/dlod.h"
+#include "sim/drift.h"
 #include "sim/rebuild.h"
 #include "sim/seams.h"
 
@@ -124,6 +125,11 @@ tela_status tela_start(tela_sim *sim)
     REQUIRE(sim, sim->scene.cloths.count > 0, "there is no cloth to simulate");
     TRY(sim_open_workers(sim));
     plan_lead_in(sim);
+    for (uint32_t k = 0; k < sim->scene.cloths.count; k++) {
+        if (!drift_plan(&sim->scene, k)) {
+            return sim_out_of_memory(sim);
+        }
+    }
     sim->state.step_size = 1 / sim->scene.settings.fps;
     contact_open(&sim->contact, &sim->scene);
     TRY(sim_build(sim, NULL));

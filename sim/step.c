@@ -27,9 +27,6 @@
 // Contact forces may be wrong by this much, in m/s^2 of the whole cloth, without another solve.
 #define CONTACT_ACCELERATION 1
 
-// While it is sewn, cloth loses its speed in about this time, s.
-#define SEWING_CALM 0.05
-
 enum { MOST_SOLVES = 3, MOST_ITERATIONS = 5000 };
 
 // ---- Evaluation --------------------------------------------------------------------------------
@@ -85,11 +82,12 @@ static void evaluate(tela_sim *sim)
 {
     const tela_settings *settings = &sim->scene.settings;
     const trial *t = &sim->trial;
-    sim->forces.conditions =
-        (force_conditions){.h = t->h,
-                           .wind = t->sewing ? (vec3){0, 0, 0} : wind_at(settings, t->to.time),
-                           .drag = settings->air_density * settings->air_drag,
-                           .inflated = !t->sewing};
+    sim->forces.conditions = (force_conditions){.h = t->h};
+    if (!t->sewing) {
+        sim->forces.conditions =
+            (force_conditions){t->h, wind_at(settings, t->to.time),
+                               settings->air_density * settings->air_drag, .inflated = true};
+    }
     team_for(sim->threads, sim->system.chunks, prepare_rows, sim);
     forces_evaluate(&sim->forces);
     pins_add_springs(t);
@@ -193,11 +191,10 @@ static void accept_rows(void *context, uint32_t chunk)
     tela_sim *sim = context;
     const trial *t = &sim->trial;
     const span rows = span_of(chunk, CHUNK, sim->model.particle_count);
-    const double kept = t->sewing ? 1 / (1 + t->h / SEWING_CALM) : 1;
     for (uint32_t i = rows.first; i < rows.end; i++) {
         sim->state.acceleration[i] = vec3_scale(1 / t->h, vec3_sub(t->next_v[i], t->v[i]));
         sim->state.x[i] = t->next_x[i];
-        sim->state.v[i] = vec3_scale(kept, t->next_v[i]);
+        sim->state.v[i] = t->next_v[i];
     }
 }
 
@@ -205,6 +202,9 @@ static void accept_step(tela_sim *sim)
 {
     TIMED(sim, evaluate, team_for(sim->threads, sim->system.chunks, accept_rows, sim));
     TIMED(sim, contact, contact_accept(&sim->contact, &sim->trial));
+    if (sim->trial.sewing) {
+        seams_carry(sim);
+    }
     sim->state.owed = sim->trial_owes;
     sim->stats.steps++;
 }

@@ -44,6 +44,7 @@ typedef struct cloth {
     stitch *stitches;
     uint32_t stitch_count;
     uint32_t *joint; // (given particles) see plan_joints
+    vec3 *drift;     // (given particles) see drift.h; NULL without stitches
 
     bisection tree;  // of the mesh with every joint shut
     uint32_t budget; // of particles

@@ -58,6 +58,22 @@ TEST(panels_are_drawn_gently_shut_round_a_body_and_stay_on_it)
     }
 }
 
+// They stand upright, 2 m apart, and are sewn along their top edges like a tunic's shoulders.
+TEST(panels_from_far_apart_arrive_flat_and_with_their_seam_where_it_was)
+{
+    stage s = stage_open(in_air());
+    panels p = two_panels(0.6, 0.4, 9, xyz(0, 1, 0));
+    sew_columns(&p, 8, 8);
+    tela_cloth_def def = cotton_at(xyz(0, 0, 0));
+    def.placement.rotate[2] = 90;
+    add_panels(&s, &p, def);
+    sew_up(&s);
+    assert_true(widest_stitch(&s, &p) == 0);
+    assert_vec3_near(position(&s, 0, 4 * 9 + 8), xyz(0, 0.3, 0), 0.01);
+    assert_vec3_near(position(&s, 0, 4 * 9), xyz(0, -0.3, 0), 0.03);
+    stage_close(&s);
+}
+
 TEST(a_sleeve_that_must_stretch_by_a_tenth_still_shuts)
 {
     for (int on_mesh = 0; on_mesh < 2; on_mesh++) {
@@ -214,6 +230,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(panels_are_drawn_gently_shut_round_a_body_and_stay_on_it),
+        cmocka_unit_test(panels_from_far_apart_arrive_flat_and_with_their_seam_where_it_was),
         cmocka_unit_test(a_sleeve_that_must_stretch_by_a_tenth_still_shuts),
         cmocka_unit_test(a_sleeve_that_is_far_too_small_stays_open_and_calm),
         cmocka_unit_test(

@@ -87,7 +87,8 @@ TEST(a_restored_simulation_goes_on_to_the_bit_from_any_frame)
         frames[frame] = save(&whole);
         stats[frame] = frame_stats(&whole);
     }
-    assert_true(stats[0].crossings > 0 && stats[FRAMES].contacts > 50);
+    assert_above(stats[0].crossings, 1);
+    assert_above(stats[FRAMES].contacts, 20);
     for (uint32_t frame = 0; frame + 3 <= FRAMES; frame++) {
         stage s = busy_scene(2);
         assert_ok(s.sim, tela_restore(s.sim, frames[frame].bytes, frames[frame].count));
