@@ -155,7 +155,9 @@ static void flag_pins(const tela_sim *sim, uint8_t *flags)
 {
     for (size_t index = 0; index < sim->scene.pins.count; index++) {
         const pin *p = &sim->scene.pins.items[index];
-        for (uint32_t k = 0; pin_holds(p, sim_time(sim, 0)) && k < p->count; k++) {
+        // One that is loose after the sewing takes hold in the very next step.
+        const bool holds = p->loose ? !sim_is_sewing(sim) : pin_holds(p, sim_time(sim, 0));
+        for (uint32_t k = 0; holds && k < p->count; k++) {
             flags[pin_particle(&sim->model, p, k)] |= TELA_PINNED;
         }
     }

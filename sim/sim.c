@@ -111,6 +111,7 @@ void sim_finish_stats(tela_sim *sim)
     sim->stats.frame = sim->state.frame;
     sim->stats.time = sim->state.frame / sim->scene.settings.fps;
     sim->stats.lead_in = sim->state.lead_in;
+    sim->stats.sewing = sim_is_sewing(sim);
     sim->stats.open_stitches = seams_count_open(sim);
     sim->stats.particles = sim->model.particle_count;
     sim->stats.triangles = sim->model.face_count;

@@ -73,6 +73,11 @@ static inline double sim_frame(const tela_sim *sim)
     return (double)sim->state.frame - sim->state.lead_in;
 }
 
+static inline bool sim_is_sewing(const tela_sim *sim)
+{
+    return sim->state.lead_in > sim->settle_frames;
+}
+
 // At some progress through the coming frame.
 static inline double sim_time(const tela_sim *sim, double progress)
 {

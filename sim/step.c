@@ -217,7 +217,7 @@ static void plan_step(tela_sim *sim, double progress)
     const double next = steps > 1 ? progress + (1 - progress) / steps : 1;
     sim->trial.from = (instant){sim_time(sim, progress), progress};
     sim->trial.to = (instant){sim_time(sim, next), next};
-    sim->trial.sewing = sim->state.lead_in > sim->settle_frames;
+    sim->trial.sewing = sim_is_sewing(sim);
     sim->trial.h = (next - progress) / fps;
 }
 

@@ -426,6 +426,7 @@ typedef struct tela_frame_stats {
     double dlod_ms;
     uint32_t lead_in;       // frames to go before time 0; until they have gone, `frame` stays 0
     uint32_t open_stitches; // sewn pairs that are further apart than the cloth is thick
+    bool sewing;            // the next frame is of the first part of the lead-in
 } tela_frame_stats;
 
 tela_status tela_get_stats(tela_sim *sim, tela_frame_stats *stats);

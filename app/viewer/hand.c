@@ -63,10 +63,9 @@ static hand_pin *pin_at(const hand *h, spot s)
     }
     const double *at = finest.mesh.positions + 3 * (size_t)s.vertex;
     const scene_box point = {{at[0], at[1], at[2]}, {at[0], at[1], at[2]}};
-    const bool sewing = stage_is_sewing(h->stage, &now);
     for (size_t i = h->pins.count; i-- > 0;) {
         hand_pin *pin = &h->pins.items[i];
-        const bool holds = pin->cloth == s.cloth && !(pin->attached && sewing) &&
+        const bool holds = pin->cloth == s.cloth && !(pin->attached && now.sewing) &&
                            (pin->release < 0 || now.time < pin->release);
         for (uint32_t k = 0; holds && k < pin->vertex_count; k++) {
             if (scene_box_holds(&point, finest.mesh.positions + 3 * (size_t)pin->vertices[k])) {

@@ -75,8 +75,7 @@ static void draw_statistics(const viewer *v)
             v->label.windy ? ", wind" : "");
     const char *paused = v->paused ? ", paused" : "";
     if (s->lead_in) {
-        add_row(&t, stage_is_sewing(v->stage, s) ? "sewing" : "settling", "%u before frame 0%s",
-                s->lead_in, paused);
+        add_row(&t, s->sewing ? "sewing" : "settling", "%u before frame 0%s", s->lead_in, paused);
     } else {
         add_row(&t, "frame", "%u%s", s->frame, paused);
     }

@@ -16,17 +16,6 @@ static void annotate(surface *cloth, const uint8_t *flags)
     }
 }
 
-// An attached pin takes hold in the first step after the sewing. It is marked just before, or it
-// would be missing from frame 0 and appear in frame 1.
-static void flag_attached_pins(const stage_cloth *cloth, uint8_t *flags)
-{
-    for (const stage_pin *pin = cloth->pins; pin < cloth->pins + cloth->pin_count; pin++) {
-        for (uint32_t k = 0; pin->attached && k < pin->vertex_count; k++) {
-            flags[pin->vertices[k]] |= TELA_PINNED;
-        }
-    }
-}
-
 static size_t bytes_of(const surface *s)
 {
     return s->vertex_count * sizeof *s->vertices + 3 * sizeof *s->triangles * s->triangle_count;
@@ -54,9 +43,6 @@ static bool copy_cloth(snapshot *shot, const stage *st, tela_sim *sim, tela_id i
     surface *cloth = &shot->cloths[id].shape;
     const bool copied = strain && flags && tela_inspect_cloth(sim, id, strain, flags) == TELA_OK &&
                         surface_build(cloth, &input);
-    if (copied && shot->stats.frame == 0 && shot->stats.lead_in == st->settling) {
-        flag_attached_pins(&st->cloths[id], flags);
-    }
     if (copied) {
         annotate(cloth, flags);
     }

@@ -35,7 +35,6 @@ static bool dress_cloths(stage *st, const scene *s, problem *p)
 static bool list_pin(stage_pin *pin, const scene_pin *from, const tela_mesh *placed, arena *memory)
 {
     const uint32_t candidates = from->has_box ? placed->vertex_count : from->def.vertex_count;
-    pin->attached = from->def.attached;
     pin->vertices = ARENA_NEW(memory, uint32_t, candidates);
     for (uint32_t i = 0; pin->vertices && i < candidates; i++) {
         if (!from->has_box) {
@@ -189,7 +188,6 @@ stage *stage_create(const scene *s, tela_sim *sim, problem *p)
     const vec3s down = glms_vec3_normalize(vec3s_from(s->settings.gravity));
     *st = (stage){.up = glms_vec3_norm(down) > 0 ? glms_vec3_negate(down) : (vec3s){{0, 1, 0}},
                   .lead_in = start.lead_in,
-                  .settling = (uint32_t)ceil(s->settings.settle * s->settings.fps - 1e-6),
                   .cloth_count = s->cloth_count,
                   .cloths = cloths,
                   .textures = textures,

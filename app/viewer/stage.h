@@ -9,7 +9,6 @@
 typedef struct stage_pin {
     uint32_t *vertices;
     uint32_t vertex_count;
-    bool attached;
 } stage_pin;
 
 typedef struct stage_cloth {
@@ -37,8 +36,7 @@ typedef struct stage {
     camera camera;  // still to be framed unless has_camera
     bool has_camera, has_target;
 
-    uint32_t lead_in;  // frames before time 0
-    uint32_t settling; // the last of them, which follow the sewing
+    uint32_t lead_in; // frames before time 0
 
     uint32_t cloth_count;
     stage_cloth *cloths;
@@ -64,11 +62,6 @@ plane stage_ground(const stage *st, tela_sim *sim);
 
 // A mesh as a solid, about `origin`. False if there is no memory.
 bool stage_shape_solid(surface *out, const tela_mesh *mesh, const double origin[3]);
-
-static inline bool stage_is_sewing(const stage *st, const tela_frame_stats *now)
-{
-    return now->lead_in > st->settling;
-}
 
 // A point of the simulation, as it is drawn.
 static inline vec3s stage_point(const stage *st, const double p[3])

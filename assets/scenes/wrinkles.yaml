@@ -1,6 +1,6 @@
 # A sheet of 289 vertices is pinched, twisted and lifted. Detail comes where it wrinkles.
 time: {fps: 30, frames: 120}
-camera: {position: [0.9, 1.1, 1.35], target: [0, 0.05, 0], fov: 35}
+camera: {position: [0.75, 0.85, 1.1], target: [0, 0.03, 0], fov: 35}
 cloths:
   - name: sheet
     grid: {size: [1.2, 1.2], particles: [17, 17]}
