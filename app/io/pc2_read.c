@@ -1,7 +1,9 @@
-// The file is "POINTCACHE2" and a NUL, then words of four bytes, little-endian: the five of
-// `header_word`, and x, y and z of each vertex of each sample.
+// The file is "POINTCACHE2" and a NUL, then words of four bytes, little-endian: the version, the
+// count of vertices, the start, the step, the count of samples, and x, y and z of each vertex of
+// each sample.
 #include "app/io/pc2_read.h"
 
+#include "app/io/bytes.h"
 #include "app/io/unreadable.h"
 
 #include <errno.h>
@@ -12,24 +14,10 @@
 
 static const char signature[] = "POINTCACHE2";
 
-enum header_word { VERSION, VERTEX_COUNT, START, STEP, SAMPLE_COUNT, HEADER_WORDS };
-enum { WORD = 4, HEADER_SIZE = sizeof signature + (size_t)HEADER_WORDS * WORD };
+enum { WORD = 4, HEADER_WORDS = 5 };
+enum { HEADER_SIZE = sizeof signature + (size_t)HEADER_WORDS * WORD };
 
 #define FAIL(r, p, ...) BAD_INPUT_AT(p, (r)->path, 0, __VA_ARGS__)
-
-static uint32_t integer_at(const unsigned char *words, size_t index)
-{
-    const unsigned char *b = words + WORD * index;
-    return (uint32_t)b[0] | (uint32_t)b[1] << 8 | (uint32_t)b[2] << 16 | (uint32_t)b[3] << 24;
-}
-
-static double float_at(const unsigned char *words, size_t index)
-{
-    uint32_t bits = integer_at(words, index);
-    float x;
-    memcpy(&x, &bits, sizeof x);
-    return x;
-}
 
 static uint64_t sample_size(const pc2_header *h)
 {
@@ -38,17 +26,19 @@ static uint64_t sample_size(const pc2_header *h)
 
 static bool read_header(pc2_reader *r, uint64_t file_size, problem *p)
 {
-    unsigned char bytes[HEADER_SIZE];
+    char bytes[HEADER_SIZE];
     if (fread(bytes, sizeof bytes, 1, r->stream) != 1 ||
         memcmp(bytes, signature, strlen(signature)) != 0)
         return FAIL(r, p, "this is not a PC2 file; export a point cache (.pc2), or OBJ files");
-    const unsigned char *words = bytes + sizeof signature;
-    if (integer_at(words, VERSION) != 1)
+    unpacker in = {.next = bytes + sizeof signature, .left = sizeof bytes - sizeof signature};
+    if (unpack_u32(&in) != 1)
         return FAIL(r, p, "this PC2 file is not of version 1, little-endian; export it again");
 
     pc2_header *h = &r->header;
-    *h = (pc2_header){integer_at(words, VERTEX_COUNT), integer_at(words, SAMPLE_COUNT),
-                      float_at(words, START), float_at(words, STEP)};
+    h->vertex_count = unpack_u32(&in);
+    h->start = unpack_float(&in);
+    h->step = unpack_float(&in);
+    h->sample_count = unpack_u32(&in);
     if (!h->vertex_count || !h->sample_count)
         return FAIL(r, p, "the cache has %u vertices and %u samples; export it again",
                     h->vertex_count, h->sample_count);
@@ -92,16 +82,19 @@ void pc2_reader_close(pc2_reader *r)
 bool pc2_read_sample(pc2_reader *r, uint32_t sample, double *positions, problem *p)
 {
     enum { BLOCK = 4096 };
-    unsigned char words[BLOCK * WORD];
+    char words[BLOCK * WORD];
+    unpacker in = {0};
     const pc2_header *h = &r->header;
     bool found = fseeko(r->stream, (off_t)(HEADER_SIZE + sample * sample_size(h)), SEEK_SET) == 0;
 
     size_t count = 3 * (size_t)h->vertex_count;
     for (size_t i = 0; i < count; i++) {
-        size_t wanted = count - i < BLOCK ? count - i : BLOCK;
-        if (i % BLOCK == 0 && (!found || fread(words, WORD, wanted, r->stream) != wanted))
-            return FAIL(r, p, "cannot read sample %u; check the file and its disk", sample);
-        positions[i] = float_at(words, i % BLOCK);
+        if (!in.left) {
+            in = (unpacker){.next = words, .left = WORD * (count - i < BLOCK ? count - i : BLOCK)};
+            if (!found || fread(words, in.left, 1, r->stream) != 1)
+                return FAIL(r, p, "cannot read sample %u; check the file and its disk", sample);
+        }
+        positions[i] = unpack_float(&in);
         if (!isfinite(positions[i]))
             return FAIL(r, p, "vertex %zu of frame %g is not a finite point; export it again",
                         i / 3, h->start + sample * h->step);

@@ -1,3 +1,4 @@
+// The `keys` and `pivot` of a pin or a collider.
 #include "app/scene/parts.h"
 
 #define IN_KEY(member) .offset = offsetof(tela_key, member)

@@ -3,7 +3,7 @@
 #include "app/io/obj_read.h"
 #include "app/io/pc2_read.h"
 #include "app/io/unreadable.h"
-#include "app/scene/fields.h"
+#include "app/scene/values.h"
 
 #include <errno.h>
 #include <float.h>

@@ -1,3 +1,4 @@
+// The items of `cloths`.
 #include "app/io/unreadable.h"
 #include "app/names.h"
 #include "app/scene/parts.h"

@@ -1,3 +1,4 @@
+// The items of `colliders`.
 #include "app/names.h"
 #include "app/scene/parts.h"
 

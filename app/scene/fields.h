@@ -6,9 +6,6 @@
 
 #include <stdint.h>
 
-// Far beyond any cloth, and small enough that products of a few such numbers fit a float.
-#define LARGEST_NUMBER 1e12
-
 typedef struct loader {
     arena *memory;      // the scene's
     arena *scratch;     // lasts until the scene is loaded
@@ -36,8 +33,6 @@ typedef struct range {
     double min, max;
     const char *text; // follows "must be"
 } range;
-
-extern const range positive, not_negative, zero_to_one, frame_rate;
 
 // A table ends with a field that has no key. Fields are read in the table's order.
 struct field {
@@ -67,20 +62,14 @@ void *allocate_items(const entry *list, size_t item_size, uint32_t *count);
 // Keeps the entry's FILE:LINE for later messages.
 bool keep_source(const entry *e, const char **source);
 
-// Each comment gives the type of the target.
-reader read_section;        // the struct that the field's own table describes
-reader read_number;         // double
-reader read_whole;          // uint32_t
-reader read_number_or_auto; // double; `auto` is 0
-reader read_whole_or_auto;  // uint32_t; `auto` is 0
-reader read_vector;         // double[3]
-reader read_pair;           // double[2], from a list, or from one number for both
-reader read_whole_pair;     // uint32_t[2], likewise
-reader read_bool;           // bool
-reader read_switch;         // tela_switch
-reader read_choice;         // an enumeration
-reader read_text;           // const char *, in the scene's memory
-reader read_name;           // likewise, and usable as a file name
-reader read_path;           // likewise, and usable from the working folder
+// Reads a map into the struct that the field's own table describes.
+reader read_section;
+
+// "'KEY' must be WANTED, not ...". Always false.
+bool reject_kind(const entry *e, const char *wanted);
+
+// Word processors and web pages put in dashes, quotes and spaces that pass for the plain ones.
+bool is_ascii(const char *text);
+#define RETYPE "retype it, as it has a character that is not plain ASCII"
 
 #endif

@@ -1,3 +1,4 @@
+// A `material`: a preset's name, or a map.
 #include "app/names.h"
 #include "app/scene/parts.h"
 

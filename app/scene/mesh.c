@@ -2,41 +2,9 @@
 
 #include "app/embedded.h"
 #include "app/names.h"
+#include "app/scene/values.h"
 
 #include <string.h>
-
-// ---- Grids -------------------------------------------------------------------------------------
-
-bool scene_mesh_make_grid(scene_mesh *m, const scene_grid *g, loader *l)
-{
-    uint32_t nu = g->particles[0], nv = g->particles[1];
-    uint32_t vertex_count = nu * nv, triangle_count = 2 * (nu - 1) * (nv - 1);
-    double *positions = ARENA_NEW(l->memory, double, 3 * (size_t)vertex_count);
-    double *uvs = ARENA_NEW(l->memory, double, 2 * (size_t)vertex_count);
-    uint32_t *triangles = ARENA_NEW(l->memory, uint32_t, 3 * (size_t)triangle_count);
-    if (!positions || !uvs || !triangles)
-        return OUT_OF_MEMORY(l->problem);
-    m->mesh = (tela_mesh){positions, vertex_count, triangles, triangle_count,
-                          uvs,       vertex_count, triangles};
-
-    for (uint32_t j = 0; j < nv; j++)
-        for (uint32_t i = 0; i < nu; i++) {
-            double u = i / (nu - 1.0), v = j / (nv - 1.0);
-            *positions++ = g->size[0] * (u - 0.5);
-            *positions++ = 0;
-            *positions++ = g->size[1] * (v - 0.5);
-            *uvs++ = u;
-            *uvs++ = 1 - v; // against Z, so that a print seen from above is not mirrored
-        }
-    for (uint32_t j = 0; j + 1 < nv; j++)
-        for (uint32_t i = 0; i + 1 < nu; i++) {
-            uint32_t a = j * nu + i, opposite = a + nu + 1;
-            uint32_t cell[] = {a, opposite, a + 1, a, a + nu, opposite};
-            memcpy(triangles, cell, sizeof cell);
-            triangles += COUNT_OF(cell);
-        }
-    return true;
-}
 
 // ---- Files -------------------------------------------------------------------------------------
 
@@ -112,6 +80,8 @@ static bool select_group(selection *s, const scene_mesh *m, const entry *group)
     }
     return found || reject_unknown_group(m, group);
 }
+
+// ---- Loading ------------------------------------------------------------------------------------
 
 // Positions or UVs, without those that were not chosen.
 typedef struct kept_points {
@@ -197,11 +167,28 @@ void scene_mesh_free(scene_mesh *m)
     obj_free(&m->file);
 }
 
+// ---- Parts of a cloth ---------------------------------------------------------------------------
+
 bool scene_mesh_read_vertex(const scene_mesh *m, const entry *e, uint32_t *vertex)
 {
     return read_whole(e, vertex) && (*vertex < m->mesh.vertex_count ||
                                      REJECT(e, "the cloth has no vertex %u; choose from 0 to %u",
                                             *vertex, m->mesh.vertex_count - 1));
+}
+
+bool scene_mesh_read_vertices(const scene_mesh *m, const entry *list, const uint32_t **vertices,
+                              uint32_t *count)
+{
+    uint32_t *listed = allocate_items(list, sizeof *listed, count);
+    if (!listed)
+        return false;
+    *vertices = listed;
+    for (uint32_t i = 0; i < *count; i++) {
+        entry item = entry_item(list, i);
+        if (!scene_mesh_read_vertex(m, &item, &listed[i]))
+            return false;
+    }
+    return true;
 }
 
 // Selects a group within a cloth, and gives room for `most` indices. NULL on failure.
@@ -219,8 +206,8 @@ static uint32_t *select_part(selection *s, const scene_mesh *m, const entry *gro
     return chosen;
 }
 
-bool scene_mesh_select(const scene_mesh *m, const entry *group, const uint32_t **vertices,
-                       uint32_t *count)
+bool scene_mesh_select_vertices(const scene_mesh *m, const entry *group, const uint32_t **vertices,
+                                uint32_t *count)
 {
     selection s;
     uint32_t *chosen = select_part(&s, m, group, m->mesh.vertex_count);

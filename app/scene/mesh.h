@@ -21,12 +21,14 @@ bool scene_mesh_make_grid(scene_mesh *m, const scene_grid *g, loader *l);
 bool scene_mesh_load(scene_mesh *m, const entry *owner); // by the owner's `mesh` and `group`
 void scene_mesh_free(scene_mesh *m);
 
-// Reads the number of one of the mesh's vertices.
+// These read the number of one of the mesh's vertices, and a list of such numbers.
 bool scene_mesh_read_vertex(const scene_mesh *m, const entry *e, uint32_t *vertex);
+bool scene_mesh_read_vertices(const scene_mesh *m, const entry *list, const uint32_t **vertices,
+                              uint32_t *count);
 
 // The vertices of the mesh that the faces of a group use, in order.
-bool scene_mesh_select(const scene_mesh *m, const entry *group, const uint32_t **vertices,
-                       uint32_t *count);
+bool scene_mesh_select_vertices(const scene_mesh *m, const entry *group, const uint32_t **vertices,
+                                uint32_t *count);
 
 // The triangles of the mesh that are in a group, in order.
 bool scene_mesh_select_faces(const scene_mesh *m, const entry *group, const uint32_t **triangles,

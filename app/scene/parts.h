@@ -2,9 +2,9 @@
 #ifndef APP_SCENE_PARTS_H
 #define APP_SCENE_PARTS_H
 
-#include "app/scene/fields.h"
 #include "app/scene/mesh.h"
 #include "app/scene/scene.h"
+#include "app/scene/values.h"
 
 // Each comment gives the type of the target.
 reader read_cloths;    // scene
@@ -19,8 +19,6 @@ reader read_box;       // scene_box
 bool read_pins(const entry *pins, const scene_mesh *mesh, scene_cloth *cloth);
 bool read_regions(const entry *regions, const scene_mesh *mesh, scene_cloth *cloth);
 bool read_seams(const entry *list, const scene_mesh *mesh, scene_cloth *cloth);
-bool read_vertices(const entry *list, const scene_mesh *mesh, const uint32_t **vertices,
-                   uint32_t *count);
 
 // Once the cloths and colliders are read, finds the collider that each attached pin names.
 bool attach_pins(scene *s, problem *p);

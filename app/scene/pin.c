@@ -1,3 +1,4 @@
+// A cloth's `pins`, and the colliders to which they are attached.
 #include "app/names.h"
 #include "app/scene/parts.h"
 
@@ -41,8 +42,8 @@ static bool read_pin(const entry *e, const scene_mesh *mesh, scene_pin *pin)
     entry choice = entry_child(e, selector_names[selector]);
     bool chosen =
         selector == BY_VERTICES
-            ? read_vertices(&choice, mesh, &pin->def.vertices, &pin->def.vertex_count)
-            : scene_mesh_select(mesh, &choice, &pin->def.vertices, &pin->def.vertex_count);
+            ? scene_mesh_read_vertices(mesh, &choice, &pin->def.vertices, &pin->def.vertex_count)
+            : scene_mesh_select_vertices(mesh, &choice, &pin->def.vertices, &pin->def.vertex_count);
     if (chosen && pin->def.vertex_count == 0)
         return REJECT(&choice,
                       "the pin selects no vertex of this cloth; choose some, or remove it");

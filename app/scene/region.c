@@ -1,3 +1,4 @@
+// A cloth's `regions`, and the faces that each has.
 #include "app/names.h"
 #include "app/scene/parts.h"
 
@@ -27,7 +28,7 @@ static bool read_region(const entry *e, const scene_mesh *mesh, scene_region *re
     region->selector = (scene_selector)selector;
     entry choice = entry_child(e, selector_names[selector]);
     if (selector == BY_VERTICES)
-        return read_vertices(&choice, mesh, &region->vertices, &region->vertex_count);
+        return scene_mesh_read_vertices(mesh, &choice, &region->vertices, &region->vertex_count);
     return selector == BY_BOX || scene_mesh_select_faces(mesh, &choice, &region->def.triangles,
                                                          &region->def.triangle_count);
 }

@@ -4,107 +4,17 @@
 #include "app/io/unreadable.h"
 #include "app/names.h"
 #include "app/scene/checksum.h"
+#include "app/scene/listing.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
-
-// A failure is kept here, to be checked once at the end.
-typedef struct listing {
-    setting_list *list;
-    problem *problem;
-    bool failed;
-} listing;
-
-// Such as "cloths.0.".
-typedef struct place {
-    listing *listing;
-    char path[96];
-} place;
-
-static place item_of(const place *at, const char *key, uint32_t index)
-{
-    place item = {.listing = at->listing};
-    snprintf(item.path, sizeof item.path, "%.64s%.16s.%u.", at->path, key, index);
-    return item;
-}
-
-// ---- Values ------------------------------------------------------------------------------------
-
-static void put_text(const place *at, const char *key, const char *value)
-{
-    listing *l = at->listing;
-    scene_setting s = {arena_printf(&l->list->memory, "%s%s", at->path, key),
-                       arena_copy_text(&l->list->memory, value)};
-    if (!s.key || !s.value || !ARRAY_PUSH(&l->list->settings, s))
-        l->failed = !OUT_OF_MEMORY(l->problem);
-}
-
-typedef struct number_text {
-    char text[32];
-} number_text;
-
-// Fifteen digits give back what people type, and seventeen any double.
-static number_text spell(double x)
-{
-    number_text n;
-    snprintf(n.text, sizeof n.text, "%.15g", x == 0 ? 0 : x);
-    if (strtod(n.text, NULL) != x)
-        snprintf(n.text, sizeof n.text, "%.17g", x);
-    return n;
-}
-
-static void put_number(const place *at, const char *key, double x)
-{
-    put_text(at, key, spell(x).text);
-}
-
-// For a number that stands for `word` when it is 0.
-static void put_number_or(const place *at, const char *key, double x, const char *word)
-{
-    put_text(at, key, x == 0 ? word : spell(x).text);
-}
-
-static void put_pair(const place *at, const char *key, const double x[2])
-{
-    char text[128];
-    snprintf(text, sizeof text, "[%s, %s]", spell(x[0]).text, spell(x[1]).text);
-    put_text(at, key, text);
-}
-
-static void put_vector(const place *at, const char *key, const double x[3])
-{
-    char text[128];
-    snprintf(text, sizeof text, "[%s, %s, %s]", spell(x[0]).text, spell(x[1]).text,
-             spell(x[2]).text);
-    put_text(at, key, text);
-}
-
-static void put_bool(const place *at, const char *key, bool value)
-{
-    put_text(at, key, value ? "true" : "false");
-}
-
-static void put_checksum(const place *at, const char *key, size_t count, const char *things,
-                         uint64_t sum)
-{
-    char text[128];
-    snprintf(text, sizeof text, "checksum %016" PRIx64 " (%s: %zu)", sum, things, count);
-    put_text(at, key, text);
-}
-
-static void put_indices(const place *at, const char *key, const uint32_t *indices, size_t count,
-                        const char *things)
-{
-    put_checksum(at, key, count, things, checksum_indices(0, indices, count));
-}
 
 // ---- Parts that recur --------------------------------------------------------------------------
 
-static void put_mesh(const place *at, const tela_mesh *m, bool positions_count)
+static void put_mesh(const place *at, const tela_mesh *m, bool with_positions)
 {
     size_t corners = 3 * (size_t)m->triangle_count;
     uint64_t sum = checksum_indices(0, m->triangles, corners);
-    if (positions_count)
+    if (with_positions)
         sum = checksum_numbers(sum, m->positions, 3 * (size_t)m->vertex_count);
     if (m->uvs)
         sum = checksum_numbers(checksum_indices(sum, m->uv_triangles, corners), m->uvs,
@@ -152,7 +62,7 @@ static void put_box(const place *at, const scene_box *box)
 
 static void put_pin(const place *at, const scene_pin *pin)
 {
-    if (pin->has_box)
+    if (pin->selector == BY_BOX)
         put_box(at, &pin->box);
     else
         put_indices(at, selector_names[pin->selector], pin->def.vertices, pin->def.vertex_count,
@@ -181,9 +91,10 @@ static void put_texture(const place *at, const scene_cloth *cloth)
 {
     byte_array bytes = {0};
     int error = read_file(cloth->texture, INT_MAX, &bytes);
-    if (error)
-        at->listing->failed = !reject_unreadable(cloth->source, "texture", cloth->texture, error,
-                                                 at->listing->problem);
+    if (error) {
+        reject_unreadable(cloth->source, "texture", cloth->texture, error, at->listing->problem);
+        at->listing->failed = true;
+    }
     uint64_t sum = 0;
     for (size_t i = 0; i < bytes.count; i++)
         sum = checksum_word(sum, (unsigned char)bytes.items[i]);
@@ -253,7 +164,7 @@ static void put_shape(const place *at, const scene_collider *collider)
         put_number(at, "capsule.radius", def->radius);
         break;
     case TELA_MESH:
-        put_mesh(at, &def->mesh, !collider->cache.path);
+        put_mesh(at, &def->mesh, !collider->cache.path); // a cache replaces the positions
         break;
     }
 }

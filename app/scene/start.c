@@ -1,11 +1,6 @@
 // Hands a scene to the library.
 #include "app/scene/scene.h"
 
-#include <math.h>
-
-// So that a box drawn exactly to an edge of the cloth holds it, despite rounding in the placement.
-#define BOX_SLACK 1e-9
-
 bool library_call(tela_sim *sim, tela_status status, const char *source, problem *p)
 {
     if (status == TELA_OK)
@@ -15,27 +10,6 @@ bool library_call(tela_sim *sim, tela_status status, const char *source, problem
     if (status == TELA_INVALID)
         return BAD_INPUT(p, "%s: %s", source, tela_message(sim));
     return RUN_FAILED(p, "%s: %s", source, tela_message(sim));
-}
-
-scene_box mesh_bounds(const tela_mesh *mesh)
-{
-    scene_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-    for (size_t corner = 0; corner < 3 * (size_t)mesh->triangle_count; corner++) {
-        const double *x = mesh->positions + 3 * (size_t)mesh->triangles[corner];
-        for (int k = 0; k < 3; k++) {
-            box.min[k] = fmin(box.min[k], x[k]);
-            box.max[k] = fmax(box.max[k], x[k]);
-        }
-    }
-    return box;
-}
-
-bool scene_box_holds(const scene_box *box, const double x[3])
-{
-    for (int k = 0; k < 3; k++)
-        if (x[k] < box->min[k] - BOX_SLACK || x[k] > box->max[k] + BOX_SLACK)
-            return false;
-    return true;
 }
 
 // What the pins and regions of one cloth choose from.
