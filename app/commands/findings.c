@@ -1,8 +1,11 @@
 #include "app/commands/findings.h"
 
+#include "app/scene/strain.h"
+
 #include <math.h>
 
 #define LARGEST_LIKELY_CLOTH 20.0 // m
+#define MUCH_OF_A_CLOTH 0.2       // of its faces
 
 static void print_repairs(FILE *out, const scene_cloth *cloth, const tela_cloth_info *info)
 {
@@ -48,6 +51,37 @@ static void warn_of_size(const scene_cloth *cloth, const tela_mesh *placed)
                 cloth->source, cloth->name, across);
 }
 
+static void warn_of_seams(const scene_cloth *cloth, const tela_cloth_info *info)
+{
+    if (cloth->lost_stitches)
+        fprintf(stderr,
+                "%s: warning: '%s' is not sewn by %u 'l' line%s to a fork or to another group; "
+                "join the two sides of a seam directly, and keep both in one cloth\n",
+                cloth->source, cloth->name, cloth->lost_stitches,
+                cloth->lost_stitches == 1 ? "" : "s");
+    if (info->stitches_left_out)
+        fprintf(stderr,
+                "%s: warning: '%s' has %u stitch%s left out that would collapse an edge, so a seam "
+                "may pucker; give both its sides the same number of vertices\n",
+                cloth->source, cloth->name, info->stitches_left_out,
+                info->stitches_left_out == 1 ? "" : "es");
+}
+
+static bool warn_of_pattern(const scene_cloth *cloth, tela_sim *sim, tela_id id, problem *p)
+{
+    double share = 0;
+    if (cloth->def.rest == TELA_REST_PATTERN && !measure_strained_share(cloth, sim, id, &share, p))
+        return false;
+    if (share > MUCH_OF_A_CLOTH)
+        fprintf(
+            stderr,
+            "%s: warning: %.0f%% of '%s' starts strained by more than %.0f%%, as its UVs do not "
+            "have the mesh's lengths; %sunwrap it without stretch, or use 'rest: shape'\n",
+            cloth->source, 100 * share, cloth->name, 100 * FITTING_STRAIN,
+            cloth->def.pattern_scale > 0 ? "check 'pattern_scale', " : "");
+    return true;
+}
+
 crossings_text describe_crossings(const tela_frame_stats *stats)
 {
     const double *x = stats->crossing_place;
@@ -69,6 +103,9 @@ bool report_findings(FILE *out, const scene *s, tela_sim *sim, problem *p)
         if (out)
             print_repairs(out, cloth, &info);
         warn_of_size(cloth, &view.mesh);
+        warn_of_seams(cloth, &info);
+        if (!warn_of_pattern(cloth, sim, id, p))
+            return false;
     }
 
     for (uint32_t i = 0; i < s->collider_count; i++) {

@@ -6,8 +6,8 @@
 
 #include <stdio.h>
 
-// One line to `out`, unless it is NULL, for each cloth that was repaired. Warnings, of crossings,
-// of cloth that is probably not in metres and of a cache that is far from its mesh, go to stderr.
+// One line to `out`, unless it is NULL, for each cloth that was repaired. Warnings go to stderr: of
+// crossings, units, seams, a pattern that does not fit, and a cache that is far from its mesh.
 bool report_findings(FILE *out, const scene *s, tela_sim *sim, problem *p);
 
 // "N crossings, one at [X, Y, Z]"

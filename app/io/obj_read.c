@@ -306,6 +306,7 @@ static bool parse_names(parser *in, open_spans *open, bool is_list)
     if (words > (is_list ? 1 : 0) && !begin_span(in, whole))
         return false;
     open->end = in->obj->spans.count;
+    in->obj->has_groups |= is_list && words;
     return true;
 }
 

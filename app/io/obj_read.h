@@ -22,6 +22,7 @@ typedef struct obj_file {
     size_t triangle_count;
     ARRAY(uint32_t) segments; // the two ends of each piece of the `l` lines
     ARRAY(obj_span) spans;
+    bool has_groups; // whether any `g` line has a name
     arena memory;
 } obj_file;
 

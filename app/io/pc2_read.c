@@ -62,7 +62,9 @@ bool pc2_reader_open(pc2_reader *r, const char *path, const char *source, proble
     if (stat(path, &status) != 0)
         return reject_unreadable(source, "cache", path, errno, p);
     if (!S_ISREG(status.st_mode))
-        return BAD_INPUT(p, "%s: the cache %s is not a file; name a PC2 file, or body_%%04d.obj",
+        return BAD_INPUT(p,
+                         "%s: the cache %s is not a file; name a PC2 file, or numbered OBJ "
+                         "files as body%%d.obj for body1.obj",
                          source, path);
     r->stream = fopen(path, "rb");
     if (!r->stream)

@@ -4,7 +4,9 @@
 #include "app/names.h"
 #include "app/scene/values.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 // ---- Files -------------------------------------------------------------------------------------
 
@@ -53,16 +55,49 @@ static void select_span(selection *s, const obj_file *file, const obj_span *span
     }
 }
 
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static bool contains(const char *name, const char *word)
+{
+    for (size_t length = strlen(word); *name; name++)
+        if (strncasecmp(name, word, length) == 0)
+            return true;
+    return false;
+}
+
+// Exporters put the object's name before a material's, so a name that contains the word is a
+// likelier guess than one that is spelt much like it.
 static bool reject_unknown_group(const scene_mesh *m, const entry *group)
 {
-    suggestion s = {.word = group->node->text};
-    for (size_t i = 0; i < m->file.spans.count; i++) {
-        const obj_span *span = &m->file.spans.items[i];
-        if (span->end_triangle > span->first_triangle)
-            suggestion_offer(&s, span->name);
+    const obj_file *file = &m->file;
+    const char **names = ARENA_NEW(group->loader->scratch, const char *, file->spans.count);
+    if (!names)
+        return OUT_OF_MEMORY(group->loader->problem);
+    size_t count = 0;
+    for (size_t i = 0; i < file->spans.count; i++)
+        if (file->spans.items[i].end_triangle > file->spans.items[i].first_triangle)
+            names[count++] = file->spans.items[i].name;
+    qsort((void *)names, count, sizeof *names, compare_names);
+
+    suggestion all = {.word = group->node->text}, containing = all;
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && strcmp(names[i - 1], names[i]) == 0)
+            continue;
+        suggestion_offer(&all, names[i]);
+        if (contains(names[i], all.word))
+            suggestion_offer(&containing, names[i]);
     }
-    return REJECT(group, "%s has no faces under an 'o' or 'g' named '%.60s'; %s", m->path, s.word,
-                  s.nearest ? suggestion_text(&s) : "export the mesh with its groups");
+    if (containing.nearest) {
+        all.nearest = containing.nearest;
+        all.distance = containing.distance;
+    }
+    const char *hint = "; the file has no 'g' lines, so export it with its groups (in Blender, "
+                       "tick Vertex Groups or Material Groups)";
+    return REJECT(group, "%s has no faces under an 'o' or 'g' named '%.60s'; %s%s", m->path,
+                  all.word, suggestion_text(&all), file->has_groups ? "" : hint);
 }
 
 static bool select_group(selection *s, const scene_mesh *m, const entry *group)

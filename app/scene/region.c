@@ -4,6 +4,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 #define IN_REGION(member) .offset = offsetof(scene_region, member)
 
@@ -46,4 +47,25 @@ bool read_regions(const entry *regions, const scene_mesh *mesh, scene_cloth *clo
             return false;
     }
     return true;
+}
+
+uint32_t scene_region_faces(const scene_region *region, const tela_mesh *given,
+                            const double *placed, bool *is_chosen, uint32_t *faces)
+{
+    if (region->selector == BY_GROUP) {
+        memcpy(faces, region->def.triangles, region->def.triangle_count * sizeof *faces);
+        return region->def.triangle_count;
+    }
+    for (size_t i = 0; i < given->vertex_count; i++)
+        is_chosen[i] = region->selector == BY_BOX && scene_box_holds(&region->box, placed + 3 * i);
+    for (uint32_t i = 0; i < region->vertex_count; i++)
+        is_chosen[region->vertices[i]] = true;
+
+    uint32_t count = 0;
+    for (uint32_t t = 0; t < given->triangle_count; t++) {
+        const uint32_t *corners = given->triangles + 3 * (size_t)t;
+        if (is_chosen[corners[0]] && is_chosen[corners[1]] && is_chosen[corners[2]])
+            faces[count++] = t;
+    }
+    return count;
 }

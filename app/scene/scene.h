@@ -36,6 +36,11 @@ typedef struct scene_region {
     scene_box box;
 } scene_region;
 
+// Lists the region's triangles in `faces`, and counts them. `placed` has the positions of the given
+// mesh once it is placed, and `is_chosen` is scratch, with room for each vertex.
+uint32_t scene_region_faces(const scene_region *region, const tela_mesh *given,
+                            const double *placed, bool *is_chosen, uint32_t *faces);
+
 typedef struct scene_grid {
     double size[2];
     uint32_t particles[2];
@@ -53,7 +58,8 @@ typedef struct scene_cloth {
     uint32_t pin_count;
     scene_region *regions;
     uint32_t region_count;
-    uint32_t ignored_lines; // pieces of its file's `l` lines with an end in none of its faces
+    uint32_t ignored_lines; // pieces of its file's `l` lines that are in no stitch
+    uint32_t lost_stitches; // lines from its faces that fork, or that end on another group's
 } scene_cloth;
 
 typedef struct scene_collider {

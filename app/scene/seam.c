@@ -1,4 +1,5 @@
 // Seams: the pairs that a scene lists, and the `l` lines of the cloth's OBJ file.
+#include "app/scene/lines.h"
 #include "app/scene/parts.h"
 
 static bool read_pair_of_vertices(const entry *e, const scene_mesh *mesh, uint32_t pair[2])
@@ -12,31 +13,6 @@ static bool read_pair_of_vertices(const entry *e, const scene_mesh *mesh, uint32
     }
     return pair[0] != pair[1] ||
            REJECT(e, "vertex %u is sewn to itself; give two different vertices", pair[0]);
-}
-
-// A line belongs to a cloth by its ends, and not by the group under which it is written: exporters
-// put an object's lines after the last of its groups, or in a group of their own.
-static bool add_lines(const scene_mesh *m, uint32_t *seams, scene_cloth *cloth, loader *l)
-{
-    bool *in_face = ARENA_NEW(l->scratch, bool, m->mesh.vertex_count);
-    if (!in_face)
-        return OUT_OF_MEMORY(l->problem);
-    for (size_t corner = 0; corner < 3 * (size_t)m->mesh.triangle_count; corner++)
-        in_face[m->mesh.triangles[corner]] = true;
-
-    for (size_t i = 0; i < m->file.segments.count; i += 2) {
-        uint32_t a = m->vertex_numbers[m->file.segments.items[i]];
-        uint32_t b = m->vertex_numbers[m->file.segments.items[i + 1]];
-        if (a == b)
-            continue; // of another group, or without length
-        if (a == LEFT_OUT || b == LEFT_OUT || !in_face[a] || !in_face[b]) {
-            cloth->ignored_lines++;
-            continue;
-        }
-        seams[2 * (size_t)cloth->def.seam_count] = a;
-        seams[2 * (size_t)cloth->def.seam_count++ + 1] = b;
-    }
-    return true;
 }
 
 bool read_seams(const entry *list, const scene_mesh *mesh, scene_cloth *cloth)
@@ -56,5 +32,5 @@ bool read_seams(const entry *list, const scene_mesh *mesh, scene_cloth *cloth)
         if (!read_pair_of_vertices(&item, mesh, seams + 2 * i))
             return false;
     }
-    return !mesh->file.segments.count || add_lines(mesh, seams, cloth, l);
+    return !mesh->file.segments.count || sew_lines(mesh, seams, cloth, l);
 }

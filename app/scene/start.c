@@ -47,31 +47,13 @@ static bool add_pin(const chooser *c, const scene_pin *pin)
     return library_call(c->sim, tela_add_pin(c->sim, &def, NULL), pin->source, c->problem);
 }
 
-static uint32_t choose_faces(const chooser *c, const scene_region *region)
-{
-    for (size_t i = 0; i < c->given->vertex_count; i++)
-        c->is_chosen[i] = region->selector == BY_BOX &&
-                          scene_box_holds(&region->box, c->placed.positions + 3 * i);
-    for (uint32_t i = 0; i < region->vertex_count; i++)
-        c->is_chosen[region->vertices[i]] = true;
-
-    uint32_t count = 0;
-    for (uint32_t t = 0; t < c->given->triangle_count; t++) {
-        const uint32_t *corners = c->given->triangles + 3 * (size_t)t;
-        if (c->is_chosen[corners[0]] && c->is_chosen[corners[1]] && c->is_chosen[corners[2]])
-            c->chosen[count++] = t;
-    }
-    return count;
-}
-
 static bool add_region(const chooser *c, const scene_region *region)
 {
     tela_region_def def = region->def;
     def.cloth = c->cloth;
-    if (region->selector != BY_GROUP) {
-        def.triangles = c->chosen;
-        def.triangle_count = choose_faces(c, region);
-    }
+    def.triangles = c->chosen;
+    def.triangle_count =
+        scene_region_faces(region, c->given, c->placed.positions, c->is_chosen, c->chosen);
     if (def.triangle_count)
         return library_call(c->sim, tela_add_region(c->sim, &def), region->source, c->problem);
     if (region->selector == BY_BOX)

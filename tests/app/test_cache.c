@@ -106,6 +106,7 @@ TEST(faults_are_found_before_the_run)
     save_pc2("m.pc2", (pc2_header){4, 2, 1, 1}, (float[24]){[22] = NAN});
     assert_refused(SCENE("cache: m.pc2"), "vertex 3 of frame 2 is not a finite point");
     assert_refused(SCENE("cache: s.yaml"), "this is not a PC2 file");
+    assert_refused(SCENE("cache: ."), "as body%d.obj for body1.obj");
     assert_refused(SCENE("cache: absent.pc2"), "s.yaml:4: cannot read the cache absent.pc2");
     assert_refused(SCENE("cache_fps: 24"), "'cache_fps' is only for a collider with a 'cache'");
 

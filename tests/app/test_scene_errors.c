@@ -98,6 +98,22 @@ TEST(files_and_groups_must_exist)
     assert_refused("cloths: [{mesh: m.obj, group: Skirt}]\n", "did you mean 'skirt'?");
 }
 
+#define CORNERS "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
+
+TEST(a_wrong_group_gets_the_likeliest_name)
+{
+    save_text("m.obj", CORNERS "o Tunic\ng off\nf 1 2 3\ng Tunic_Waist\nf 1 2 3\ng off\nf 1 2 3\n"
+                               "g wrist\nf 1 2 3\ng waist\n");
+    assert_string_equal(
+        refusal("cloths: [{mesh: m.obj, pins: [{group: waist}]}]\n", NULL),
+        "s.yaml:1: m.obj has no faces under an 'o' or 'g' named 'waist'; the nearest "
+        "is 'Tunic_Waist' (of Tunic, Tunic_Waist, off, wrist)");
+    save_text("m.obj", CORNERS "o Tunic\ng\nf 1 2 3\n");
+    assert_refused(NULL, "(of Tunic); the file has no 'g' lines");
+    save_text("m.obj", CORNERS "f 1 2 3\n");
+    assert_refused(NULL, "tick Vertex Groups or Material Groups");
+}
+
 TEST(slips_of_typing_are_named)
 {
     assert_refused(CLOTH "  scale: 0,5\n", "s.yaml:3: 'scale' is '0,5', with a decimal comma");
@@ -232,6 +248,7 @@ int main(void)
         SANDBOXED(attachments_are_checked),
         SANDBOXED(seams_and_regions_are_checked),
         SANDBOXED(files_and_groups_must_exist),
+        SANDBOXED(a_wrong_group_gets_the_likeliest_name),
         SANDBOXED(slips_of_typing_are_named),
         SANDBOXED(overrides_are_checked_like_the_file),
         SANDBOXED(limits_are_named),
