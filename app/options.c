@@ -58,7 +58,13 @@ static bool parse_override(const option_use *use)
 
 static bool parse_output(const option_use *use)
 {
-    use->options->output = use->value;
+    // Without the slash that a shell's completion adds, as names are joined to it.
+    int length = (int)strlen(use->value);
+    while (length > 1 && use->value[length - 1] == '/')
+        length--;
+    use->options->output = arena_printf(&use->options->memory, "%.*s", length, use->value);
+    if (!use->options->output)
+        return OUT_OF_MEMORY(use->problem);
     return *use->value || REFUSE(use, "%s", "the name is empty; give a folder");
 }
 

@@ -2,18 +2,21 @@
 
 #include "app/commands/findings.h"
 #include "app/io/matrix_market.h"
+#include "app/run/claims.h"
 #include "app/run/keeper.h"
 #include "app/run/progress.h"
 #include "app/run/share.h"
 #include "app/run/stop.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 typedef struct run {
     const options *options;
     double start_s;
     scene scene;
     output_folder folder;
+    claim_list claims;
     tela_sim *sim;
     tela_frame_stats stats; // of the last frame
     frame_writer frames;
@@ -32,23 +35,25 @@ static bool call(const run *r, tela_status status, problem *p)
 static bool check_folder(run *r, folder_hold how, problem *p)
 {
     const options *o = r->options;
-    char earlier[NAME_MAX + 1];
-    if (!folder_take(&r->folder, how, p) || !folder_find_earlier(&r->folder, earlier, p))
+    file_name earlier;
+    if (!folder_take(&r->folder, how, p) || !folder_find_earlier(&r->folder, &earlier, p))
         return false;
-    if (*earlier && !o->overwrite && !o->resume)
+    if (*earlier.text && !o->overwrite && !o->resume)
         return BAD_INPUT(p,
                          "%s: holds an earlier run (%s); add --overwrite or --resume, or give -o "
                          "another folder",
-                         o->output, earlier);
+                         o->output, earlier.text);
     return true;
 }
 
-// Everything that can find fault with the input, before anything is written.
+// Everything that can find fault with the input, before anything is written. A checkpoint vouches
+// for its run's files, so with --resume the claims wait until none has been found.
 static bool prepare(run *r, problem *p)
 {
     const options *o = r->options;
     if (!options_check_output(o, "run", p) || !scene_load(&r->scene, &o->scene, p) ||
-        !check_folder(r, HOLD_IF_USED, p))
+        !check_folder(r, HOLD_IF_USED, p) || !list_claims(&r->claims, o, &r->scene, p) ||
+        (!o->resume && !folder_check_claims(&r->folder, &r->claims, p)))
         return false;
     if (o->dump_frame > r->scene.frames)
         return BAD_INPUT(p, "--dump-system %u: the run ends at frame %u; choose an earlier frame",
@@ -61,22 +66,23 @@ static bool prepare(run *r, problem *p)
            call(r, tela_get_stats(r->sim, &r->stats), p) &&
            report_findings(o->quiet ? NULL : stderr, &r->scene, r->sim, p) &&
            frame_writer_open(&r->frames, o, &r->scene, r->sim, p) &&
-           frame_writer_check_names(&r->frames, &r->folder, p) &&
            keeper_open(&r->keeper, &r->record.info, p);
 }
 
 static bool start_afresh(run *r, problem *p)
 {
-    char earlier[NAME_MAX + 1];
-    if (!folder_find_earlier(&r->folder, earlier, p))
+    file_name earlier;
+    if (!folder_find_earlier(&r->folder, &earlier, p))
         return false;
-    if (*earlier && r->options->resume)
+    if (*earlier.text && r->options->resume)
         return BAD_INPUT(p,
                          "%s: cannot resume, as no checkpoint there can be used; start again with "
                          "--overwrite",
                          r->folder.path);
     r->record.tally.start_crossings = r->stats.crossings;
-    return folder_clear(&r->folder, p) && keeper_write_first(&r->keeper, &r->record.tally, p);
+    return folder_check_claims(&r->folder, &r->claims, p) && folder_clear(&r->folder, p) &&
+           folder_claim(&r->folder, &r->claims, p) &&
+           keeper_write_first(&r->keeper, &r->record.tally, p);
 }
 
 // No checkpoint is written between the end of the lead-in and frame 0's files.
@@ -92,7 +98,7 @@ static bool pick_up(run *r, problem *p)
         return false;
     if (!r->options->quiet)
         printf("Resuming %s frame %u\n", found_frame_0(r) ? "after" : "before", r->stats.frame);
-    return folder_remove(&r->folder, RUN_FILE, p) &&
+    return folder_claim(&r->folder, &r->claims, p) && folder_remove(&r->folder, RUN_FILE, p) &&
            folder_remove_frames(&r->folder, found_frame_0(r) ? r->stats.frame + 1 : 0, p);
 }
 
@@ -211,7 +217,7 @@ static bool run_frame(run *r, problem *p)
 
 static bool run_frames(run *r, problem *p)
 {
-    if (!frame_writer_begin(&r->frames, &r->folder, &r->keeper.found, p) ||
+    if (!frame_writer_begin(&r->frames, &r->keeper.found, p) ||
         (!found_frame_0(r) && !reach_frame_0(r, p)))
         return false;
 
@@ -272,6 +278,7 @@ int command_run(const options *o)
         print_outcome(&r);
 
     keeper_free(&r.keeper);
+    free(r.claims.items);
     folder_release(&r.folder);
     if (r.sim)
         tela_destroy(r.sim);

@@ -121,18 +121,6 @@ static uint32_t exchange(sweep *s, const case_result *result)
     return s->ok && s->next < s->end && !stop_is_asked() ? s->next++ : NO_CASE;
 }
 
-// One that cannot even start has failed like any other.
-static void start_case(sweep *s, uint32_t number)
-{
-    problem p;
-    if (case_start(&s->running, s->options, &s->plan, number, &s->team, &p))
-        return;
-    case_result *result = &s->running.result;
-    *result = (case_result){.number = number, .status = CASE_FAILED};
-    snprintf(result->error, sizeof result->error, "%.1000s", p.text);
-    problem_report(&p);
-}
-
 static void lead(sweep *s)
 {
     bool is_working = true;
@@ -147,7 +135,7 @@ static void lead(sweep *s)
             const uint32_t number = exchange(s, &s->running.result);
             is_working = number != NO_CASE;
             if (is_working)
-                start_case(s, number);
+                case_start(&s->running, s->options, &s->plan, number, &s->team);
         } else {
             pause_briefly();
         }
@@ -164,7 +152,7 @@ static void follow(sweep *s)
             pause_briefly();
         if (number == NO_CASE)
             return;
-        start_case(s, number);
+        case_start(&s->running, s->options, &s->plan, number, &s->team);
         while (!case_poll(&s->running))
             pause_briefly();
     }

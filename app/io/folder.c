@@ -1,6 +1,8 @@
 #define _GNU_SOURCE // for syncfs
 #include "app/io/folder.h"
 
+#include "app/io/stats_csv.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -10,68 +12,47 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-// Carries the lock, and lists the files that are named after cloths.
+// Carries the lock, and lists the names that have been claimed.
 #define LOCK_FILE ".tela"
 
-// ---- Names -------------------------------------------------------------------------------------
+// ---- Whose a file is ---------------------------------------------------------------------------
 
-static const struct {
-    const char *stem, *extension;
-} sequences[] = {
-    [FRAME_OBJ] = {"frame", "obj"},
-    [FRAME_PLY] = {"frame", "ply"},
-    [FRAME_PNG] = {"frame", "png"},
-    [COLLIDER_OBJ] = {"collider", "obj"},
-};
-
-static const char *const single_files[] = {
-    STATS_FILE,  RUN_FILE,        USD_FILE,         MATRIX_FILE,          RHS_FILE,
-    FILTER_FILE, CHECKPOINT_FILE, USD_SAMPLES_FILE, OLDER_CHECKPOINT_FILE};
-
-file_name sequence_file(sequence kind, uint32_t frame)
+static bool is_claimed(const output_folder *f, const char *name)
 {
-    file_name name;
-    snprintf(name.text, sizeof name.text, "%s_%05u.%s", sequences[kind].stem, frame,
-             sequences[kind].extension);
-    return name;
-}
-
-// Letter for letter, whether the file is finished or not.
-static bool matches(const char *name, const char *ours, size_t length)
-{
-    return strncmp(name, ours, length) == 0 &&
-           (!name[length] || strcmp(name + length, PARTIAL_SUFFIX) == 0);
-}
-
-static bool is_frame_from(const char *name, uint32_t first)
-{
-    const uint32_t frame = (uint32_t)strtoul(name + strcspn(name, "0123456789"), NULL, 10);
-    for (size_t kind = 0; kind < COUNT_OF(sequences); kind++) {
-        const file_name ours = sequence_file((sequence)kind, frame);
-        if (matches(name, ours.text, strlen(ours.text)))
-            return frame >= first;
+    const size_t length = strlen(name);
+    for (size_t line = 0, i = 0; i < f->claimed.count; i++) {
+        if (f->claimed.items[i] != '\n')
+            continue;
+        if (i - line == length && memcmp(f->claimed.items + line, name, length) == 0)
+            return true;
+        line = i + 1;
     }
     return false;
 }
 
-bool is_fixed_name(const char *name)
+// Whether any run could have written it, whatever its cloths were called.
+static bool has_fixed_name(const file_identity *file)
 {
-    for (size_t i = 0; i < COUNT_OF(single_files); i++)
-        if (matches(name, single_files[i], strlen(single_files[i])))
+    static const char *const names[] = {STATS_FILE,      RUN_FILE,         USD_FILE,
+                                        MATRIX_FILE,     RHS_FILE,         FILTER_FILE,
+                                        CHECKPOINT_FILE, USD_SAMPLES_FILE, OLDER_CHECKPOINT_FILE};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(file->first.text, names[i]) == 0)
             return true;
-    return is_frame_from(name, 0);
+    return file->is_frame;
 }
 
-static bool is_ours(const output_folder *f, const char *name)
+static bool is_ours(const output_folder *f, const file_identity *file)
 {
-    for (size_t line = 0, i = 0; i < f->named.count; i++) {
-        if (f->named.items[i] != '\n')
-            continue;
-        if (matches(name, f->named.items + line, i - line))
+    return is_claimed(f, file->first.text) || (f->has_unlisted_run && has_fixed_name(file));
+}
+
+static bool is_among(const claim_list *claims, const file_identity *file)
+{
+    for (size_t i = 0; i < claims->count; i++)
+        if (strcmp(claims->items[i].text, file->first.text) == 0)
             return true;
-        line = i + 1;
-    }
-    return is_fixed_name(name);
+    return false;
 }
 
 // ---- The lock ----------------------------------------------------------------------------------
@@ -97,10 +78,8 @@ static bool make_folders(const char *folder, problem *p)
     return true;
 }
 
-bool folder_take(output_folder *f, folder_hold how, problem *p)
+static bool take_lock(output_folder *f, folder_hold how, problem *p)
 {
-    if (f->is_held)
-        return true;
     char path[PATH_MAX];
     const bool makes = how != HOLD_IF_USED;
     if (!join_path(path, f->path, LOCK_FILE, p) || (makes && !make_folders(f->path, p)))
@@ -118,60 +97,71 @@ bool folder_take(output_folder *f, folder_hold how, problem *p)
                                f->path)
                    : RUN_FAILED(p, "%s: cannot lock: %s; give -o a folder on a disk that has locks",
                                 path, strerror(errno));
-    errno = read_file(path, SIZE_MAX, &f->named);
+    errno = read_file(path, SIZE_MAX, &f->claimed);
     return !errno || write_failed(path, p);
+}
+
+bool folder_take(output_folder *f, folder_hold how, problem *p)
+{
+    if (!f->is_held && !take_lock(f, how, p))
+        return false;
+    f->has_unlisted_run = !is_claimed(f, STATS_FILE) && stats_csv_is_in(f->path);
+    return true;
 }
 
 void folder_release(output_folder *f)
 {
     if (f->is_held)
         close(f->lock);
-    free(f->named.items);
+    free(f->claimed.items);
     *f = (output_folder){.path = f->path};
 }
 
 // ---- Its files ---------------------------------------------------------------------------------
 
-static bool is_partial(const char *name)
+// With no claims it finds a finished file of ours, and otherwise someone else's that they name.
+static bool find_file(const output_folder *f, const claim_list *claims, file_name *name, problem *p)
 {
-    const char *suffix = strrchr(name, '.');
-    return suffix && strcmp(suffix, PARTIAL_SUFFIX) == 0;
-}
-
-bool folder_find_earlier(const output_folder *f, char name[NAME_MAX + 1], problem *p)
-{
-    *name = '\0';
+    *name->text = '\0';
     DIR *listing = opendir(f->path);
     if (!listing)
         return errno == ENOENT || cannot_use(f->path, p);
-    for (const struct dirent *e; !*name && (e = readdir(listing));)
-        if (is_ours(f, e->d_name) && !is_partial(e->d_name))
-            snprintf(name, NAME_MAX + 1, "%s", e->d_name);
+    for (const struct dirent *e; !*name->text && (e = readdir(listing));) {
+        const file_identity file = identify_file(e->d_name);
+        if (is_ours(f, &file) ? !claims && !file.is_partial : claims && is_among(claims, &file))
+            snprintf(name->text, sizeof name->text, "%s", e->d_name);
+    }
     closedir(listing);
     return true;
 }
 
-bool folder_check_name(const output_folder *f, const char *name, problem *p)
+bool folder_find_earlier(const output_folder *f, file_name *name, problem *p)
 {
-    char path[PATH_MAX];
-    struct stat status;
-    if (!join_path(path, f->path, name, p))
-        return false;
-    return is_ours(f, name) || lstat(path, &status) != 0 ||
-           BAD_INPUT(p,
-                     "%s: tela did not write this file, and will not replace it; rename the "
-                     "cloth, or give -o another folder",
-                     path);
+    return find_file(f, NULL, name, p);
 }
 
-bool folder_add_name(output_folder *f, const char *name, problem *p)
+bool folder_check_claims(const output_folder *f, const claim_list *claims, problem *p)
 {
-    const size_t end = f->named.count;
-    if (is_ours(f, name))
-        return true;
-    if (!bytes_append(&f->named, name, strlen(name)) || !bytes_append(&f->named, "\n", 1))
-        return OUT_OF_MEMORY(p);
-    return append_whole(f->lock, end, f->named.items + end, f->named.count - end) ||
+    file_name name;
+    return find_file(f, claims, &name, p) &&
+           (!*name.text ||
+            BAD_INPUT(p,
+                      "%s/%s: tela did not write this file, and will not replace it; move it "
+                      "away, or give -o another folder",
+                      f->path, name.text));
+}
+
+bool folder_claim(output_folder *f, const claim_list *claims, problem *p)
+{
+    const size_t end = f->claimed.count;
+    for (size_t i = 0; i < claims->count; i++) {
+        const char *name = claims->items[i].text;
+        if (!is_claimed(f, name) &&
+            (!bytes_append(&f->claimed, name, strlen(name)) || !bytes_append(&f->claimed, "\n", 1)))
+            return OUT_OF_MEMORY(p);
+    }
+    f->has_unlisted_run = false;
+    return append_whole(f->lock, end, f->claimed.items + end, f->claimed.count - end) ||
            write_failed(f->path, p);
 }
 
@@ -190,9 +180,11 @@ static bool remove_files(const output_folder *f, bool all, uint32_t first_frame,
     if (!listing)
         return write_failed(f->path, p);
     bool removed = true;
-    for (const struct dirent *e; removed && (e = readdir(listing));)
-        if (all ? is_ours(f, e->d_name) : is_frame_from(e->d_name, first_frame))
+    for (const struct dirent *e; removed && (e = readdir(listing));) {
+        const file_identity file = identify_file(e->d_name);
+        if (is_ours(f, &file) && (all || (file.is_frame && file.frame >= first_frame)))
             removed = folder_remove(f, e->d_name, p);
+    }
     closedir(listing);
     return removed;
 }
@@ -202,13 +194,19 @@ bool folder_remove_frames(const output_folder *f, uint32_t first, problem *p)
     return remove_files(f, false, first, p);
 }
 
+static bool remove_if_ours(const output_folder *f, const char *name, problem *p)
+{
+    const file_identity file = identify_file(name);
+    return !is_ours(f, &file) || folder_remove(f, name, p);
+}
+
 // The checkpoints go first, so that none outlives the frames that it vouches for.
 bool folder_clear(output_folder *f, problem *p)
 {
-    if (!folder_remove(f, OLDER_CHECKPOINT_FILE, p) || !folder_remove(f, CHECKPOINT_FILE, p) ||
+    if (!remove_if_ours(f, OLDER_CHECKPOINT_FILE, p) || !remove_if_ours(f, CHECKPOINT_FILE, p) ||
         !remove_files(f, true, 0, p))
         return false;
-    f->named.count = 0;
+    f->claimed.count = 0;
     return ftruncate(f->lock, 0) == 0 || write_failed(f->path, p);
 }
 

@@ -1,36 +1,20 @@
-// The folder that a run writes to: the names of its files, which of them are ours, and its lock.
+// The folder that a run writes to: its lock, and which of its files are ours. A run claims its
+// names before it writes, and no file of another name is ever replaced or removed.
 #ifndef APP_IO_FOLDER_H
 #define APP_IO_FOLDER_H
 
-#include "app/io/file.h"
+#include "app/io/file_names.h"
 
-#define STATS_FILE "stats.csv"
-#define RUN_FILE "run.json"
-#define USD_FILE "scene.usda"
-#define MATRIX_FILE "A.mtx"
-#define RHS_FILE "b.mtx"
-#define FILTER_FILE "S.mtx"
-#define CHECKPOINT_FILE "checkpoint.bin"
-#define OLDER_CHECKPOINT_FILE "checkpoint_older.bin"
-#define USD_SAMPLES_FILE "usd_samples.bin"
-
-typedef enum sequence { FRAME_OBJ, FRAME_PLY, FRAME_PNG, COLLIDER_OBJ } sequence;
-
-typedef struct file_name {
-    char text[32];
-} file_name;
-
-file_name sequence_file(sequence kind, uint32_t frame);
-
-// Whether a run could give this name to a file that is not named after a cloth.
-bool is_fixed_name(const char *name);
+// The name of frame 0 stands for its whole series.
+typedef ARRAY(file_name) claim_list;
 
 // Set `path` and zero the rest.
 typedef struct output_folder {
     const char *path;
     bool is_held;
     int lock;
-    byte_array named; // our files that are named after cloths, a line each
+    byte_array claimed;    // names, a line each
+    bool has_unlisted_run; // whose list is missing, or has only the cloths' files
 } output_folder;
 
 typedef enum folder_hold {
@@ -44,20 +28,20 @@ bool folder_take(output_folder *f, folder_hold how, problem *p);
 void folder_release(output_folder *f);
 
 // Finds a finished file of an earlier run, or else leaves `name` empty.
-bool folder_find_earlier(const output_folder *f, char name[NAME_MAX + 1], problem *p);
+bool folder_find_earlier(const output_folder *f, file_name *name, problem *p);
 
-// Refuses a folder in which someone else's file has this name.
-bool folder_check_name(const output_folder *f, const char *name, problem *p);
+// Refuses a folder in which someone else's file has one of these names.
+bool folder_check_claims(const output_folder *f, const claim_list *claims, problem *p);
 
 // The rest are for a folder that is held alone.
 
-// Notes that a file named after a cloth, which is yet to be written, is ours.
-bool folder_add_name(output_folder *f, const char *name, problem *p);
+// Notes that the files of these names, which may be yet to be written, are ours.
+bool folder_claim(output_folder *f, const claim_list *claims, problem *p);
 
 // It is no failure if there is no such file.
 bool folder_remove(const output_folder *f, const char *name, problem *p);
 
-// Removes the frames from `first` on.
+// Removes our frames from `first` on.
 bool folder_remove_frames(const output_folder *f, uint32_t first, problem *p);
 
 // Removes all of our files, and no others.

@@ -85,11 +85,6 @@ bool growing_file_mark(const growing_file *f, mark_list *marks, problem *p)
     return !f->is_open || ARRAY_PUSH(marks, f->mark) || OUT_OF_MEMORY(p);
 }
 
-bool growing_file_show(growing_file *f, problem *p)
-{
-    return rename(f->partial_path, f->path) == 0 || write_failed(f->path, p);
-}
-
 bool growing_file_close(growing_file *f, bool show, problem *p)
 {
     if (!f->is_open)
@@ -97,5 +92,5 @@ bool growing_file_close(growing_file *f, bool show, problem *p)
     f->is_open = false;
     if (close(f->descriptor) != 0)
         return write_failed(f->path, p);
-    return !show || growing_file_show(f, p);
+    return !show || rename(f->partial_path, f->path) == 0 || write_failed(f->path, p);
 }

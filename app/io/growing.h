@@ -40,9 +40,7 @@ bool growing_file_add(growing_file *f, const void *bytes, size_t size, problem *
 // Adds the file's mark to the list, if it is open.
 bool growing_file_mark(const growing_file *f, mark_list *marks, problem *p);
 
-// Gives the file its name.
-bool growing_file_show(growing_file *f, problem *p);
-
+// With `show`, the file gets its name.
 bool growing_file_close(growing_file *f, bool show, problem *p);
 
 #endif

@@ -1,7 +1,7 @@
 #include "app/io/matrix_market.h"
 
 #include "app/io/file.h"
-#include "app/io/folder.h"
+#include "app/io/file_names.h"
 
 // As `general`, with both triangles: some readers do not mirror a `symmetric` file.
 static bool write_sparse(const char *folder, const char *name, uint32_t rows,

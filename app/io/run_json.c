@@ -1,7 +1,7 @@
 #include "app/io/run_json.h"
 
 #include "app/io/file.h"
-#include "app/io/folder.h"
+#include "app/io/file_names.h"
 #include "app/io/json.h"
 #include "app/names.h"
 

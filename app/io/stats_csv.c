@@ -1,25 +1,25 @@
 #include "app/io/stats_csv.h"
 
-#include "app/io/folder.h"
+#include "app/io/file_names.h"
 
-#include <stdlib.h>
 #include <string.h>
+
+#define FIRST_COLUMNS "frame,time,particles,triangles,"
 
 static bool add_lines(stats_csv *csv, const char *lines, problem *p)
 {
     if (!bytes_append(&csv->text, lines, strlen(lines) + 1))
         return OUT_OF_MEMORY(p);
     csv->text.count--;
-    return growing_file_add(&csv->file, lines, strlen(lines), p);
+    return true;
 }
 
-bool stats_csv_open(stats_csv *csv, const char *folder, const char *earlier, problem *p)
+bool stats_csv_begin(stats_csv *csv, const char *earlier, problem *p)
 {
     static const char header[] =
-        "frame,time,particles,triangles,steps,cg_iterations,contacts,crossings,"
-        "evaluate_ms,solve_ms,contact_ms,dlod_ms,output_ms,rejected_steps\n";
-    return growing_file_open(&csv->file, folder, STATS_FILE, &(mark_list){0}, p) &&
-           add_lines(csv, *earlier ? earlier : header, p) && growing_file_show(&csv->file, p);
+        FIRST_COLUMNS "steps,cg_iterations,contacts,crossings,"
+                      "evaluate_ms,solve_ms,contact_ms,dlod_ms,output_ms,rejected_steps\n";
+    return add_lines(csv, *earlier ? earlier : header, p);
 }
 
 bool stats_csv_add(stats_csv *csv, const tela_frame_stats *s, double output_ms, problem *p)
@@ -32,9 +32,19 @@ bool stats_csv_add(stats_csv *csv, const tela_frame_stats *s, double output_ms, 
     return add_lines(csv, row, p);
 }
 
-bool stats_csv_close(stats_csv *csv, problem *p)
+bool stats_csv_save(const stats_csv *csv, const char *folder, problem *p)
 {
-    free(csv->text.items);
-    csv->text = (byte_array){0};
-    return growing_file_close(&csv->file, false, p);
+    return !csv->text.count || write_file(folder, STATS_FILE, csv->text.items, csv->text.count, p);
+}
+
+bool stats_csv_is_in(const char *folder)
+{
+    char path[PATH_MAX], start[sizeof FIRST_COLUMNS];
+    problem ignored;
+    FILE *stream = join_path(path, folder, STATS_FILE, &ignored) ? fopen(path, "rb") : NULL;
+    if (!stream)
+        return false;
+    const bool is_ours = fgets(start, sizeof start, stream) && strcmp(start, FIRST_COLUMNS) == 0;
+    fclose(stream);
+    return is_ours;
 }

@@ -1,19 +1,23 @@
-// stats.csv. It gains whole rows, so it can be followed during a run.
+// stats.csv, kept in memory and saved whole: a row that was appended could be torn by a kill.
 #ifndef APP_IO_STATS_CSV_H
 #define APP_IO_STATS_CSV_H
 
-#include "app/io/growing.h"
+#include "app/io/file.h"
 #include "sim/tela.h"
 
-// A zeroed one is closed.
+// A zeroed one has not begun; free() its text's items.
 typedef struct stats_csv {
-    growing_file file;
-    byte_array text; // all of it, with a NUL after; checkpoints keep this, as people edit the file
+    byte_array text; // with a NUL after; checkpoints keep this, as people edit the file
 } stats_csv;
 
 // `earlier` is the text to go on from, or "".
-bool stats_csv_open(stats_csv *csv, const char *folder, const char *earlier, problem *p);
+bool stats_csv_begin(stats_csv *csv, const char *earlier, problem *p);
 bool stats_csv_add(stats_csv *csv, const tela_frame_stats *s, double output_ms, problem *p);
-bool stats_csv_close(stats_csv *csv, problem *p);
+
+// Writes nothing if it has not begun.
+bool stats_csv_save(const stats_csv *csv, const char *folder, problem *p);
+
+// Whether the folder has a stats.csv that begins as ours do.
+bool stats_csv_is_in(const char *folder);
 
 #endif

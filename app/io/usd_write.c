@@ -1,7 +1,7 @@
 // The prims are numbered through the cloths and then the colliders.
 #include "app/io/usd_write.h"
 
-#include "app/io/folder.h"
+#include "app/io/file_names.h"
 #include "app/io/json.h"
 #include "app/io/usd_samples.h"
 

@@ -10,6 +10,9 @@
 
 #include <stdlib.h>
 
+// Frames may come faster than it is worth writing all of stats.csv again.
+#define STATS_INTERVAL_S 1.0
+
 static bool wants(const frame_writer *w, unsigned formats)
 {
     return w->options->formats & formats;
@@ -40,7 +43,7 @@ static bool write_obj(frame_writer *w, uint32_t frame, problem *p)
     for (tela_id id = 0; id < w->scene->cloth_count; id++)
         if (!add_object(w, &w->cloths, w->scene->cloths[id].name, &w->meshes[id], p))
             return false;
-    return obj_writer_save(&w->cloths, w->options->output, sequence_file(FRAME_OBJ, frame).text, p);
+    return obj_writer_save(&w->cloths, w->options->output, frame_file(FRAME_OBJ, frame).text, p);
 }
 
 static bool write_ply(frame_writer *w, uint32_t frame, problem *p)
@@ -48,7 +51,7 @@ static bool write_ply(frame_writer *w, uint32_t frame, problem *p)
     ply_pack(&w->ply, w->meshes, w->scene->cloth_count, w->scene->output_scale);
     if (w->ply.failed)
         return OUT_OF_MEMORY(p);
-    return saver_start(&w->ply_saver, w->options->output, sequence_file(FRAME_PLY, frame).text,
+    return saver_start(&w->ply_saver, w->options->output, frame_file(FRAME_PLY, frame).text,
                        &w->ply.bytes, p);
 }
 
@@ -63,30 +66,11 @@ static bool write_colliders(frame_writer *w, uint32_t frame, problem *p)
             !add_object(w, &w->colliders, s->colliders[id].name, &view.mesh, p))
             return false;
     }
-    return obj_writer_save(&w->colliders, w->options->output,
-                           sequence_file(COLLIDER_OBJ, frame).text, p);
+    return obj_writer_save(&w->colliders, w->options->output, frame_file(COLLIDER_OBJ, frame).text,
+                           p);
 }
 
 // ---- A cache for each cloth --------------------------------------------------------------------
-
-static bool name_caches(frame_writer *w, problem *p)
-{
-    w->caches = ARENA_NEW(&w->memory, cloth_cache, w->scene->cloth_count);
-    if (!w->caches)
-        return OUT_OF_MEMORY(p);
-    for (; w->cache_count < w->scene->cloth_count; w->cache_count++) {
-        const scene_cloth *cloth = &w->scene->cloths[w->cache_count];
-        cloth_cache *c = &w->caches[w->cache_count];
-        c->cache_name = arena_printf(&w->memory, "%s.pc2", cloth->name);
-        c->mesh_name = arena_printf(&w->memory, "%s.obj", cloth->name);
-        if (!c->cache_name || !c->mesh_name)
-            return OUT_OF_MEMORY(p);
-        if (is_fixed_name(c->mesh_name))
-            return BAD_INPUT(p, "%s: this cloth's file, %s, would pass for a frame; rename it",
-                             cloth->source, c->mesh_name);
-    }
-    return true;
-}
 
 static bool read_finest(const frame_writer *w, tela_id id, tela_mesh *mesh, problem *p)
 {
@@ -96,22 +80,30 @@ static bool read_finest(const frame_writer *w, tela_id id, tela_mesh *mesh, prob
     return library_call(w->sim, status, w->scene->name, p);
 }
 
-static bool begin_cache(frame_writer *w, tela_id id, output_folder *folder, const mark_list *marks,
-                        problem *p)
+static bool begin_caches(frame_writer *w, const mark_list *marks, problem *p)
 {
-    cloth_cache *c = &w->caches[id];
-    tela_mesh mesh;
-    return folder_add_name(folder, c->cache_name, p) && folder_add_name(folder, c->mesh_name, p) &&
-           read_finest(w, id, &mesh, p) &&
-           pc2_writer_open(&c->writer, folder->path, c->cache_name, mesh.vertex_count, marks, p);
+    w->caches = ARENA_NEW(&w->memory, cloth_cache, w->scene->cloth_count);
+    if (!w->caches)
+        return OUT_OF_MEMORY(p);
+    w->cache_count = w->scene->cloth_count;
+    for (tela_id id = 0; id < w->cache_count; id++) {
+        cloth_cache *c = &w->caches[id];
+        tela_mesh mesh;
+        c->name = cache_file(w->scene->cloths[id].name);
+        if (!read_finest(w, id, &mesh, p) ||
+            !pc2_writer_open(&c->writer, w->options->output, c->name.text, mesh.vertex_count, marks,
+                             p))
+            return false;
+    }
+    return true;
 }
 
 static bool write_cache_mesh(const frame_writer *w, tela_id id, const tela_mesh *mesh, problem *p)
 {
+    const char *name = w->scene->cloths[id].name;
     obj_writer obj = {0};
-    const bool begun = add_object(w, &obj, w->scene->cloths[id].name, mesh, p) &&
-                       obj_writer_tie_loose(&obj, mesh, p) &&
-                       obj_writer_save(&obj, w->options->output, w->caches[id].mesh_name, p);
+    const bool begun = add_object(w, &obj, name, mesh, p) && obj_writer_tie_loose(&obj, mesh, p) &&
+                       obj_writer_save(&obj, w->options->output, cache_mesh_file(name).text, p);
     return obj_writer_close(&obj, p) && begun;
 }
 
@@ -134,8 +126,6 @@ bool frame_writer_open(frame_writer *w, const options *o, const scene *s, tela_s
     w->meshes = ARENA_NEW(&w->memory, tela_mesh, s->cloth_count);
     if (!w->meshes)
         return OUT_OF_MEMORY(p);
-    if (wants(w, FORMAT_PC2) && !name_caches(w, p))
-        return false;
     if (!wants(w, FORMAT_PNG))
         return true;
 #ifdef TELA_HAVE_VIEWER
@@ -147,24 +137,21 @@ bool frame_writer_open(frame_writer *w, const options *o, const scene *s, tela_s
 #endif
 }
 
-bool frame_writer_check_names(const frame_writer *w, const output_folder *folder, problem *p)
+static bool save_stats_if_due(frame_writer *w, problem *p)
 {
-    for (uint32_t i = 0; i < w->cache_count; i++)
-        if (!folder_check_name(folder, w->caches[i].cache_name, p) ||
-            !folder_check_name(folder, w->caches[i].mesh_name, p))
-            return false;
-    return true;
+    const double now_s = clock_seconds();
+    if (now_s < w->stats_due_s)
+        return true;
+    w->stats_due_s = now_s + STATS_INTERVAL_S;
+    return stats_csv_save(&w->stats, w->options->output, p);
 }
 
-bool frame_writer_begin(frame_writer *w, output_folder *folder, const checkpoint *from, problem *p)
+bool frame_writer_begin(frame_writer *w, const checkpoint *from, problem *p)
 {
-    const mark_list *marks = &from->marks;
-    for (tela_id id = 0; id < w->cache_count; id++)
-        if (!begin_cache(w, id, folder, marks, p))
-            return false;
-    return stats_csv_open(&w->stats, folder->path, from->stats, p) &&
-           (!wants(w, FORMAT_USD) ||
-            growing_file_open(&w->usd_samples, folder->path, USD_SAMPLES_FILE, marks, p));
+    return stats_csv_begin(&w->stats, from->stats, p) && save_stats_if_due(w, p) &&
+           (!wants(w, FORMAT_PC2) || begin_caches(w, &from->marks, p)) &&
+           (!wants(w, FORMAT_USD) || growing_file_open(&w->usd_samples, w->options->output,
+                                                       USD_SAMPLES_FILE, &from->marks, p));
 }
 
 bool frame_writer_write(frame_writer *w, const tela_frame_stats *stats, problem *p)
@@ -178,10 +165,11 @@ bool frame_writer_write(frame_writer *w, const tela_frame_stats *stats, problem 
         (w->options->formats && w->scene->output_colliders && !write_colliders(w, frame, p)))
         return false;
 #ifdef TELA_HAVE_VIEWER
-    if (w->png && !png_writer_write(w->png, w->sim, sequence_file(FRAME_PNG, frame).text, p))
+    if (w->png && !png_writer_write(w->png, w->sim, frame_file(FRAME_PNG, frame).text, p))
         return false;
 #endif
-    return frame == 0 || stats_csv_add(&w->stats, stats, 1e3 * (clock_seconds() - start_s), p);
+    const double output_ms = 1e3 * (clock_seconds() - start_s);
+    return frame == 0 || (stats_csv_add(&w->stats, stats, output_ms, p) && save_stats_if_due(w, p));
 }
 
 bool frame_writer_mark(frame_writer *w, checkpoint *c, problem *p)
@@ -209,6 +197,8 @@ static bool close_usd(frame_writer *w, problem *p)
 
 bool frame_writer_close(frame_writer *w, problem *p)
 {
+    if (!w->options)
+        return true;
     problem later;
     bool ok = obj_writer_close(&w->cloths, p);
     ok = obj_writer_close(&w->colliders, ok ? p : &later) && ok;
@@ -218,8 +208,9 @@ bool frame_writer_close(frame_writer *w, problem *p)
 #endif
     for (uint32_t i = 0; i < w->cache_count; i++)
         ok = pc2_writer_close(&w->caches[i].writer, ok ? p : &later) && ok;
-    ok = stats_csv_close(&w->stats, ok ? p : &later) && ok;
+    ok = stats_csv_save(&w->stats, w->options->output, ok ? p : &later) && ok;
     ok = close_usd(w, ok ? p : &later) && ok;
+    free(w->stats.text.items);
     free(w->ply.bytes.items);
     arena_free(&w->memory);
     *w = (frame_writer){0};

@@ -3,15 +3,14 @@
 #define APP_RUN_FRAMES_H
 
 #include "app/io/checkpoint.h"
-#include "app/io/folder.h"
+#include "app/io/file_names.h"
 #include "app/io/obj_write.h"
 #include "app/io/pc2_write.h"
 #include "app/io/stats_csv.h"
 #include "app/options.h"
 
-// A cloth's NAME.pc2 and NAME.obj.
 typedef struct cloth_cache {
-    const char *cache_name, *mesh_name;
+    file_name name;
     pc2_writer writer;
 } cloth_cache;
 
@@ -27,6 +26,7 @@ typedef struct frame_writer {
     uint32_t cache_count;
     growing_file usd_samples;
     stats_csv stats;
+    double stats_due_s;
     struct png_writer *png;
     arena memory;
 } frame_writer;
@@ -35,11 +35,8 @@ typedef struct frame_writer {
 bool frame_writer_open(frame_writer *w, const options *o, const scene *s, tela_sim *sim,
                        problem *p);
 
-// Refuses cloths whose files would replace any that are not theirs.
-bool frame_writer_check_names(const frame_writer *w, const output_folder *folder, problem *p);
-
 // Opens the files that grow: as they were at a checkpoint, or empty at the first.
-bool frame_writer_begin(frame_writer *w, output_folder *folder, const checkpoint *from, problem *p);
+bool frame_writer_begin(frame_writer *w, const checkpoint *from, problem *p);
 
 // Writes the simulation's current state, which `stats` describes.
 bool frame_writer_write(frame_writer *w, const tela_frame_stats *stats, problem *p);

@@ -3,6 +3,7 @@
 #define APP_RUN_KEEPER_H
 
 #include "app/io/checkpoint.h"
+#include "app/io/folder.h"
 #include "app/run/frames.h"
 
 typedef struct keeper {

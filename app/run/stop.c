@@ -19,6 +19,14 @@ void stop_listen(void)
     sigemptyset(&action.sa_mask);
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+
+    // The terminal or the reader of our output has gone, which under nohup is no reason to stop.
+    const int losses[] = {SIGHUP, SIGPIPE};
+    for (size_t k = 0; k < sizeof losses / sizeof *losses; k++) {
+        struct sigaction before;
+        if (sigaction(losses[k], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(losses[k], &action, NULL);
+    }
 }
 
 bool stop_is_asked(void)

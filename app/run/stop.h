@@ -1,4 +1,5 @@
-// Ctrl-C and SIGTERM, turned into a request that a command meets when it can.
+// Ctrl-C, SIGTERM, a hang-up and a closed pipe, turned into a request that a command meets when it
+// can.
 #ifndef APP_RUN_STOP_H
 #define APP_RUN_STOP_H
 

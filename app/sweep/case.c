@@ -1,4 +1,4 @@
-#define _GNU_SOURCE // for sched_getaffinity
+#define _GNU_SOURCE // for sched_getaffinity and memfd_create
 #include "app/sweep/case.h"
 
 #include "app/io/file.h"
@@ -7,8 +7,10 @@
 #include <errno.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -59,48 +61,80 @@ static const char **list_arguments(const options *o, const sweep_plan *plan, uin
     return arguments;
 }
 
+// This very program, even if its file has since been built again.
+#define OWN_PROGRAM "/proc/self/exe"
+#define CANNOT_START "tela sweep: cannot start the case: %s: %s; add --resume to try again"
+
 // The case dies with the sweep, or it would keep its folder from the sweep that resumes it.
 static pid_t spawn(const char **arguments, int messages)
 {
+    signal(SIGCHLD, SIG_DFL); // if our own parent left it ignored, the exit status would be lost
     const pid_t parent = getpid(), child = fork();
     if (child != 0)
         return child;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() == parent && dup2(messages, STDERR_FILENO) >= 0)
-        execv("/proc/self/exe", (char *const *)arguments);
+        execv(OWN_PROGRAM, (char *const *)arguments);
+    dprintf(messages, CANNOT_START "\n", OWN_PROGRAM, strerror(errno));
     _exit(EXIT_RUN_FAILED);
 }
 
-bool case_start(case_run *c, const options *o, const sweep_plan *plan, uint32_t number,
-                const ranks *team, problem *p)
+// In memory, since what a case has to say may be that the disk is full.
+static FILE *open_messages(void)
+{
+    const int descriptor = memfd_create("messages", MFD_CLOEXEC);
+    FILE *stream = descriptor >= 0 ? fdopen(descriptor, "r") : NULL;
+    if (!stream && descriptor >= 0)
+        close(descriptor);
+    return stream;
+}
+
+static void print_message(const case_result *r, const char *text)
+{
+    fprintf(stderr, "case %s: %s\n", name_case(r->number).text, text);
+}
+
+// For a case that could not give the reason itself.
+__attribute__((format(printf, 2, 3))) static void fail(case_result *r, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(r->error, sizeof r->error, format, arguments);
+    va_end(arguments);
+    r->status = CASE_FAILED;
+    print_message(r, r->error);
+}
+
+void case_start(case_run *c, const options *o, const sweep_plan *plan, uint32_t number,
+                const ranks *team)
 {
     arena memory = {0};
     const char **arguments = list_arguments(o, plan, number, team, &memory);
-    FILE *messages = arguments ? tmpfile() : NULL;
-    const pid_t process = messages ? spawn(arguments, fileno(messages)) : -1;
-    const int error = errno;
-    arena_free(&memory);
+    *c = (case_run){.result.number = number};
+    c->messages = arguments ? open_messages() : NULL;
+    const pid_t process = c->messages ? spawn(arguments, fileno(c->messages)) : -1;
     if (process > 0) {
-        *c = (case_run){process, messages, {.number = number}};
-        return true;
+        c->process = process;
+    } else {
+        fail(&c->result, CANNOT_START, OWN_PROGRAM, strerror(errno));
+        if (c->messages)
+            fclose(c->messages);
     }
-    if (messages)
-        fclose(messages);
-    return RUN_FAILED(p, "tela sweep: cannot start case %s: %s; add --resume to try again",
-                      name_case(number).text, strerror(error));
+    arena_free(&memory);
 }
 
 // A run's last message is the one that ended it.
 static void conclude(case_run *c, int status)
 {
     case_result *r = &c->result;
-    const case_name name = name_case(r->number);
     char *line = NULL;
     size_t room = 0;
     rewind(c->messages);
     while (getline(&line, &room, c->messages) > 0) {
         line[strcspn(line, "\n")] = '\0';
-        fprintf(stderr, "case %s: %s\n", name.text, line);
+        if (!*line)
+            continue;
+        print_message(r, line);
         snprintf(r->error, sizeof r->error, "%s", line);
     }
     free(line);
@@ -108,15 +142,13 @@ static void conclude(case_run *c, int status)
     c->process = 0;
 
     const int killer = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    r->status = killer || WEXITSTATUS(status) ? CASE_FAILED : CASE_DONE;
-    if (stop_is_asked() && (killer == SIGINT || killer == SIGTERM))
-        r->status = CASE_PENDING;
-    if (r->status != CASE_FAILED) {
+    r->status = !status ? CASE_DONE : killer && stop_is_asked() ? CASE_PENDING : CASE_FAILED;
+    if (r->status != CASE_FAILED)
         r->error[0] = '\0';
-    } else if (killer) {
-        snprintf(r->error, sizeof r->error, "ended by signal %d (%s)", killer, strsignal(killer));
-        fprintf(stderr, "case %s: %s\n", name.text, r->error);
-    }
+    else if (killer)
+        fail(r, "ended by signal %d (%s)", killer, strsignal(killer));
+    else if (!*r->error)
+        fail(r, "ended with exit status %d and no message", WEXITSTATUS(status));
 }
 
 bool case_poll(case_run *c)

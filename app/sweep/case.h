@@ -14,7 +14,7 @@ typedef enum case_status { CASE_PENDING, CASE_DONE, CASE_FAILED } case_status;
 typedef struct case_result {
     uint32_t number;
     case_status status; // pending if it was asked to stop
-    char error[1024];
+    char error[1024];   // never empty if it failed
 } case_result;
 
 // A zeroed one is idle.
@@ -24,8 +24,9 @@ typedef struct case_run {
     case_result result;
 } case_run;
 
-bool case_start(case_run *c, const options *o, const sweep_plan *plan, uint32_t number,
-                const ranks *team, problem *p);
+// One that cannot even start has failed like any other, and is left idle.
+void case_start(case_run *c, const options *o, const sweep_plan *plan, uint32_t number,
+                const ranks *team);
 
 // Whether it is idle. As it ends, this fills the result and prints its messages. A request to stop
 // is passed on to it.

@@ -1,4 +1,4 @@
-// The file is a header and then a record for each case that has ended. Later records win.
+// The file is a header and then a record for each change in a case's status. Later records win.
 #include "app/sweep/ledger.h"
 
 #include "app/io/csv.h"
@@ -28,7 +28,7 @@ static void unpack_records(ledger *l, unpacker *in)
         l->sound_size = l->bytes.count - in->left;
         const uint32_t number = unpack_u32(in), status = unpack_u32(in);
         const char *error = unpack_text(in);
-        if (in->failed || status < CASE_DONE || status > CASE_FAILED)
+        if (in->failed || status > CASE_FAILED)
             return;
         if (number < l->plan->case_count)
             l->entries[number] = (ledger_entry){(case_status)status, error};
@@ -141,6 +141,24 @@ static bool start_afresh(ledger *l, problem *p)
     return append(l, &out, p);
 }
 
+static void pack_record(packer *out, uint32_t number, case_status status, const char *error)
+{
+    pack_u32(out, number);
+    pack_u32(out, status);
+    pack_text(out, error);
+}
+
+// A case that is to be extended or replaced must not pass for done if this sweep is cut short.
+static bool reopen_cases(ledger *l, problem *p)
+{
+    const sweep_options *o = &l->options->sweep;
+    packer out = {0};
+    for (uint32_t number = 0; number < l->plan->case_count; number++)
+        if (l->entries[number].status != CASE_PENDING && (!o->has_task || number == o->task))
+            pack_record(&out, number, CASE_PENDING, "");
+    return append(l, &out, p);
+}
+
 static bool refuse_earlier(const ledger *l, const char *what, problem *p)
 {
     return BAD_INPUT(p,
@@ -172,7 +190,9 @@ static bool enter(ledger *l, const void *unused, problem *p)
                          "%s: holds another sweep, as %s; undo that, or start again with "
                          "--overwrite",
                          l->folder.path, changes.text);
-    return may_repeat || l->entries[o->sweep.task].status == CASE_PENDING ||
+    if (may_repeat)
+        return reopen_cases(l, p);
+    return l->entries[o->sweep.task].status == CASE_PENDING ||
            refuse_earlier(l, "run of this case", p);
 }
 
@@ -183,9 +203,7 @@ static bool add_record(ledger *l, const void *argument, problem *p)
         return RUN_FAILED(p, "%s: another sweep has taken this one's place; give each a folder",
                           l->folder.path);
     packer out = {0};
-    pack_u32(&out, result->number);
-    pack_u32(&out, result->status);
-    pack_text(&out, result->error);
+    pack_record(&out, result->number, result->status, result->error);
     return append(l, &out, p);
 }
 

@@ -3,11 +3,12 @@
 #include <string.h>
 
 #define REFUSE(p, text, ...) BAD_INPUT_AT(p, text, 0, __VA_ARGS__)
+#define SPACE " \t\r\n"
 
 static char *trim(char *text)
 {
-    text += strspn(text, " \t");
-    for (char *end = text + strlen(text); end > text && strchr(" \t", end[-1]);)
+    text += strspn(text, SPACE);
+    for (char *end = text + strlen(text); end > text && strchr(SPACE, end[-1]);)
         *--end = '\0';
     return text;
 }
@@ -41,7 +42,7 @@ static char *find_value_end(char *text)
             depth--;
         if (!c)
             return NULL;
-        if (*c != ' ')
+        if (!strchr(SPACE, *c))
             before = *c;
     }
     return depth ? NULL : c;
@@ -72,6 +73,17 @@ static bool split_values(varied_key *key, char *text, const char *option, arena 
     return true;
 }
 
+// Keys are set in turn, so a later one must not replace what an earlier one has set.
+static bool check_order(const char *earlier, const char *later, const char *option, problem *p)
+{
+    const size_t length = strlen(later);
+    if (strcmp(earlier, later) == 0)
+        return REFUSE(p, option, "this key is varied twice; give all its values at once");
+    if (strncmp(earlier, later, length) == 0 && earlier[length] == '.')
+        return REFUSE(p, option, "this would undo --vary %.100s; give it before that", earlier);
+    return true;
+}
+
 static bool add_key(sweep_plan *plan, const char *text, arena *memory, problem *p)
 {
     const char *option = arena_printf(memory, "--vary %s", text);
@@ -86,8 +98,8 @@ static bool add_key(sweep_plan *plan, const char *text, arena *memory, problem *
     varied_key *key = &plan->keys[plan->key_count++];
     key->key = trim(copy);
     for (const varied_key *other = plan->keys; other < key; other++)
-        if (strcmp(other->key, key->key) == 0)
-            return REFUSE(p, option, "this key is varied twice; give all its values at once");
+        if (!check_order(other->key, key->key, option, p))
+            return false;
     if (!split_values(key, values, option, memory, p))
         return false;
     if (key->values.count > MOST_CASES / plan->case_count)

@@ -1,4 +1,4 @@
-// PLY, PC2 and the names of their files. tests/exchange has other programs read PC2 and USD.
+// PLY, PC2 and the names of their files. tests/exchange has other programs read them, and USD.
 #include "app/io/bytes.h"
 #include "tests/cli/program.h"
 
@@ -94,6 +94,36 @@ TEST(overwrite_removes_the_files_of_cloths_that_are_gone)
     expect(0, "touch out/a.obj && tela run s.yaml -o out --overwrite && test -e out/a.obj");
 }
 
+TEST(a_users_file_with_one_of_our_names_is_neither_removed_nor_replaced)
+{
+    save_text("s.yaml", TWO_SQUARES);
+    expect(0, "mkdir out && cd out && echo mine | tee scene.usda frame_00007.png A.mtx");
+    expect(0, "tela run s.yaml -o out && echo mine >out/frame_00009.ply");
+    expect(0, "tela run s.yaml -o out --resume --frames 3 && tela run s.yaml -o out --overwrite");
+    assert_contains(expect(2, "tela run s.yaml -o out/ --overwrite --format usd").err,
+                    "out/scene.usda: tela did not write this file");
+    assert_contains(expect(2, "tela run s.yaml -o out --overwrite --format ply").err,
+                    "out/frame_00009.ply: tela did not write this file");
+    assert_string_equal(expect(0, "cd out && cat scene.usda *.png *.ply A.mtx").out,
+                        "mine\nmine\nmine\nmine\n");
+
+    expect(0, "mkdir own && echo mine >own/stats.csv");
+    expect(2, "tela run s.yaml -o own --overwrite");
+    expect(2, "tela run s.yaml -o own --resume");
+    assert_string_equal(load_text("own/stats.csv"), "mine\n");
+}
+
+TEST(a_run_that_was_copied_without_hidden_files_is_still_one)
+{
+    save_text("s.yaml", TWO_SQUARES);
+    expect(0, "tela run s.yaml -o out --format obj,pc2 && mkdir a b && cp out/* a && cp out/* b");
+    assert_contains(expect(0, "tela run s.yaml -o a --format obj,pc2 --resume --frames 3").out,
+                    "Resuming after frame 2");
+    assert_contains(expect(2, "tela run s.yaml -o b").err, "holds an earlier run");
+    expect(0, "tela run s.yaml -o b --overwrite --frames 1");
+    assert_false(exists("b/frame_00002.obj"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -101,6 +131,8 @@ int main(void)
         SANDBOXED(each_cloth_gets_a_cache_and_the_mesh_that_it_plays_on),
         SANDBOXED(no_name_breaks_a_file_or_takes_the_place_of_another),
         SANDBOXED(overwrite_removes_the_files_of_cloths_that_are_gone),
+        SANDBOXED(a_users_file_with_one_of_our_names_is_neither_removed_nor_replaced),
+        SANDBOXED(a_run_that_was_copied_without_hidden_files_is_still_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -95,6 +95,19 @@ TEST(ctrl_c_finishes_the_files_and_no_other_run_gets_in_meanwhile)
     assert_same_results("whole", "out");
 }
 
+TEST(a_hang_up_or_a_closed_pipe_finishes_the_files_too)
+{
+    save_scene();
+    expect(128 + SIGHUP, "env --default-signal=HUP " RUN "-o hung --frames 1000000 & "
+                         "until test -e hung/frame_00001.obj; do sleep 0.001; done; "
+                         "kill -HUP $!; wait $!");
+    assert_true(exists("hung/sheet.pc2") && exists("hung/scene.usda"));
+
+    expect(0, "(until test -e closed; do sleep 0.001; done; env --default-signal=PIPE " RUN
+              "-o piped) | (exec <&-; touch closed)");
+    assert_contains(load_text("piped/run.json"), "piped: stopped before frame 0");
+}
+
 // Each limit on the size of a file, in blocks of 512 bytes, is met by another of them.
 TEST(a_run_that_is_short_of_disk_goes_on_when_there_is_more)
 {
@@ -184,6 +197,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SANDBOXED(runs_that_are_killed_at_random_end_with_the_same_bytes),
         SANDBOXED(ctrl_c_finishes_the_files_and_no_other_run_gets_in_meanwhile),
+        SANDBOXED(a_hang_up_or_a_closed_pipe_finishes_the_files_too),
         SANDBOXED(a_run_that_is_short_of_disk_goes_on_when_there_is_more),
         SANDBOXED(a_finished_run_is_extended_and_damage_sends_it_back_a_checkpoint),
         SANDBOXED(a_run_that_cannot_be_resumed_is_left_as_it_is),

@@ -207,6 +207,12 @@ TEST(the_record_escapes_what_the_user_typed)
     assert_contains(load_text("out/run.json"),
                     "\"cloths.0.name=\\\"caf\xc3\xa9\\\\x41\\\"\\u0009\"");
     assert_contains(load_text("out/frame_00000.obj"), "o caf\xc3\xa9\x41\n");
+
+    // In Latin-1, cut short, and half of a surrogate pair.
+    expect(0,
+           "tela scenes hang >\xe9-\xe2\x82-\xed\xa0\x80 && tela run \xe9-* --frames 0 -o latin");
+    assert_contains(load_text("latin/run.json"),
+                    "\"\\ufffd-\\ufffd\\ufffd-\\ufffd\\ufffd\\ufffd\"");
 }
 
 // Pins hold exactly, so these drag their vertices through the floor.

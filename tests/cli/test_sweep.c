@@ -64,16 +64,42 @@ TEST(resume_finishes_what_was_left)
     assert_same_results("whole", "out");
 }
 
-TEST(a_sweep_that_is_stopped_leaves_its_case_pending)
+// Neither case has reached the frames that are now asked for.
+TEST(a_sweep_that_is_stopped_leaves_its_cases_pending)
 {
-    assert_contains(expect(143, SWEEP "--frames 1000000 --format none --vary air.drag=1,2 -o out & "
-                                      "until test -e out/0000/stats.csv; do sleep 0.01; done; "
-                                      "kill $!; wait $!")
+#define TWO_CASES SWEEP "--format none --vary air.drag=1,2 -o out --resume "
+    expect(0, TWO_CASES "&& rm out/0000/stats.csv");
+    assert_contains(expect(143, TWO_CASES "--frames 1000000 & "
+                                          "until test -e out/0000/stats.csv; do sleep 0.01; done; "
+                                          "kill $!; wait $!")
                         .err,
                     "out: stopped with 0 of 2 cases done");
     assert_string_equal(load_text("out/sweep.csv"),
                         "case,air.drag,status,error\n0000,1,pending,\n0001,2,pending,\n");
     assert_contains(load_text("out/0000/run.json"), "out/0000: stopped after frame");
+}
+
+TEST(a_failure_is_seen_even_by_a_sweep_that_was_told_to_ignore_its_children)
+{
+    expect(1, "env --ignore-signal=CHLD " SWEEP "-o out --vary cloths.0.material=silk,tweed");
+    assert_contains(load_text("out/sweep.csv"), "0001,tweed,failed,");
+}
+
+// The sweep first reads its scene from a pipe, and so waits while its program is spoilt.
+TEST(a_case_that_cannot_start_has_a_reason)
+{
+    expect(1, "cp \"$TELA_FOLDER/tela\" copy && mkfifo s.yaml && tela scenes hang >hang.yaml; "
+              "./copy sweep s.yaml -o out --vary air.drag=1 & "
+              "(chmod a-x copy; mv hang.yaml s.yaml; cat s.yaml) >s.yaml; wait $!");
+    assert_contains(load_text("out/sweep.csv"),
+                    "cannot start the case: /proc/self/exe: Permission");
+}
+
+TEST(values_may_be_spread_over_lines)
+{
+    expect(0, SWEEP "-o out --task 0 --vary 'cloths.0.name=a,\n\t\"b,c\",d\r'");
+    assert_contains(load_text("out/sweep.csv"),
+                    "0001,\"'\"\"b,c\"\"\",pending,\n0002,d,pending,\n");
 }
 
 TEST(overwrite_removes_the_cases_that_are_gone_and_nothing_else)
@@ -102,6 +128,7 @@ TEST(bad_usage_writes_nothing)
         {SWEEP "-o out --vary air.drag=1,,2", "a value is empty"},
         {SWEEP "-o out --vary gravity=[0,1,0],[0,2", "is not closed"},
         {SWEEP "-o out --vary air.drag=1 --vary air.drag=2", "varied twice"},
+        {SWEEP "-o out --vary air.wind.0=1 --vary air.wind=0", "would undo --vary air.wind.0"},
         {SWEEP "-o out --vary air.darg=1,2", "did you mean 'drag'?"},
         {SWEEP "-o out --vary air.drag=1,2 --task 2", "give one from 0 to 1"},
         {SWEEP "-o out --vary a=$(seq -s, 400) --vary b=$(seq -s, 400)", "limit of 100,000"},
@@ -119,7 +146,10 @@ int main(void)
         SANDBOXED(tasks_that_end_at_once_give_the_same_bytes),
         SANDBOXED(ranks_give_the_same_bytes),
         SANDBOXED(resume_finishes_what_was_left),
-        SANDBOXED(a_sweep_that_is_stopped_leaves_its_case_pending),
+        SANDBOXED(a_sweep_that_is_stopped_leaves_its_cases_pending),
+        SANDBOXED(a_failure_is_seen_even_by_a_sweep_that_was_told_to_ignore_its_children),
+        SANDBOXED(a_case_that_cannot_start_has_a_reason),
+        SANDBOXED(values_may_be_spread_over_lines),
         SANDBOXED(overwrite_removes_the_cases_that_are_gone_and_nothing_else),
         SANDBOXED(values_stay_what_they_were_in_a_spreadsheet),
         SANDBOXED(bad_usage_writes_nothing),

@@ -1,4 +1,4 @@
-"""Run by Blender: plays tela's caches on their meshes, and exports one that moves a collider."""
+"""Run by Blender: reads tela's caches and PLY frames, and exports a cache for a collider."""
 
 import sys
 from math import dist
@@ -54,6 +54,23 @@ def play_with_detail() -> None:
     assert len(mesh.points) > 49, "the cloth gained no detail"
 
 
+def import_ply() -> None:
+    """Two cloths come in as one mesh, in centimetres."""
+    cloths = [folding_sheet("a", levels=1), {"mesh": "untidy.obj", "translate": [2, 0, 0]}]
+    scene = {"time": {"frames": FRAMES}, "output": {"scale": 100}, "cloths": cloths}
+    out = run("both", "obj,ply", scene)
+    first, second = read_obj(out / f"frame_{FRAMES:05}.obj")
+    bpy.ops.object.select_all(action="DESELECT")
+    # The importer in Python is gone from Blender 4.
+    importer = bpy.ops.wm.ply_import if bpy.app.version >= (4,) else bpy.ops.import_mesh.ply
+    importer(filepath=str(out.resolve() / f"frame_{FRAMES:05}.ply"))
+    (thing,) = bpy.context.selected_objects
+    assert_same(shown(thing, 0), first.points + second.points, 1e-4)
+    corners = first.corners + [len(first.points) + corner for corner in second.corners]
+    faces = [sorted(corners[k : k + 3]) for k in range(0, len(corners), 3)]
+    assert [sorted(face.vertices) for face in thing.data.polygons] == faces
+
+
 def drive_collider() -> None:
     """A table that a shape key raises by 10 cm lifts the cloth that lies on it."""
     bpy.ops.object.select_all(action="DESELECT")
@@ -91,4 +108,5 @@ Path("untidy.obj").write_text(UNTIDY_SQUARE)
 play_on_input_mesh(folding_sheet("caf\u00e9 #1", levels=0))
 play_on_input_mesh({"name": "untidy", "mesh": "untidy.obj"})
 play_with_detail()
+import_ply()
 drive_collider()

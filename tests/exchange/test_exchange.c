@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-TEST(blender_plays_our_caches_and_its_own_drives_a_collider)
+TEST(blender_reads_our_files_and_its_own_cache_drives_a_collider)
 {
     skip_if_quick();
     need("Blender", "command -v blender");
@@ -45,7 +45,7 @@ int main(void)
     setenv("EXCHANGE", EXCHANGE_FOLDER, 1);
     setenv("VENV", VENV_FOLDER, 1);
     const struct CMUnitTest tests[] = {
-        SANDBOXED(blender_plays_our_caches_and_its_own_drives_a_collider),
+        SANDBOXED(blender_reads_our_files_and_its_own_cache_drives_a_collider),
         SANDBOXED(usd_core_gives_the_same_points),
         SANDBOXED(a_run_that_version_1_stored_is_resumed),
     };
