@@ -43,7 +43,7 @@ static bool check_folder(run *r, folder_hold how, problem *p)
                          "%s: holds an earlier run (%s); add --overwrite or --resume, or give -o "
                          "another folder",
                          o->output, earlier.text);
-    return true;
+    return check_inputs_are_safe(&r->folder, &r->scene, p);
 }
 
 // Everything that can find fault with the input, before anything is written. A checkpoint vouches

@@ -47,6 +47,17 @@ static bool is_ours(const output_folder *f, const file_identity *file)
     return is_claimed(f, file->first.text) || (f->has_unlisted_run && has_fixed_name(file));
 }
 
+bool folder_owns(const output_folder *f, const char *path)
+{
+    char folder[PATH_MAX], file[PATH_MAX];
+    if (!realpath(f->path, folder) || !realpath(path, file))
+        return false;
+    char *slash = strrchr(file, '/');
+    *slash = '\0';
+    const file_identity identity = identify_file(slash + 1);
+    return strcmp(file, folder) == 0 && is_ours(f, &identity);
+}
+
 static bool is_among(const claim_list *claims, const file_identity *file)
 {
     for (size_t i = 0; i < claims->count; i++)

@@ -33,6 +33,9 @@ bool folder_find_earlier(const output_folder *f, file_name *name, problem *p);
 // Refuses a folder in which someone else's file has one of these names.
 bool folder_check_claims(const output_folder *f, const claim_list *claims, problem *p);
 
+// Whether a path, however it is spelt, leads to one of our files.
+bool folder_owns(const output_folder *f, const char *path);
+
 // The rest are for a folder that is held alone.
 
 // Notes that the files of these names, which may be yet to be written, are ours.

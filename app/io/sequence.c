@@ -77,7 +77,7 @@ bool sequence_find(file_sequence *s, const char *pattern, const char *source, pr
     if (!parse_pattern(s))
         return BAD_INPUT(p,
                          "%s: the name %.1000s has no place for a frame's number; write one such "
-                         "as body_%%04d.obj for body_0001.obj",
+                         "as body%%d.obj for body1.obj, or body_%%04d.obj for body_0001.obj",
                          source, pattern);
     int error = find_range(s);
     if (error)

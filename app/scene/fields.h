@@ -7,10 +7,11 @@
 #include <stdint.h>
 
 typedef struct loader {
-    arena *memory;      // the scene's
-    arena *scratch;     // lasts until the scene is loaded
-    const char *folder; // put before a relative path: "" or "DIR/"
-    size_t particles;   // in the cloths so far
+    arena *memory;                     // the scene's
+    arena *scratch;                    // lasts until the scene is loaded
+    const char *folder;                // put before a relative path: "" or "DIR/"
+    size_t particles;                  // in the cloths so far
+    const struct scene_input **inputs; // the scene's
     problem *problem;
 } loader;
 

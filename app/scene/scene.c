@@ -186,7 +186,7 @@ bool scene_load(scene *s, const scene_request *request, problem *p)
     s->settings.cache_folder = cache_folder(&s->memory);
 
     arena scratch = {0};
-    loader l = {.memory = &s->memory, .scratch = &scratch, .problem = p};
+    loader l = {.memory = &s->memory, .scratch = &scratch, .inputs = &s->inputs, .problem = p};
     bool loaded = read_scene(s, request, &l);
     arena_free(&scratch);
     if (!loaded) {

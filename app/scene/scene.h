@@ -76,6 +76,12 @@ typedef struct scene_camera {
     double fov; // vertical, degrees
 } scene_camera;
 
+// A file that the scene reads.
+typedef struct scene_input {
+    const char *path;
+    const struct scene_input *next;
+} scene_input;
+
 typedef struct scene {
     const char *name; // as it was asked for
     tela_settings settings;
@@ -88,7 +94,8 @@ typedef struct scene {
     uint32_t cloth_count;
     scene_collider *colliders;
     uint32_t collider_count;
-    arena memory; // owns everything above
+    const scene_input *inputs; // but for the scene file itself
+    arena memory;              // owns everything above
 } scene;
 
 // Replaces or adds one key of the scene.

@@ -1,5 +1,7 @@
 #include "app/scene/values.h"
 
+#include "app/scene/scene.h"
+
 #include "app/names.h"
 #include "sim/tela.h"
 
@@ -175,5 +177,13 @@ bool read_name(const entry *e, void *target)
 
 bool read_path(const entry *e, void *target)
 {
-    return read_prefixed(e, *e->node->text == '/' ? "" : e->loader->folder, target);
+    loader *l = e->loader;
+    if (!read_prefixed(e, *e->node->text == '/' ? "" : l->folder, target))
+        return false;
+    scene_input *input = ARENA_NEW(l->memory, scene_input, 1);
+    if (!input)
+        return OUT_OF_MEMORY(l->problem);
+    *input = (scene_input){*(const char **)target, *l->inputs};
+    *l->inputs = input;
+    return true;
 }

@@ -89,7 +89,7 @@ TEST(a_percent_sign_is_only_ever_a_frames_number)
     assert_refused(SCENE("cache: '%s%n%d/%s%d_%d.OBJ'"),
                    "_9.OBJ is missing, as the files' numbers");
     assert_refused(SCENE("cache: 'm_%s%n.obj'"), "has no place for a frame's number");
-    assert_refused(SCENE("cache: 'm_####.obj'"), "write one such as body_%04d.obj");
+    assert_refused(SCENE("cache: 'm_####.obj'"), "write one such as body%d.obj");
 }
 
 TEST(faults_are_found_before_the_run)

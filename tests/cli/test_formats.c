@@ -94,6 +94,24 @@ TEST(overwrite_removes_the_files_of_cloths_that_are_gone)
     expect(0, "touch out/a.obj && tela run s.yaml -o out --overwrite && test -e out/a.obj");
 }
 
+TEST(overwrite_does_not_remove_what_the_scene_reads)
+{
+    save_text("s.yaml", TWO_SQUARES);
+    expect(0, "tela run s.yaml -o out --format obj,pc2 && cp out/a.obj out/mine.obj");
+    save_text("t.yaml", "time: {frames: 1}\ncloths: [{mesh: ./out/../out/frame_00001.obj}]\n");
+    assert_contains(expect(2, "tela run t.yaml -o out --overwrite").err, "the scene reads this");
+    expect(2, "tela run s.yaml -o out --overwrite "
+              "--set 'colliders=[{mesh: out/mine.obj, cache: out/a.pc2}]'");
+    expect(0, "cp out/frame_00000.obj m.obj");
+    assert_contains(expect(2, "tela run s.yaml -o out --overwrite "
+                              "--set 'colliders=[{mesh: m.obj, cache: out/frame_%05d.obj}]'")
+                        .err,
+                    "out/frame_00000.obj: the scene reads this");
+    expect(
+        0,
+        "test -e out/a.pc2 && tela run t.yaml -o out --overwrite --set cloths.0.mesh=out/mine.obj");
+}
+
 TEST(a_users_file_with_one_of_our_names_is_neither_removed_nor_replaced)
 {
     save_text("s.yaml", TWO_SQUARES);
@@ -131,6 +149,7 @@ int main(void)
         SANDBOXED(each_cloth_gets_a_cache_and_the_mesh_that_it_plays_on),
         SANDBOXED(no_name_breaks_a_file_or_takes_the_place_of_another),
         SANDBOXED(overwrite_removes_the_files_of_cloths_that_are_gone),
+        SANDBOXED(overwrite_does_not_remove_what_the_scene_reads),
         SANDBOXED(a_users_file_with_one_of_our_names_is_neither_removed_nor_replaced),
         SANDBOXED(a_run_that_was_copied_without_hidden_files_is_still_one),
     };
