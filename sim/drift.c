@@ -29,7 +29,7 @@ static void find_pieces(const scene *s, uint32_t cloth_index, uint32_t *leader, 
     }
     for (uint32_t face = 0; face < c->mesh.face_count; face++) {
         pieces[leader[corners[(size_t)3 * face]]].mass +=
-            c->charts[face].area * cloth_fabric(c, face)->material.density;
+            cloth_chart(c, face).area * cloth_fabric(c, face)->material.density;
     }
     for (const pin *p = s->pins.items; p < s->pins.items + s->pins.count; p++) {
         for (uint32_t k = 0; p->cloth == cloth_index && !p->attached && k < p->count; k++) {

@@ -115,10 +115,14 @@ static const tela_material *thicker(const tela_material *known, const tela_mater
 static void weave(model *m, cloth_range *range)
 {
     const cloth *c = range->cloth;
+    face_chart given = {0};
     for (size_t face = range->first_face; face < range->first_face + range->face_count; face++) {
         const face_origin origin = m->origins[face];
         const fabric *f = cloth_fabric(c, origin.face);
-        const face_chart chart = bisection_chart(&c->tree, origin, c->charts[origin.face]);
+        if (face == range->first_face || origin.face != m->origins[face - 1].face) {
+            given = cloth_chart(c, origin.face);
+        }
+        const face_chart chart = bisection_chart(&c->tree, origin, given);
         m->charts[face] = f->scale == 1 ? chart : chart_scaled(chart, f->scale);
         for (size_t k = 0; k < 3; k++) {
             const uint32_t i = m->faces[3 * face + k];

@@ -31,29 +31,37 @@ static bool chart_of_pattern(const clean_mesh *mesh, size_t face, face_chart *ch
 }
 
 // A face without a pattern keeps the lengths that it was given.
-static void cut_from_pattern(cloth *c, double scale)
+face_chart cloth_chart(const cloth *c, uint32_t face)
+{
+    face_chart chart;
+    return c->flat_at_rest && chart_of_pattern(&c->mesh, face, &chart)
+               ? chart_scaled(chart, c->pattern_scale)
+               : chart_of_shape(&c->mesh, face);
+}
+
+static double scale_for_equal_areas(const clean_mesh *mesh)
 {
     double given = 0, drawn = 0;
     face_chart chart;
-    for (uint32_t face = 0; face < c->mesh.face_count; face++) {
-        if (chart_of_pattern(&c->mesh, face, &chart)) {
-            given += c->charts[face].area;
+    for (uint32_t face = 0; face < mesh->face_count; face++) {
+        if (chart_of_pattern(mesh, face, &chart)) {
+            given += chart_of_shape(mesh, face).area;
             drawn += chart.area;
         }
     }
-    for (uint32_t face = 0; face < c->mesh.face_count; face++) {
-        if (chart_of_pattern(&c->mesh, face, &chart)) {
-            c->charts[face] = chart_scaled(chart, scale > 0 ? scale : sqrt(given / drawn));
-        }
-    }
+    return drawn > 0 ? sqrt(given / drawn) : 1;
 }
 
 static bool plant_tree(cloth *c, uint32_t levels, pool *memory)
 {
     pool scratch = {0};
     const uint32_t *faces = renamed_faces(&c->mesh, c->joint, &scratch);
-    const bool ok = faces && bisection_build(&c->tree, faces, c->charts, c->mesh.face_count,
-                                             c->mesh.particle_count, levels, memory);
+    face_chart *charts = POOL_NEW(&scratch, face_chart, c->mesh.face_count);
+    for (uint32_t face = 0; charts && levels > 0 && face < c->mesh.face_count; face++) {
+        charts[face] = cloth_chart(c, face);
+    }
+    const bool ok = !scratch.failed && bisection_build(&c->tree, faces, charts, c->mesh.face_count,
+                                                       c->mesh.particle_count, levels, memory);
     pool_free(&scratch);
     return ok;
 }
@@ -75,19 +83,16 @@ static bool start_topology(cloth *c, pool *memory)
 
 bool cloth_prepare(cloth *c, const tela_cloth_def *def, pool *memory)
 {
-    c->charts = POOL_NEW(memory, face_chart, c->mesh.face_count);
     c->face_fabric = POOL_NEW(memory, uint32_t, c->mesh.face_count);
     const uint32_t stitches = c->stitch_count;
     c->joint = plan_joints(&c->mesh, c->stitches, &c->stitch_count, memory);
     if (memory->failed || !c->joint || !LIST_PUSH(&c->fabrics, ((fabric){def->material, 1}))) {
         return false;
     }
-    for (uint32_t face = 0; face < c->mesh.face_count; face++) {
-        c->charts[face] = chart_of_shape(&c->mesh, face);
-    }
     c->flat_at_rest = def->rest == TELA_REST_PATTERN;
     if (c->flat_at_rest) {
-        cut_from_pattern(c, def->pattern_scale);
+        c->pattern_scale =
+            def->pattern_scale > 0 ? def->pattern_scale : scale_for_equal_areas(&c->mesh);
     }
     c->budget = def->detail_budget > 0 ? def->detail_budget : UINT32_MAX;
     c->info.particles = c->mesh.particle_count;
@@ -117,8 +122,9 @@ void cloth_weigh(cloth *c)
 {
     c->info.area = c->info.mass = 0;
     for (uint32_t face = 0; face < c->mesh.face_count; face++) {
-        c->info.area += c->charts[face].area;
-        c->info.mass += c->charts[face].area * cloth_fabric(c, face)->material.density;
+        const double area = cloth_chart(c, face).area;
+        c->info.area += area;
+        c->info.mass += area * cloth_fabric(c, face)->material.density;
     }
 }
 

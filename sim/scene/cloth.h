@@ -37,7 +37,7 @@ typedef struct cloth {
     tela_cloth_info info;
 
     bool flat_at_rest;
-    face_chart *charts;    // (faces) before any shrinking
+    double pattern_scale;  // m for a unit of UV, if it is
     LIST(fabric) fabrics;  // the cloth's own, then its regions'
     uint32_t *face_fabric; // (faces)
 
@@ -61,6 +61,9 @@ typedef struct cloth {
 // faces of one material. False if there is no memory.
 bool cloth_prepare(cloth *c, const tela_cloth_def *def, pool *memory);
 void cloth_free(cloth *c);
+
+// Before any shrinking. It is worked out each time, since the model keeps the result.
+face_chart cloth_chart(const cloth *c, uint32_t face);
 
 // Works out the area and the mass in `info`.
 void cloth_weigh(cloth *c);
