@@ -20,6 +20,7 @@
 // which is one scalar for each pair of particles. The right-hand side is exact, so the excess
 // leaves statics and steady motion alone and only slows the finest ripples.
 // Where the hinge is not flat, the bound also resists rigid turning; creases.h deals with that.
+// false_inertia.h keeps it from making energy after an impact.
 #include "sim/forces/build.h"
 #include "sim/forces/hysteresis.h"
 

@@ -247,5 +247,12 @@ static void rows(void *context, uint32_t chunk)
     }
 }
 
-const force_kernels VARIANT_OF(force_passes) = {
-    angles, sweep, moments, faces, rows, VARIANT_OF(review_faces), VARIANT_OF(measure_faces)};
+const force_kernels VARIANT_OF(force_passes) = {angles,
+                                                sweep,
+                                                moments,
+                                                faces,
+                                                rows,
+                                                VARIANT_OF(review_faces),
+                                                VARIANT_OF(measure_faces),
+                                                VARIANT_OF(sum_bound_work),
+                                                VARIANT_OF(add_bound_damping)};

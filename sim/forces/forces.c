@@ -99,6 +99,8 @@ bool forces_build(forces *f, const model *m, linear_system *system, const worker
     f->velocities = new_reals(f, (size_t)system->rows * 4);
     f->partials =
         POOL_NEW(&f->memory, membrane_sums, groups_of(CHUNK, m->face_count) + m->piece_count);
+    f->damped = POOL_NEW(&f->memory, bool, m->piece_count);
+    f->bound_work = new_reals(f, system->slices);
     f->mass = new_reals(f, system->rows);
     f->results = new_reals(f, whole_chunks(m->face_count + 1) * RESULT_QUADS * 4);
     f->corner_forces = new_reals(f, whole_chunks(m->face_count + 1) * 3 * 4);
@@ -172,7 +174,8 @@ static void sum_by_piece(forces *f, team_task *kernel, membrane_sums *sums)
                                   max_d(all.peak_growth, part->peak_growth),
                                   all.growth_squares + part->growth_squares,
                                   max_d(all.peak_residual, part->peak_residual),
-                                  all.excess + part->excess};
+                                  all.excess + part->excess,
+                                  0};
         }
         sums[k] = all;
     }

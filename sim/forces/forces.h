@@ -107,6 +107,8 @@ typedef struct membrane_sums {
     double peak_growth, growth_squares; // of the tensile strain that the step adds
     double peak_residual; // of the strain that no tension accounts for, over what is allowed
     double excess; // J that the step stores, beyond the work of the forces that the solve applied
+
+    double bound_work; // J, from false_inertia_review
 } membrane_sums;
 
 typedef struct forces {
@@ -124,6 +126,7 @@ typedef struct forces {
     float4 *next_stress;  // from forces_review; it may be the same array
     const float *bend;    // (hinges) each angle is taken within half a turn of this
     float *next_bend;
+    bool *damped; // (pieces) by bending's bound; see false_inertia.h
 
     // These are NULL without hysteresis.
     const float4 *shear_friction; // (faces) as in the state
@@ -141,6 +144,7 @@ typedef struct forces {
     reals results;                    // (faces x RESULT_QUADS x 4)
     reals corner_forces;              // (faces x 3 x 4) and the air's drag
     reals guess_stress;               // (faces) sliced, times the area
+    reals bound_work;                 // (slices)
     membrane_sums *partials;          // (chunks of faces + pieces) by the sum of those two numbers
     struct crease_list *crease_lists; // (chunks of hinges)
     pool memory;
@@ -168,4 +172,5 @@ double forces_bending_energy(const forces *f);
 typedef struct force_kernels {
     team_task *angles, *sweep, *moments, *faces, *rows; // those of forces_evaluate, in order
     team_task *review, *measure;
+    team_task *bound_work, *bound_damping;
 } force_kernels;

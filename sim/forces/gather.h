@@ -108,3 +108,6 @@ INLINE stress carried_stress(wide4 carried, wide area)
 
 // From review.simd.c.
 team_task VARIANT_OF(review_faces), VARIANT_OF(measure_faces);
+
+// From bound.simd.c.
+team_task VARIANT_OF(sum_bound_work), VARIANT_OF(add_bound_damping);

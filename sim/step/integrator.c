@@ -4,6 +4,7 @@
 #include "sim/constraints/pins.h"
 #include "sim/constraints/stitches.h"
 #include "sim/forces/creases.h"
+#include "sim/forces/false_inertia.h"
 #include "sim/forces/hysteresis.h"
 #include "sim/forces/wind.h"
 #include "sim/step/momentum.h"
@@ -219,7 +220,10 @@ static bool evaluate(world *w)
     team_for(w->trial.threads, w->system.chunks, prepare_rows, w);
     forces_evaluate(&w->forces);
     pins_add_springs(t);
-    return creases_add_terms(&w->forces, &w->blocks);
+    if (!creases_add_terms(&w->forces, &w->blocks))
+        return false;
+    false_inertia_damp(&w->forces);
+    return true;
 }
 
 bool integrator_assemble(world *w)
@@ -277,6 +281,7 @@ void integrator_update(world *w)
 {
     team_for(w->trial.threads, w->system.chunks, add_solution, w);
     forces_review(&w->forces, w->sums.reviewed);
+    false_inertia_review(&w->forces, w->sums.reviewed);
     w->forces.stress = w->forces.next_stress;
     momentum_correct(w);
 }

@@ -111,6 +111,14 @@ static double unsettled_energy(const world *w, uint32_t k)
                : fabs(stored - p->stored) - stored / 4 - p->kinetic * w->model.pieces[k].mass;
 }
 
+// J that the step may make.
+static double allowed_energy(const world *w, uint32_t k)
+{
+    const double power = min_d(REST_POWER + GAIN_RATE * w->sums.pieces[k].kinetic, MAX_POWER);
+    return max_d(w->trial.h, SHORTEST_POWER_TIME) * power * w->model.pieces[k].mass +
+           ENERGY_ROUNDING * w->sums.reviewed[k].energy;
+}
+
 double newton_energy_ratio(world *w, bool moved)
 {
     for (uint32_t k = 0; k < w->model.piece_count; k++)
@@ -119,12 +127,10 @@ double newton_energy_ratio(world *w, bool moved)
         integrator_measure(w);
     double worst = 0;
     for (uint32_t k = 0; k < w->model.piece_count; k++) {
+        const membrane_sums *s = &w->sums.reviewed[k];
         const double made =
-            max_d(w->sums.reviewed[k].excess, 0) + (moved ? set_down_energy(w, k) : 0);
-        const double power = min_d(REST_POWER + GAIN_RATE * w->sums.pieces[k].kinetic, MAX_POWER);
-        const double allowed =
-            max_d(w->trial.h, SHORTEST_POWER_TIME) * power * w->model.pieces[k].mass +
-            ENERGY_ROUNDING * w->sums.reviewed[k].energy;
+            max_d(s->excess + max_d(s->bound_work, 0), 0) + (moved ? set_down_energy(w, k) : 0);
+        const double allowed = allowed_energy(w, k);
         worst = max_d(worst, max_d(made, w->contact.residuals[k].false_work) / allowed);
         worst = max_d(worst, unsettled_energy(w, k) / allowed);
     }
@@ -209,6 +215,7 @@ tela_status newton_solve(world *w, newton_result *r)
 {
     for (uint32_t k = 0; k < w->model.piece_count; k++) {
         w->system.pieces[k].goal = goal_of(w, k);
+        w->forces.damped[k] = false;
         // Momentum correction and contact read the residual, and a piece that swings has neither.
         w->system.pieces[k].ends_on_coarse =
             w->sums.pieces[k].is_pinned && !w->sums.pieces[k].touches;
@@ -236,6 +243,7 @@ tela_status newton_solve(world *w, newton_result *r)
             break;
         for (uint32_t k = 0; k < w->model.piece_count; k++) {
             w->sums.pieces[k].lost = -w->sums.reviewed[k].excess;
+            w->forces.damped[k] |= w->sums.reviewed[k].bound_work > allowed_energy(w, k);
             w->sums.pieces[k].stored = w->sums.reviewed[k].energy;
         }
     }

@@ -142,6 +142,13 @@ TEST(small_stiff_pieces_gain_no_energy_as_they_land)
     assert_true(soak(161) && soak(1108) && soak(1183));
 }
 
+// Leather of 18 cm and film of 3 cm swing into an obstacle, and a film's detail is merged.
+TEST(a_struck_piece_does_not_coast_on_against_its_bending)
+{
+    skip_if_quick();
+    assert_true(soak(1150) && soak(1227) && soak(1813));
+}
+
 int main(int argc, char **argv)
 {
     if (argc > 1)
@@ -149,6 +156,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_scene_of_each_kind_passes_every_judge),
         cmocka_unit_test(small_stiff_pieces_gain_no_energy_as_they_land),
+        cmocka_unit_test(a_struck_piece_does_not_coast_on_against_its_bending),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
