@@ -24,13 +24,15 @@ static inline contact_residual residual_sum(contact_residual a, contact_residual
                               a.chatters || b.chatters, a.sticks || b.sticks};
 }
 
+// m/s, the fastest that contact brings cloth back to its gap.
+#define RECOVERY_SPEED 0.2
+
 // The distance to aim for in a step that starts at `distance`. Cloth that is too close regains its
 // gap gradually, since it would leap if it did so at once.
 static inline double recovered_gap(double distance, double gap, double h)
 {
     const double time_constant = 0.05; // s
-    const double top_speed = 0.2;      // m/s
-    return min_d(gap, distance + h * min_d((gap - distance) / (time_constant + h), top_speed));
+    return min_d(gap, distance + h * min_d((gap - distance) / (time_constant + h), RECOVERY_SPEED));
 }
 
 static inline uint32_t cloth_particle(const contact_point *c)

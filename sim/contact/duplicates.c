@@ -2,6 +2,10 @@
 
 // The distance has no minimum if it falls at more than this slope.
 #define LEVEL 0.003
+// The force jumps there, so cloth would find no rest near it. A pair that has a penalty and is
+// slower than this, in m/s, is therefore kept up to a steeper slope.
+#define STILL_SPEED 2e-3
+#define STILL_LEVEL 0.03
 // Distances that differ by less than that slope makes are equal.
 #define TIE (0.4 * LEVEL * LEVEL)
 // Minima round a corner are one contact if their directions differ by less than this angle.
@@ -34,7 +38,7 @@ static bool is_same_face(const uint32_t a[3], const uint32_t b[3])
 // The closest point is on the edge from a to b, or at a if they are the same; `towards` is the
 // direction from there to the vertex.
 static bool is_first_at_minimum(const surface *s, const uint32_t own[3], uint32_t a, uint32_t b,
-                                vec3 towards)
+                                vec3 towards, double level)
 {
     const vec3 start = end_position(s, a);
     bool is_first = true;
@@ -48,7 +52,7 @@ static bool is_first_at_minimum(const surface *s, const uint32_t own[3], uint32_
         for (int k = 0; k < 3; k++) {
             const vec3 side = vec3_sub(end_position(s, face[k]), start);
             const double rise = vec3_dot(towards, side);
-            if (rise > 0 && rise * rise > LEVEL * LEVEL * vec3_dot(side, side))
+            if (rise > 0 && rise * rise > level * level * vec3_dot(side, side))
                 return false;
         }
     }
@@ -80,7 +84,7 @@ static bool is_first_of_closest(const surface *s, const swept_pair *pair, uint32
 }
 
 static bool is_closest_face(const trial *t, const vertex_faces *fans, const swept_pair *pair,
-                            const contact_point *found)
+                            const contact_point *found, bool has_penalty)
 {
     uint32_t ends[3], count = 0;
     int nearest = 1;
@@ -98,10 +102,12 @@ static bool is_closest_face(const trial *t, const vertex_faces *fans, const swep
     if (pair->collider == NO_COLLIDER && pieces[pair->particles[0]] != pieces[pair->particles[1]] &&
         vec3_dot(offset, offset) < (1 + SAME_ANGLE * SAME_ANGLE) * found->end * found->end)
         return is_first_of_closest(&s, pair, pair->vertices[nearest], found->normal, found->end);
+    const bool is_still = has_penalty && vec3_length(found->motion) < STILL_SPEED * t->h;
     return count == 3 || count == 0 ||
            is_first_at_minimum(&s, pair->vertices + 1, ends[0], ends[count - 1],
                                o ? mat3_apply_transposed(&o->to.rotation, found->normal)
-                                 : found->normal);
+                                 : found->normal,
+                               is_still ? STILL_LEVEL : LEVEL);
 }
 
 // The closest points of parallel edges jump from end to end, so a force there would rock them for
@@ -131,7 +137,7 @@ double pair_share(const trial *t, const vertex_faces *fans, const swept_pair *pa
                   const contact_point *found, bool has_penalty)
 {
     if (pair->kind == VERTEX_FACE)
-        return found->ccd != CCD_MISS || is_closest_face(t, fans, pair, found);
+        return found->ccd != CCD_MISS || is_closest_face(t, fans, pair, found, has_penalty);
     if (pair->radius > 0)
         return 1;
     if (!has_penalty && can_wait(pair, found))

@@ -13,6 +13,10 @@
 // it back at a quarter of that.
 #define MAX_HELD_LOAD 3000
 
+// An impulse may have lifted a particle that the filter holds. From further out than this share of
+// its gap it must land anew, or it would be snatched back through whatever lies beneath it.
+#define MAX_LIFT 0.1
+
 #define STANDARD_GRAVITY 9.81 // m/s^2
 
 // ---- One particle ------------------------------------------------------------------------------
@@ -195,7 +199,8 @@ static filter_contact predict(const trial *t, uint64_t near, uint32_t i, const f
         return (filter_contact){0};
     if (last->mode != FILTER_FREE) {
         const approach a = approach_to(t, i, last->collider);
-        if (a.end.distance < a.gap + particle_material(t->model, i)->thickness) {
+        if (a.distance < a.gap + min_d(MAX_LIFT * a.gap, t->h * RECOVERY_SPEED) &&
+            a.end.distance < a.gap + particle_material(t->model, i)->thickness) {
             filter_contact s = *last;
             prescribe_velocity(t, i, &a, &s);
             s.slip = vec3_unit(vec3_reject(s.slip, s.normal));
@@ -237,12 +242,19 @@ static void review_friction(const trial *t, uint32_t i, filter_contact *s, conta
 {
     const vec3 impulse = vec3_scale(-1, trial_get(t, t->system->residual, i));
     const double pressed = vec3_dot(impulse, s->normal);
+    const vec3 sideways = vec3_reject(impulse, s->normal);
     const double friction = friction_of(t, s);
     if (s->mode == FILTER_SLIDES) { // half of what the other slides take out is set against it
         const double back = -vec3_dot(s->slip, slip_velocity(t, i, s));
         m->false_work += t->h * friction * s->normal_force * max_d(back, back / 2);
     }
-    if (pressed < 0) {
+    if (pressed < 0 && s->mode == FILTER_STICKS && t->iteration > 0 &&
+        vec3_length(sideways) > -pressed) {
+        // In taut cloth it may be friction that lifts it, and if let go it would only land again.
+        m->impulse += vec3_length(sideways);
+        s->mode = FILTER_SLIDES;
+        s->slip = vec3_unit(vec3_scale(-1, sideways));
+    } else if (pressed < 0) {
         // To let go in a later solve would keep the contacts changing, for the sake of little.
         const vec3 surface = carried_by(t, i, s->collider);
         const double closing = max_d(vec3_dot(s->normal, vec3_sub(surface, s->velocity)), 0);
@@ -254,7 +266,6 @@ static void review_friction(const trial *t, uint32_t i, filter_contact *s, conta
         m->impulse += s->mode == FILTER_STICKS ? vec3_length(impulse) : -pressed;
         s->mode = FILTER_FREE;
     } else if (s->mode == FILTER_STICKS) {
-        const vec3 sideways = vec3_reject(impulse, s->normal);
         if (vec3_length(sideways) >
             (1 + STICK_HYSTERESIS * s->stick_hysteresis) * friction * pressed) {
             m->impulse += vec3_length(sideways) - friction * pressed;

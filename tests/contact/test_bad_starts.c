@@ -212,18 +212,30 @@ TEST(a_sheet_that_is_folded_flat_is_parted)
     stage_close(&s);
 }
 
+static test_mesh accordion(uint32_t layers)
+{
+    test_mesh sheet = grid_mesh(0.1 * layers, 0.1, 4 * layers + 1, 5);
+    for (size_t k = 0; k < sheet.positions.count; k++)
+        sheet.positions.items[k].x = 0.025 * fabs((double)(k % (4 * layers + 1) % 8) - 4);
+    return sheet;
+}
+
+// It hangs, or drops on the ground from 1, 2 or 4 mm.
 TEST(so_is_an_accordion_of_any_number_of_layers)
 {
-    for (uint32_t layers = 3; layers <= 6; layers++) {
-        test_mesh sheet = grid_mesh(0.1 * layers, 0.1, 4 * layers + 1, 5);
-        for (size_t k = 0; k < sheet.positions.count; k++)
-            sheet.positions.items[k].x = 0.025 * fabs((double)(k % (4 * layers + 1) % 8) - 4);
-        stage s = stage_open(in_air());
-        tela_cloth_def def = cotton_at(xyz(0, 0, 0));
-        def.weld = false; // or the layers' borders would be joined
-        add_pin(&s, pin_at_x(&s, add_cloth(&s, sheet, def), 0));
-        advance_clear(&s, FPS / 2);
-        stage_close(&s);
+    for (uint32_t layers = 3; layers <= 7; layers++) {
+        for (uint32_t drop = 0; drop <= 3; drop++) {
+            stage s = stage_open(in_air());
+            tela_cloth_def def = cotton_at(xyz(0, 0.0005 * (1 << drop), 0));
+            def.weld = false; // or the layers' borders would be joined
+            const uint32_t sheet = add_cloth(&s, accordion(layers), def);
+            if (drop == 0)
+                add_pin(&s, pin_at_x(&s, sheet, 0));
+            else
+                add_collider(&s, ground());
+            advance_clear(&s, FPS / 2);
+            stage_close(&s);
+        }
     }
 }
 

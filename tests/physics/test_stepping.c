@@ -152,6 +152,23 @@ TEST(a_drape_takes_few_iterations_and_almost_none_at_rest)
     stage_close(&s);
 }
 
+// A fold may still slip in any one second. A contact that comes and goes would spoil them all.
+TEST(drapes_of_other_sizes_rest_in_one_iteration_a_step)
+{
+    skip_if_quick();
+    for (uint32_t side = 36; side <= 45; side += 3) {
+        stage s = stage_open(in_air());
+        add_collider(&s, sphere_at(xyz(0, 0, 0), 0.25));
+        add_collider(&s, ground());
+        add_cloth(&s, grid_mesh(1, 1, side, side), cotton_at(xyz(0, 0.35, 0)));
+        double least = INFINITY;
+        for (int second = 0; second < 20 && least > 1; second++)
+            least = fmin(least, iterations_a_step(&s, FPS));
+        assert_below(least, 1.5);
+        stage_close(&s);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -162,6 +179,7 @@ int main(void)
         cmocka_unit_test(
             iterations_grow_by_under_half_from_ten_thousand_particles_to_ten_times_that),
         cmocka_unit_test(a_drape_takes_few_iterations_and_almost_none_at_rest),
+        cmocka_unit_test(drapes_of_other_sizes_rest_in_one_iteration_a_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
