@@ -14,15 +14,17 @@
 #endif
 
 // The items given to one thread: the next in the low half, the end in the high half. A thread gets
-// the same share of every loop, which keeps its rows in its own cache.
+// the same share of every loop, which keeps its rows in its own cache. A short loop
+// mostly waits for cache lines, so the task comes in the same one.
 typedef struct share {
     _Alignas(64) atomic_uint_least64_t range;
+    team_task *task;
+    void *context;
 } share;
 
 struct team {
-    _Alignas(64) atomic_uint unfinished;
-    team_task *task;
-    void *context;
+    _Alignas(64) atomic_uint finished; // items, by the helpers, in all loops so far
+    _Alignas(64) uint32_t awaited;     // what that comes to by the end of this loop
     _Alignas(64) atomic_bool running;
     uint32_t size;
     share *shares;
@@ -74,18 +76,13 @@ static bool claim(share *s, bool owner, uint32_t *item)
 }
 
 // A claimed item keeps its loop open, so the task may be read after the claim and not before.
-static void work(team *t, uint32_t self)
+// Returns how many it has done.
+static uint32_t work(share *s, bool owner)
 {
     uint32_t done = 0;
-    for (uint32_t k = 0; k < t->size; k++) {
-        uint32_t item;
-        while (claim(&t->shares[(self + k) % t->size], k == 0, &item)) {
-            t->task(t->context, item);
-            done++;
-        }
-    }
-    if (done > 0)
-        atomic_fetch_sub_explicit(&t->unfinished, done, memory_order_release);
+    for (uint32_t item; claim(s, owner, &item); done++)
+        s->task(s->context, item);
+    return done;
 }
 
 static void help(team *t, uint32_t self)
@@ -95,7 +92,11 @@ static void help(team *t, uint32_t self)
         const uint_least64_t range =
             atomic_load_explicit(&t->shares[self].range, memory_order_relaxed);
         if ((uint32_t)range < range >> 32) {
-            work(t, self);
+            for (uint32_t k = 0; k < t->size; k++) {
+                const uint32_t done = work(&t->shares[(self + k) % t->size], k == 0);
+                if (done > 0)
+                    atomic_fetch_add_explicit(&t->finished, done, memory_order_release);
+            }
             turns = 0;
         } else {
             idle(&turns);
@@ -241,17 +242,18 @@ void team_for(team *t, uint32_t count, team_task *task, void *context)
             task(context, item);
         return;
     }
-    t->task = task;
-    t->context = context;
-    atomic_store_explicit(&t->unfinished, count, memory_order_relaxed);
     for (uint64_t k = t->size; k-- > 0;) {
         const uint64_t first = count * k / t->size;
         const uint64_t end = count * (k + 1) / t->size;
+        t->shares[k].task = task;
+        t->shares[k].context = context;
         atomic_store_explicit(&t->shares[k].range, end << 32 | first, memory_order_release);
     }
-    work(t, 0);
+    t->awaited += count;
+    for (uint32_t k = 0; k < t->size; k++)
+        t->awaited -= work(&t->shares[k], k == 0);
     uint32_t turns = 0;
-    while (atomic_load_explicit(&t->unfinished, memory_order_acquire) > 0)
+    while (atomic_load_explicit(&t->finished, memory_order_acquire) != t->awaited)
         idle(&turns);
 }
 

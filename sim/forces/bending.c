@@ -8,8 +8,8 @@
 // The turns of a hinge's wings are theta + phi and theta - phi, where theta is the change of its
 // dihedral angle. With phi = 0 the edge's normal halves that angle, which is too stiff on an uneven
 // mesh. So phi is chosen to lessen the energy, as in Morley's element, by a few Jacobi sweeps from
-// 0. They are a symmetric linear map, so the moments after them are still the gradient of an
-// energy, theta' moments / 2. A pinned edge keeps phi = 0.
+// 0. They are a symmetric linear map, so the moments after as many again are the gradient of that
+// energy. A pinned edge keeps phi = 0.
 //
 // The matrix does not hold that energy's Hessian but a constant bound on it, as in Bergou et al.
 // 2006. The energy is greatest at phi = 0, and there Gershgorin's theorem bounds W by a diagonal,
@@ -59,11 +59,6 @@ static uint32_t hinge_particle(const forces *f, uint32_t index, size_t k)
 static void set_hinge_field(forces *f, uint32_t index, size_t k, double value)
 {
     real_set(f->hinges.fields, element_field(index, HINGE_FIELDS, k), value);
-}
-
-static void set_stiffness(forces *f, uint32_t index, size_t k, double value)
-{
-    real_set(f->stiffness.fields, element_field(index, STIFFNESS_FIELDS, k), value);
 }
 
 static bool is_border(const hinge *h)
@@ -123,24 +118,31 @@ static double coupling(const face_chart *c, const double bend[2], uint32_t j, ui
     return c->area * form / (chart_slope(c, j) * chart_slope(c, k));
 }
 
-static void stiffen_wing(const bending_builder *b, uint32_t index, size_t wing)
+// Fills in the wing's row of its face's W, as far as the next side. Returns the row's 1-norm.
+static double stiffen_wing(const bending_builder *b, uint32_t index, size_t wing)
 {
+    static const size_t with_next[SIDES] = {3, 5, 4}; // in a symmetric block
     hinge *h = &b->hinges[index];
-    const uint32_t side = h->sides[wing];
-    const face_chart chart = b->m->charts[side / 3];
-    const tela_fabric *fabric = face_fabric(b->m, side / 3);
+    const uint32_t side = h->sides[wing], face = side / 3, k = side % 3;
+    const uint32_t across = is_border(h) ? 3 * b->m->face_count : h->sides[!wing];
+    *element_index(&b->f->stiffness, face, SIDES, k) =
+        (uint32_t)element_field(across / 3, SIDES, across % 3);
+    const face_chart chart = b->m->charts[face];
+    const tela_fabric *fabric = face_fabric(b->m, face);
     const double scale = turn_sign(b->f, side) * (elastic_share(fabric) + friction_share(fabric));
+    double norm = 0;
     for (uint32_t steps = 0; steps < 3; steps++) {
-        const uint32_t other = side_after(side, steps), beside = *side_hinge(b->f, other);
-        const double w = scale * turn_sign(b->f, other) *
-                         coupling(&chart, fabric->material.bend, side % 3, other % 3);
-        set_stiffness(b->f, index, 3 * wing + steps, w);
-        if (steps > 0)
-            *element_index(&b->f->stiffness, index, STIFFNESS_INDICES, 2 * wing + steps - 1) =
-                (uint32_t)element_field(beside, WINGS, b->hinges[beside].sides[0] != other);
-        if (!is_border(h) && !is_border(&b->hinges[beside]))
-            h->bound += fabs(w) * chart_slope(&chart, side % 3) / chart_slope(&chart, other % 3);
+        const uint32_t other = side_after(side, steps);
+        const double w =
+            scale * turn_sign(b->f, other) * coupling(&chart, fabric->material.bend, k, other % 3);
+        norm += fabs(w);
+        if (steps < 2)
+            real_set(b->f->stiffness.fields,
+                     element_field(face, SYMMETRIC_FIELDS, steps == 0 ? k : with_next[k]), w);
+        if (!is_border(h) && !is_border(&b->hinges[*side_hinge(b->f, other)]))
+            h->bound += fabs(w) * chart_slope(&chart, k) / chart_slope(&chart, other % 3);
     }
+    return norm;
 }
 
 // c: how the angle, laid flat, changes as each particle is lifted.
@@ -180,9 +182,10 @@ static void stiffen_hinges(void *context, uint32_t chunk)
     const bending_builder *b = context;
     const span hinges = span_of(chunk, CHUNK, b->count);
     for (uint32_t index = hinges.first; index < hinges.end; index++) {
-        stiffen_wing(b, index, 0);
+        double norm = stiffen_wing(b, index, 0);
         if (!is_border(&b->hinges[index]))
-            stiffen_wing(b, index, 1);
+            norm += stiffen_wing(b, index, 1);
+        set_hinge_field(b->f, index, HINGE_COMPLIANCE, 1 / (norm + 1e-30));
         set_hinge_field(b->f, index, HINGE_BOUND, b->hinges[index].bound);
     }
 }
@@ -256,7 +259,7 @@ bool bending_build(forces *f, const model *m)
         f->slopes = (reals){pool_alloc(&f->memory, b.count, 4 * real_size(f->system->is_double)),
                             f->system->is_double};
         ok = elements_allocate(f, &f->hinges, b.count, HINGE_PARTICLES, HINGE_FIELDS) &&
-             elements_allocate(f, &f->stiffness, b.count, STIFFNESS_INDICES, STIFFNESS_FIELDS);
+             elements_allocate(f, &f->stiffness, f->faces.count, SIDES, SYMMETRIC_FIELDS);
     }
     if (ok) {
         team_for(f->threads, groups_of(CHUNK, b.count), shape_hinges, &b);

@@ -1,88 +1,6 @@
 // The passes of the Evaluation phase. Each gathers what it needs and writes only its own
 // elements, so threads share nothing and sums have one order.
-#include "sim/forces/creases.h"
 #include "sim/forces/gather.h"
-
-typedef float wide_float __attribute__((vector_size(4 * LANES), may_alias));
-typedef int8_t byte_mask __attribute__((vector_size(LANES), may_alias));
-
-static void angles(void *context, uint32_t chunk)
-{
-    const forces f = *(const forces *)context;
-    const wide h = splat((real)f.conditions.h);
-    wide_mask any_stiff = {0};
-    FOR_ROWS (item, chunk) {
-        const uint32_t *origin = indices_of(&f.hinges, item, HINGE_PARTICLES, 0);
-        const real *hinge = fields_of(&f.hinges, item, HINGE_FIELDS);
-        const wide4 origin_velocity = gather(f.velocities.data, origin);
-        wide3 x[3];
-        wide3 v[3];
-        FOR_THREE (k) {
-            x[k] = separation(&f, origin, origin + (k + 1) * SLICE);
-            const wide4 velocity = gather(f.velocities.data, origin + (k + 1) * SLICE);
-            v[k] = sub3(velocity.xyz, origin_velocity.xyz);
-            if (k == 0)
-                *(byte_mask *)(f.held + item) =
-                    __builtin_convertvector(origin_velocity.w * velocity.w > 0, byte_mask);
-        }
-        const wide last_bend = __builtin_convertvector(*(const wide_float *)(f.bend + item), wide);
-        const hinge_state now =
-            hinge_at((hinge_vectors){x[0], {x[1], x[2]}}, (hinge_vectors){v[0], {v[1], v[2]}},
-                     field(hinge, HINGE_REST_COS), field(hinge, HINGE_REST_SIN),
-                     field(hinge, HINGE_MIN_AREA), last_bend, h);
-        *(wide_float *)(f.next_bend + item) = __builtin_convertvector(now.bend, wide_float);
-        const wide damping = field(hinge, HINGE_DAMPING);
-        for (size_t wing = 0; wing < WINGS; wing++) {
-            wide turn = now.bend + damping * now.rate;
-            if (f.rest_turns.data)
-                turn -= field((const real *)f.rest_turns.data + sliced(item, WINGS), wing);
-            set_field((real *)f.turns.data + sliced(item, WINGS), wing, turn);
-        }
-        const wide bound = h * (h + damping) * field(hinge, HINGE_BOUND);
-        const wide_mask stiff = 2 * bound * (1 - now.cosine) > field(hinge, HINGE_INERTIA);
-        set_field((real *)f.creases.data + item, 0,
-                  pick(stiff, splat(-1), bound * crease_share(now.cosine)));
-        any_stiff |= stiff;
-    }
-    f.crease_lists[chunk].any = any(any_stiff);
-}
-
-INLINE wide wing_moment(const forces *f, size_t item, size_t wing)
-{
-    const real *turns = f->turns.data;
-    const real *stiffness = fields_of(&f->stiffness, item, STIFFNESS_FIELDS) + 3 * wing * SLICE;
-    const uint32_t *beside = indices_of(&f->stiffness, item, STIFFNESS_INDICES, 2 * wing);
-    return field(stiffness, 0) * field(turns + sliced(item, WINGS), wing) +
-           field(stiffness, 1) * gather_reals(turns, beside) +
-           field(stiffness, 2) * gather_reals(turns, beside + SLICE);
-}
-
-// One step of l1-Jacobi on the edges' own angles, towards equal moments in the two wings.
-static void sweep(void *context, uint32_t chunk)
-{
-    const forces f = *(const forces *)context;
-    FOR_ROWS (item, chunk) {
-        wide diagonal = TINY;
-        for (size_t k = 0; k < STIFFNESS_FIELDS; k++)
-            diagonal += wide_abs(field(fields_of(&f.stiffness, item, STIFFNESS_FIELDS), k));
-        const wide_mask held =
-            __builtin_convertvector(*(const byte_mask *)(f.held + item), wide_mask);
-        const wide excess = wing_moment(&f, item, 0) - wing_moment(&f, item, 1);
-        const wide change = pick(held, splat(0), (real)f.relaxation * excess / diagonal);
-        const real *turns = (const real *)f.turns.data + sliced(item, WINGS);
-        real *next = (real *)f.next_turns.data + sliced(item, WINGS);
-        set_field(next, 0, field(turns, 0) - change);
-        set_field(next, 1, field(turns, 1) + change);
-    }
-}
-
-static void moments(void *context, uint32_t chunk)
-{
-    const forces f = *(const forces *)context;
-    FOR_ROWS (item, chunk)
-        set_field((real *)f.moments.data + item, 0,
-                  wing_moment(&f, item, 0) + wing_moment(&f, item, 1));
-}
 
 // To resist turning about a side is to act as a tension across that side would.
 INLINE stress with_creases(const forces *f, size_t item, stress s)
@@ -124,11 +42,10 @@ INLINE void evaluate_faces(const forces *f, size_t item)
            (wide3){m.total.uu, m.total.vv, m.total.uv});
 
     const wide3 side[3] = {sub3(e2, e1), scale3(splat(-1), e2), e1};
-    wide moment[3];
-    for (size_t k = 0; k < 3; k++) {
-        const uint32_t *hinge = indices_of(&f->faces, item, FACE_INDICES, FACE_HINGE + k);
-        moment[k] = field(face, FACE_HINGE_SIGN + k) * gather_reals(f->moments.data, hinge);
-    }
+    const wide3 both = add3(load3(at_sides(f->moments, item)), moments_across(f, item));
+    const wide moment[3] = {field(face, FACE_HINGE_SIGN) * both.x,
+                            field(face, FACE_HINGE_SIGN + 1) * both.y,
+                            field(face, FACE_HINGE_SIGN + 2) * both.z};
     const wide3 lever = bending_lever(side, moment);
     const wide3 normal = cross3(e1, e2);
     const wide inverse =
@@ -247,12 +164,15 @@ static void rows(void *context, uint32_t chunk)
     }
 }
 
-const force_kernels VARIANT_OF(force_passes) = {angles,
-                                                sweep,
-                                                moments,
-                                                faces,
-                                                rows,
-                                                VARIANT_OF(review_faces),
-                                                VARIANT_OF(measure_faces),
-                                                VARIANT_OF(sum_bound_work),
-                                                VARIANT_OF(add_bound_damping)};
+const force_kernels VARIANT_OF(force_passes) = {
+    .angles = VARIANT_OF(find_angles),
+    .turns = VARIANT_OF(begin_turns),
+    .sweep = VARIANT_OF(sweep_turns),
+    .faces = faces,
+    .rows = rows,
+    .review = VARIANT_OF(review_faces),
+    .measure = VARIANT_OF(measure_faces),
+    .bending_energy = VARIANT_OF(sum_bending_energy),
+    .bound_work = VARIANT_OF(sum_bound_work),
+    .bound_damping = VARIANT_OF(add_bound_damping),
+};

@@ -112,13 +112,16 @@ bool forces_build(forces *f, const model *m, linear_system *system, const worker
         real_set(f->mass, m->rows[i], m->mass[i]);
     if (!fans_build(f, m) || !bending_build(f, m))
         return false;
-    // The sweeps are over before the faces' pass begins, so they borrow what that fills.
-    const size_t turns = whole_chunks(f->hinges.count + 1) * WINGS;
-    const size_t stresses = whole_chunks(m->face_count + 1) * VECTOR_FIELDS;
-    f->turns = f->guess_stress = new_reals(f, turns > stresses ? turns : stresses);
-    f->next_turns = f->corner_forces;
-    f->moments = new_reals(f, whole_chunks(f->hinges.count + 1));
-    f->held = POOL_NEW(&f->memory, int8_t, whole_chunks(f->hinges.count));
+    // The sweeps are over before the faces' pass begins, so they borrow what that fills. There are
+    // no more hinges than sides.
+    const size_t sides = whole_chunks(f->faces.count) * SIDES;
+    f->moments = new_reals(f, sides);
+    f->turns = f->guess_stress = new_reals(f, sides);
+    reals *borrowers[] = {&f->next_moments, &f->compliance, &f->hinge_turns, &f->hinge_compliance};
+    for (size_t k = 0; k < 4; k++)
+        *borrowers[k] =
+            (reals){(char *)f->corner_forces.data + k * sides * real_size(system->is_double),
+                    system->is_double};
     f->creases = new_reals(f, whole_chunks(f->hinges.count + 1));
     f->crease_lists = POOL_NEW(&f->memory, crease_list, groups_of(CHUNK, f->hinges.count));
     return !f->memory.failed;
@@ -132,21 +135,29 @@ void forces_free(forces *f)
     pool_free(&f->memory);
 }
 
-// The sweeps leave a share prod (1 - lambda / root) of each mode's excess energy, and lambda lies
-// between 0 and 1. The roots come in pairs, so the energy never falls below its true least.
-static const double sweep_roots[] = {0.9, 0.9, 0.46, 0.46};
+// A round of sweeps leaves a share prod (1 - lambda / root) of each mode's error in phi, and lambda
+// lies between 0 and 1. The energy is that after one round, so it never falls below its true least.
+// Its gradient is the moments after two.
+static const double sweep_roots[] = {0.9, 0.46};
+
+static void find_turns(forces *f, size_t rounds)
+{
+    const size_t sweeps = sizeof sweep_roots / sizeof *sweep_roots;
+    const uint32_t chunks = groups_of(CHUNK, f->faces.count);
+    team_for(f->threads, groups_of(CHUNK, f->hinges.count), f->kernels->angles, f);
+    team_for(f->threads, chunks, f->kernels->turns, f);
+    for (size_t k = 0; k < rounds * sweeps; k++) {
+        const reals moments = f->moments;
+        f->relaxation = 1 / sweep_roots[k % sweeps];
+        team_for(f->threads, chunks, f->kernels->sweep, f);
+        f->moments = f->next_moments;
+        f->next_moments = moments;
+    }
+}
 
 void forces_find_moments(forces *f)
 {
-    team_for(f->threads, groups_of(CHUNK, f->hinges.count), f->kernels->angles, f);
-    for (size_t k = 0; k < sizeof sweep_roots / sizeof *sweep_roots; k++) {
-        const reals turns = f->turns;
-        f->relaxation = 1 / sweep_roots[k];
-        team_for(f->threads, groups_of(CHUNK, f->hinges.count), f->kernels->sweep, f);
-        f->turns = f->next_turns;
-        f->next_turns = turns;
-    }
-    team_for(f->threads, groups_of(CHUNK, f->hinges.count), f->kernels->moments, f);
+    find_turns(f, 2);
 }
 
 void forces_evaluate(forces *f)
@@ -191,10 +202,13 @@ void forces_measure(forces *f, membrane_sums *sums)
     sum_by_piece(f, f->kernels->measure, sums);
 }
 
-double forces_bending_energy(const forces *f)
+double forces_bending_energy(forces *f)
 {
-    double twice = 0;
-    for (uint32_t k = 0; k < f->hinges.count; k++)
-        twice += f->next_bend[k] * real_get(f->moments, k);
-    return twice / 2;
+    const uint32_t chunks = groups_of(CHUNK, f->model->face_count);
+    find_turns(f, 1);
+    team_for(f->threads, chunks, f->kernels->bending_energy, f);
+    double energy = 0;
+    for (uint32_t chunk = 0; chunk < chunks; chunk++)
+        energy += f->partials[chunk].energy;
+    return energy;
 }

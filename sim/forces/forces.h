@@ -29,15 +29,17 @@ enum hinge_field {
     HINGE_REST_COS,
     HINGE_REST_SIN,
     HINGE_DAMPING,
-    HINGE_MIN_AREA, // the doubled area of a wing that counts as collapsed, squared
-    HINGE_INERTIA,  // against turning, that its bound may add
-    HINGE_BOUND,    // on its stiffness, as if it were alone
+    HINGE_MIN_AREA,   // the doubled area of a wing that counts as collapsed, squared
+    HINGE_INERTIA,    // against turning, that its bound may add
+    HINGE_BOUND,      // on its stiffness, as if it were alone
+    HINGE_COMPLIANCE, // of its edge's own angle, in a sweep
     HINGE_FIELDS
 };
 
-// A hinge has a turn for each wing; see bending.c. For each, its row of the bending stiffness names
-// the turns at the face's other two sides, and has the moment per turn of itself and of those.
-enum { WINGS = 2, STIFFNESS_INDICES = 2 * WINGS, STIFFNESS_FIELDS = 3 * WINGS };
+// A face has a turn and a moment at each side, in the sense of that side's hinge; see bending.c.
+// Its bending stiffness is the symmetric block between them, and names the moments across its
+// sides.
+enum { SIDES = 3 };
 
 // The quads of a fabric.
 enum fabric_quad {
@@ -132,20 +134,21 @@ typedef struct forces {
     const float4 *shear_friction; // (faces) as in the state
     reals rest_turns;             // as the turns
 
-    elements hinges, stiffness;
-    elements faces, fans;             // the faces end with a blank one, for the gaps in fans
-    reals fabrics;                    // (regions of all cloths x FABRIC_QUADS x 4)
-    reals slopes;                     // (hinges x 4) see bending.c
-    reals turns, next_turns;          // (hinges x WINGS) sliced; the faces' pass overwrites both
-    reals moments;                    // (hinges)
-    double relaxation;                // of the sweep under way
-    int8_t *held;                     // (hinges) -1 where both ends are pinned
-    reals creases;                    // (hinges) negative where it needs true blocks
-    reals results;                    // (faces x RESULT_QUADS x 4)
-    reals corner_forces;              // (faces x 3 x 4) and the air's drag
-    reals guess_stress;               // (faces) sliced, times the area
-    reals bound_work;                 // (slices)
-    membrane_sums *partials;          // (chunks of faces + pieces) by the sum of those two numbers
+    elements hinges;
+    elements faces, stiffness, fans; // the faces end with a blank one, for gaps and borders
+    reals fabrics;                   // (regions of all cloths x FABRIC_QUADS x 4)
+    reals slopes;                    // (hinges x 4) see bending.c
+    reals hinge_turns;               // (hinges) with the damping
+    reals hinge_compliance;          // (hinges) 0 where both ends are pinned
+    reals turns, compliance;         // (faces x SIDES) sliced
+    reals moments, next_moments; // likewise; of all these, the faces' pass spares only `moments`
+    double relaxation;           // of the sweep under way
+    reals creases;               // (hinges) negative where it needs true blocks
+    reals results;               // (faces x RESULT_QUADS x 4)
+    reals corner_forces;         // (faces x 3 x 4) and the air's drag
+    reals guess_stress;          // (faces) sliced, times the area
+    reals bound_work;            // (slices)
+    membrane_sums *partials;     // (chunks of faces + pieces) by the sum of those two numbers
     struct crease_list *crease_lists; // (chunks of hinges)
     pool memory;
 } forces;
@@ -165,12 +168,12 @@ void forces_measure(forces *f, membrane_sums *sums);
 // The first passes of forces_evaluate alone.
 void forces_find_moments(forces *f);
 
-// J, after those with the velocities zero: theta' moments / 2.
-double forces_bending_energy(const forces *f);
+// J, with the velocities zero.
+double forces_bending_energy(forces *f);
 
 // Each takes a `forces` and a chunk of its elements.
 typedef struct force_kernels {
-    team_task *angles, *sweep, *moments, *faces, *rows; // those of forces_evaluate, in order
-    team_task *review, *measure;
+    team_task *angles, *turns, *sweep, *faces, *rows; // those of forces_evaluate, in order
+    team_task *review, *measure, *bending_energy;
     team_task *bound_work, *bound_damping;
 } force_kernels;

@@ -106,6 +106,28 @@ INLINE stress carried_stress(wide4 carried, wide area)
     return (stress){s.x, s.y, s.z};
 }
 
+// Of a sliced array with a number for each side of a face.
+INLINE real *at_sides(reals a, size_t item)
+{
+    return (real *)a.data + sliced(item, SIDES);
+}
+
+INLINE wide3 gather_sides(reals a, const uint32_t *places)
+{
+    return (wide3){gather_reals(a.data, places), gather_reals(a.data, places + SLICE),
+                   gather_reals(a.data, places + (size_t)2 * SLICE)};
+}
+
+// In the other wing of each side's hinge.
+INLINE wide3 moments_across(const forces *f, size_t item)
+{
+    return gather_sides(f->moments, indices_of(&f->stiffness, item, SIDES, 0));
+}
+
+// From bending.simd.c.
+team_task VARIANT_OF(find_angles), VARIANT_OF(begin_turns), VARIANT_OF(sweep_turns),
+    VARIANT_OF(sum_bending_energy);
+
 // From review.simd.c.
 team_task VARIANT_OF(review_faces), VARIANT_OF(measure_faces);
 

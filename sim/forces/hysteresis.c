@@ -22,10 +22,7 @@ static bent_face bent_face_at(const forces *f, uint32_t face)
 {
     bent_face b = {.fabric = face_fabric(f->model, face), .chart = f->model->charts[face]};
     for (size_t k = 0; k < 3; k++) {
-        const uint32_t hinge = *element_index(&f->faces, face, FACE_INDICES, FACE_HINGE + k);
-        const uint32_t corner = *element_index(&f->faces, face, FACE_INDICES, FACE_PARTICLE + k);
-        const uint32_t first_wing = *element_index(&f->hinges, hinge, HINGE_PARTICLES, 2);
-        b.turns[k] = element_field(hinge, WINGS, corner != first_wing);
+        b.turns[k] = element_field(face, SIDES, k);
         b.signs[k] = turn_sign(f, 3 * face + (uint32_t)k);
     }
     return b;
@@ -124,7 +121,7 @@ void hysteresis_slide(forces *f, state *s)
 bool hysteresis_attach(forces *f, state *s)
 {
     f->shear_friction = s->shear_friction;
-    f->rest_turns = new_reals(f, whole_chunks(f->hinges.count) * WINGS);
+    f->rest_turns = new_reals(f, whole_chunks(f->faces.count) * SIDES);
     for (uint32_t face = 0; f->rest_turns.data && face < f->model->face_count; face++) {
         const bent_face b = bent_face_at(f, face);
         set_rest_turns(f, &b, rest_curvature(b.fabric, s->bend_friction[face]));
@@ -132,17 +129,15 @@ bool hysteresis_attach(forces *f, state *s)
     return f->rest_turns.data;
 }
 
-// The rest curvature's work against the moments, and what the two springs hold against each other.
+// What the two springs hold against each other.
 double hysteresis_bending_energy(const forces *f, const state *s)
 {
     double twice = 0;
     for (uint32_t face = 0; face < f->model->face_count; face++) {
-        const bent_face b = bent_face_at(f, face);
-        const double kept = elastic_share(b.fabric), both = kept + friction_share(b.fabric);
-        const vec3 rest = rest_curvature(b.fabric, s->bend_friction[face]);
-        const vec3 against = vec3_mad(vec3_scale(kept, anchor_of(s->bend_friction[face])), -both,
-                                      elastic_curvature(f, &b));
-        twice += b.chart.area * bending_product(b.fabric, rest, against);
+        const tela_fabric *fabric = face_fabric(f->model, face);
+        const float4 friction = s->bend_friction[face];
+        twice += f->model->charts[face].area * elastic_share(fabric) *
+                 bending_product(fabric, rest_curvature(fabric, friction), anchor_of(friction));
     }
     return twice / 2;
 }

@@ -25,7 +25,8 @@ static inline double friction_share(const tela_fabric *fabric)
 // Gives the forces the state's anchors. False if there is no memory.
 bool hysteresis_attach(forces *f, state *s);
 
-// After forces_find_moments at the state's positions, with the velocities zero, these move the
-// anchors, and give the J of bending that are not in theta' moments / 2.
+// After forces_find_moments at the state's positions, with the velocities zero. Moves the anchors.
 void hysteresis_slide(forces *f, state *s);
+
+// J that forces_bending_energy leaves out.
 double hysteresis_bending_energy(const forces *f, const state *s);

@@ -306,7 +306,6 @@ void integrator_stand_still(world *w)
 {
     team_for(w->trial.threads, w->system.chunks, stop_rows, w);
     lend_state(w);
-    forces_find_moments(&w->forces);
 }
 
 // ---- Accepting ---------------------------------------------------------------------------------
@@ -344,6 +343,7 @@ void integrator_accept(world *w)
     if (w->model.has_hysteresis)
         TIMED(w, evaluate, {
             integrator_stand_still(w);
+            forces_find_moments(&w->forces);
             hysteresis_slide(&w->forces, s);
         });
 }

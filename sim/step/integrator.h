@@ -33,7 +33,7 @@ double integrator_error_work(const world *w, uint32_t index);
 // Fills the sums `measured`, from the trial as it is now.
 void integrator_measure(world *w);
 
-// Between steps. Makes the trial the state at a standstill, and finds its bending moments.
+// Between steps. Makes the trial the state at a standstill, and hands that to the forces.
 void integrator_stand_still(world *w);
 
 // Makes the trial the state.

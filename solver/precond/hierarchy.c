@@ -34,6 +34,21 @@ bool slice_graph_build(slice_graph *g, const linear_system *s)
     return !g->memory.failed;
 }
 
+bool slice_graph_has_dynamic_part(const slice_graph *g, const linear_system *s)
+{
+    for (uint32_t slice = 0; slice < s->slices; slice++) {
+        FOR_SPAN (at, entries_of(s, PART_DYNAMIC, slice)) {
+            const uint32_t other = s->parts[PART_DYNAMIC].column[at] / SLICE;
+            bool found = other >= slice;
+            for (uint32_t k = g->start[slice]; !found && k < g->start[slice + 1]; k++)
+                found = g->neighbours.items[k] == other;
+            if (!found)
+                return false;
+        }
+    }
+    return true;
+}
+
 void slice_graph_free(slice_graph *g)
 {
     LIST_FREE(&g->neighbours);

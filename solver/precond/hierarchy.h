@@ -86,6 +86,9 @@ typedef struct hierarchy {
 bool slice_graph_build(slice_graph *g, const linear_system *s);
 void slice_graph_free(slice_graph *g);
 
+// Whether the dynamic part couples only slices that are neighbours already, as creases do.
+bool slice_graph_has_dynamic_part(const slice_graph *g, const linear_system *s);
+
 // All but the numbers. A zeroed hierarchy is empty, and one that is built again keeps its memory.
 void hierarchy_build(hierarchy *h, const linear_system *s, const slice_graph *g, uint32_t index);
 void hierarchy_free(hierarchy *h);

@@ -13,7 +13,7 @@ enum { SMALL_ISLAND = 2 * GROUP_NODES };
 typedef struct multilevel {
     slice_graph graph;
     bool has_graph;
-    bool had_dynamic;            // the hierarchies were built with a dynamic part
+    bool had_more;               // the hierarchies were built with couplings beyond the graph
     LIST(hierarchy) hierarchies; // (islands) and spare ones
 } multilevel;
 
@@ -78,11 +78,11 @@ static bool set_up(linear_system *s)
     while (m->hierarchies.count < s->island_count)
         if (!LIST_PUSH(&m->hierarchies, (hierarchy){0}))
             return false;
-    const bool has_dynamic = s->parts[PART_DYNAMIC].start[s->slices] > 0;
+    const bool has_more = !slice_graph_has_dynamic_part(&m->graph, s);
     team_for(s->threads, s->chunks, multigrid[s->simd][s->is_double]->mark_constrained,
              &(multigrid_job){.system = s, .graph = &m->graph});
-    for_islands((job){s, set_up_island, !m->has_graph || m->had_dynamic || has_dynamic});
-    m->had_dynamic = has_dynamic;
+    for_islands((job){s, set_up_island, !m->has_graph || m->had_more || has_more});
+    m->had_more = has_more;
     m->has_graph = true;
     for (uint32_t index = 0; index < s->island_count; index++)
         m->has_graph &= !m->hierarchies.items[index].out_of_memory;

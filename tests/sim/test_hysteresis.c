@@ -97,7 +97,7 @@ TEST(the_energy_that_is_reported_is_what_a_small_step_back_returns)
     cycle c = open_cycle(
         (tela_fabric){.material = {.density = 0.15, .bend = {2e-5, 1e-5}}, .hysteresis = 0.4},
         bent);
-    const forces *f = &c.r->forces;
+    forces *f = &c.r->forces;
     deform_to(&c, 0.1);
     const double before = forces_bending_energy(f) + hysteresis_bending_energy(f, &c.s);
     const double work = deform_to(&c, 0.07);
