@@ -45,11 +45,13 @@ enum coarse_field { COARSE_LINEAR, COARSE_SUM = 3, COARSE_ANGULAR, COARSE_FIELDS
 
 // Sums over an island are a segmented reduction. A segment is a run of one piece's slices, and they
 // are listed island by island and piece by piece.
-enum { SEGMENT_SLICES = 64 };
+enum { SEGMENT_LEVELS = 3, SEGMENT_SLICES = 1 << 2 * SEGMENT_LEVELS };
 
 typedef struct segment {
     unsigned first, end;               // slices
     unsigned island_first, island_end; // segments
+    unsigned piece_first, piece_end;   // slices
+    unsigned first_parent;             // in the piece's tree
 } segment;
 
 enum segment_field {
@@ -65,6 +67,39 @@ enum segment_field {
 };
 
 enum island_status { ISLAND_SOLVING, ISLAND_CONVERGED, ISLAND_BROKE_DOWN };
+
+// On a device, each piece has a tree of rigid aggregates; see solver/precond/hierarchical.c.
+enum { CHILDREN = 4, RIGID = 6, RIGID_BLOCK = RIGID * RIGID, FAMILY = CHILDREN * RIGID };
+
+LAYOUT_FUNCTION unsigned nodes_over(unsigned slices, unsigned level)
+{
+    return ((slices - 1) >> 2 * level) + 1;
+}
+
+// The level of the root, which is never a slice.
+LAYOUT_FUNCTION unsigned tree_height(unsigned slices)
+{
+    unsigned level = 1;
+    while (nodes_over(slices, level) > 1)
+        level++;
+    return level;
+}
+
+// A node has its diagonal block, and one for each earlier sibling of each ancestor.
+LAYOUT_FUNCTION size_t node_block_fields(unsigned greatest_height)
+{
+    return (size_t)(1 + (CHILDREN - 1) * greatest_height) * RIGID_BLOCK;
+}
+
+// A parent's record. Its matrices are by columns.
+enum parent_field {
+    PARENT_VECTOR, // its load, and then its motion
+    PARENT_COEFFICIENTS = PARENT_VECTOR + RIGID,
+    PARENT_WEIGHTS = PARENT_COEFFICIENTS + FAMILY,
+    PARENT_MATRIX = PARENT_WEIGHTS + FAMILY,
+    PARENT_FACTOR = PARENT_MATRIX + FAMILY * FAMILY,
+    PARENT_BLOCKS = PARENT_FACTOR + FAMILY * FAMILY
+};
 
 // Each of the matrix's three parts has its starts, columns and values in a run of buffers.
 enum { ELL_COLUMN = 1, ELL_VALUE, ELL_BUFFERS };
@@ -92,7 +127,7 @@ typedef enum buffer_id {
     BUFFER_SEGMENT_SCALARS, // by segment_field; also fetched
     BUFFER_SLOTS,           // doubles, by slot_id; also fetched
 
-    // With the multilevel preconditioner, these meet the host in each iteration.
+    // With the multigrid cycle, these meet the host in each iteration.
     BUFFER_SUMS,   // a real for each slice
     BUFFER_COARSE, // by coarse_field, for each slice
 
@@ -105,12 +140,19 @@ typedef enum buffer_id {
     BUFFER_DIRECTION, // p, four reals a row and not sliced, since it is read by index
     BUFFER_WORK,      // A p, and then block Jacobi's share of P^-1 r
 
+    // Only on devices.
+    FIRST_TREE_BUFFER,
+    BUFFER_CENTRES = FIRST_TREE_BUFFER, // four reals a slice; sent for each solve
+    BUFFER_SLICE_BLOCKS,
+    BUFFER_PARENTS, // by parent_field
+
     BUFFER_COUNT
 } buffer_id;
 
 typedef enum slot_id {
-    SLOT_SEGMENTS,  // how many there are
-    SLOT_TOLERANCE, // an island's floor, over its first delta
+    SLOT_SEGMENTS,    // how many there are
+    SLOT_TREE_HEIGHT, // the greatest
+    SLOT_TOLERANCE,   // an island's floor, over its first delta
     SLOT_ITERATIONS,
     SLOT_DONE, // once this is not 0 every kernel does nothing, so a worker may run ahead
     SLOT_COUNT
@@ -137,8 +179,16 @@ typedef enum kernel_id {
     KERNEL_COUNT,
     FIRST_SCALAR_KERNEL = KERNEL_START,
 
+    // Only on devices, for each segment. The upper ones do the levels above, for each piece.
+    KERNEL_PROJECT = KERNEL_COUNT, // the slices' blocks of Z' A Z
+    KERNEL_COARSEN,                // the parents' blocks and factors
+    KERNEL_COARSEN_UPPER,
+    KERNEL_ASCEND,     // the parents' loads and coefficients, from coarse
+    KERNEL_TURN_UPPER, // that, and then the next
+    KERNEL_DESCEND,    // the children's motions, into coarse; sums r' P^-1 r
+
     // Only between devices.
-    KERNEL_PACK_HALO = KERNEL_COUNT,
+    KERNEL_PACK_HALO,
     KERNEL_UNPACK_HALO,
     DEVICE_KERNEL_COUNT
 } kernel_id;

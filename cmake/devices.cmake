@@ -5,7 +5,8 @@ cmake_dependent_option(TELA_CUDA "Build the CUDA back end" ON "NOT CMAKE_CROSSCO
 
 # Each after those that it includes.
 set(device_headers device/parameters.h device/algebra.h device/group.h common/scalars.h
-  device/cg.h device/precondition.h)
+  device/cg.h device/precondition.h device/rigid.h device/tree.h device/galerkin.h
+  device/transform.h)
 list(TRANSFORM device_headers PREPEND accel/kernels/)
 list(PREPEND device_headers accel/layout.h)
 

@@ -48,8 +48,13 @@ static uint32_t list_segments(linear_system *s, const system_piece *p, double go
 {
     for (uint32_t first = p->slices.first; first < p->slices.end; first += SEGMENT_SLICES, k++) {
         const bool is_last = p->slices.end - first <= SEGMENT_SLICES;
-        s->segments[k] = (segment){first, is_last ? p->slices.end : first + SEGMENT_SLICES,
-                                   s->islands[p->island].first_segment, 0};
+        s->segments[k] = (segment){first,
+                                   is_last ? p->slices.end : first + SEGMENT_SLICES,
+                                   s->islands[p->island].first_segment,
+                                   0,
+                                   p->slices.first,
+                                   p->slices.end,
+                                   p->first_parent};
         for (size_t field = 0; field < SEGMENT_FIELDS; field++)
             real_set(s->segment_scalars, (size_t)k * SEGMENT_FIELDS + field,
                      field != SEGMENT_GOAL ? 0

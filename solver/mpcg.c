@@ -6,7 +6,7 @@
 // Joins the lists, up to an empty one, since a device replays a whole launch as one graph.
 static void launch(linear_system *s, const kernel_list *lists)
 {
-    kernel_id joined[2 * KERNEL_COUNT];
+    kernel_id joined[DEVICE_KERNEL_COUNT];
     uint32_t count = 0;
     for (; lists->kernels; lists++)
         for (uint32_t k = 0; k < lists->count; k++)
@@ -21,6 +21,7 @@ static void send_system(linear_system *s, const mpcg_options *options)
     for (slot_id slot = 0; slot < SLOT_COUNT; slot++)
         s->slots[slot] = 0;
     s->slots[SLOT_SEGMENTS] = s->segment_count;
+    s->slots[SLOT_TREE_HEIGHT] = s->tree_height;
     s->slots[SLOT_TOLERANCE] = options->tolerance * options->tolerance;
     const size_t used = s->pieces[s->piece_count - 1].slices.end;
     for (size_t slice = 0; slice < s->slices; slice++) {
@@ -29,7 +30,7 @@ static void send_system(linear_system *s, const mpcg_options *options)
     }
     const buffer_id first = s->pattern_changed ? BUFFER_BEND_START : BUFFER_EDGE_VALUE;
     for (buffer_id id = first; id <= BUFFER_SLOTS; id++)
-        if (id != BUFFER_ARM || precond_of(options->precond)->host_apply)
+        if (id != BUFFER_ARM || options->precond != PRECOND_JACOBI)
             master_send(s->workers, id);
 }
 
@@ -47,7 +48,7 @@ static void advance(linear_system *s, const precond *m, const kernel_list before
 
 bool mpcg_begin(linear_system *s, const mpcg_options *options)
 {
-    const precond *m = precond_of(options->precond);
+    const precond *m = precond_of(s, options->precond);
     islands_find(s, !options->ignores_goals);
     send_system(s, options);
     if (s->pattern_changed)
@@ -63,7 +64,7 @@ bool mpcg_begin(linear_system *s, const mpcg_options *options)
 
 void mpcg_iterate(linear_system *s, precond_id id)
 {
-    const precond *m = precond_of(id);
+    const precond *m = precond_of(s, id);
     advance(s, m, (kernel_list[]){m->direction, KERNELS(KERNEL_PRODUCT, KERNEL_ALPHA)},
             KERNEL_BETA);
 }
@@ -86,8 +87,8 @@ mpcg_result mpcg_solve(linear_system *s, const mpcg_options *options)
         master_fetch(s->workers, BUFFER_RESIDUAL);
         result.failure = master_wait(s->workers);
     }
-    if (!result.failure && !result.out_of_memory && precond_of(options->precond)->host_finish)
-        precond_of(options->precond)->host_finish(s);
+    if (!result.failure && !result.out_of_memory && precond_of(s, options->precond)->host_finish)
+        precond_of(s, options->precond)->host_finish(s);
     result.iterations = (uint32_t)s->slots[SLOT_ITERATIONS];
     result.converged = true;
     for (uint32_t k = 0; k < s->island_count; k++)

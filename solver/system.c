@@ -47,12 +47,17 @@ static bool place_pieces(linear_system *s, const uint32_t *piece_rows, uint32_t 
     s->pieces = POOL_NEW(&s->memory, system_piece, count);
     s->islands = POOL_NEW(&s->memory, island, count);
     s->piece_count = s->pieces ? count : 0;
-    s->segment_count = 0;
+    s->segment_count = s->parent_count = s->tree_height = 0;
     uint32_t used = 0;
     for (uint32_t k = 0; k < s->piece_count; k++) {
         const uint32_t slices = groups_of(SLICE, piece_rows[k]);
         s->pieces[k].slices = (span){used, used + slices};
         s->segment_count += groups_of(SEGMENT_SLICES, slices);
+        s->pieces[k].first_parent = s->parent_count;
+        for (uint32_t level = 1; level <= tree_height(slices); level++) {
+            s->parent_count += nodes_over(slices, level);
+            s->tree_height = level > s->tree_height ? level : s->tree_height;
+        }
         used += slices;
     }
     s->chunks = groups_of(CHUNK_SLICES, used);
@@ -64,6 +69,17 @@ static bool place_pieces(linear_system *s, const uint32_t *piece_rows, uint32_t 
         for (uint32_t slice = s->pieces[k].slices.first; slice < s->pieces[k].slices.end; slice++)
             s->slice_piece[slice] = k;
     return !s->memory.failed;
+}
+
+// One device never touches the host's copies of the last two, so those take no memory.
+static bool size_trees(linear_system *s)
+{
+    const size_t real = real_size(s->is_double), blocks = node_block_fields(s->tree_height);
+    bool ok = true;
+    s->tree_centres = zeroed_reals(s, BUFFER_CENTRES, (size_t)4 * s->slices, &ok);
+    return ok && master_size(s->workers, BUFFER_SLICE_BLOCKS, s->slices * blocks * real) &&
+           master_size(s->workers, BUFFER_PARENTS,
+                       s->parent_count * (PARENT_BLOCKS + blocks) * real);
 }
 
 bool system_resize(linear_system *s, const uint32_t *piece_rows, uint32_t piece_count)
@@ -96,7 +112,7 @@ bool system_resize(linear_system *s, const uint32_t *piece_rows, uint32_t piece_
     for (size_t row = 0; ok && row < s->rows; row++)
         for (size_t axis = 0; axis < 3; axis++)
             real_set(s->mass, sliced(row, SYMMETRIC_FIELDS) + axis * SLICE, 1);
-    return ok;
+    return ok && (!master_has_trees(s->workers) || size_trees(s));
 }
 
 bool system_size_part(linear_system *s, part_id id)

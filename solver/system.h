@@ -23,7 +23,8 @@ enum { MAX_TOP_NODES = 64 };
 // Rows that only the dynamic part couples to others.
 typedef struct system_piece {
     span slices;
-    double goal; // it is solved once its share of r' P^-1 r is down to this
+    uint32_t first_parent; // in its tree
+    double goal;           // it is solved once its share of r' P^-1 r is down to this
     // Its solution also gets the coarse correction for the last residual, if the preconditioner
     // has one. That takes most of the smooth error, but `residual` does not show it.
     bool ends_on_coarse;
@@ -59,9 +60,11 @@ typedef struct linear_system {
     reals mass, filter, prescribed, rhs;
     reals arms;
     double (*centres)[3]; // (slices) that the arms start from
+    reals tree_centres;   // only on a device
     reals solution, residual;
 
     uint32_t piece_count, island_count, segment_count;
+    uint32_t parent_count, tree_height;
     system_piece *pieces;
     island *islands;
     uint32_t *slice_piece; // (slices)

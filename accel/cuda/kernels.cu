@@ -11,4 +11,6 @@
 #define THREADS blockDim.x
 #define SYNC() __syncthreads()
 
+#include "accel/kernels/device/galerkin.h"
 #include "accel/kernels/device/precondition.h"
+#include "accel/kernels/device/transform.h"

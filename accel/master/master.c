@@ -46,6 +46,11 @@ uint32_t master_run_ahead(const master *m)
     return m->worker->run_ahead;
 }
 
+bool master_has_trees(const master *m)
+{
+    return m->worker->has_trees;
+}
+
 const device_list *master_devices(const master *m)
 {
     return &m->devices;

@@ -13,6 +13,7 @@ const char *master_device(const master *m); // one name for all of them
 const device_list *master_devices(const master *m);
 uint32_t master_units(const master *m);
 uint32_t master_run_ahead(const master *m);
+bool master_has_trees(const master *m);
 worker_traffic master_traffic(const master *m);
 
 // Sets the number of chunks, after which every buffer is to be sent again.

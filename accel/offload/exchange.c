@@ -145,21 +145,28 @@ static void exchange_halos(multi_device *m)
 
 // ---- All-gather --------------------------------------------------------------------------------
 
-static void all_gather_sums(const multi_device *m)
+static void all_gather(const multi_device *m, buffer_id id, size_t slice_fields)
 {
-    const size_t bytes = CHUNK_SLICES * m->real_bytes; // a chunk
+    const size_t bytes = CHUNK_SLICES * slice_fields * m->real_bytes; // a chunk
     FOR_SUBDOMAINS (s, m)
-        queue_fetch(s->queue, (region){BUFFER_SUMS, s->first * bytes, (s->end - s->first) * bytes},
-                    m->host[BUFFER_SUMS]);
+        queue_fetch(s->queue, (region){id, s->first * bytes, (s->end - s->first) * bytes},
+                    m->host[id]);
     drain_all(m);
-    FOR_SUBDOMAINS (s, m)
-        queue_send(s->queue, (region){BUFFER_SUMS, 0, m->chunks * bytes}, m->host[BUFFER_SUMS]);
+    FOR_SUBDOMAINS (s, m) {
+        queue_send(s->queue, (region){id, 0, s->first * bytes}, m->host[id]);
+        queue_send(s->queue, (region){id, s->end * bytes, (m->chunks - s->end) * bytes},
+                   m->host[id]);
+    }
 }
 
 void exchange_after(multi_device *m, kernel_id id)
 {
     if (kernel_table[id].exchanged & OF(SUMS))
-        all_gather_sums(m);
+        all_gather(m, BUFFER_SUMS, 1);
+    if (kernel_table[id].exchanged & OF(COARSE))
+        all_gather(m, BUFFER_COARSE, COARSE_FIELDS);
+    if (kernel_table[id].exchanged & OF(SLICE_BLOCKS))
+        all_gather(m, BUFFER_SLICE_BLOCKS, node_block_fields(m->tree_height));
     if (kernel_table[id].exchanged & OF(DIRECTION))
         exchange_halos(m);
 }

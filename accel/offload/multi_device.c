@@ -45,9 +45,11 @@ static void attach(worker *w, buffer_id id, void *host, size_t bytes)
         queue_allocate(&m->queues[k], id, bytes);
 }
 
+// A Galerkin product reads the filters and arms of other rows.
 static bool is_replicated(buffer_id id)
 {
-    return id >= BUFFER_SEGMENTS && id <= BUFFER_SUMS;
+    return (id >= BUFFER_SEGMENTS && id <= BUFFER_SUMS) || id == BUFFER_FILTER ||
+           id == BUFFER_ARM || id >= FIRST_TREE_BUFFER;
 }
 
 // The part of a buffer that belongs to a subdomain's rows.
@@ -84,6 +86,8 @@ static region all_slots(const multi_device *m)
 static void send_slots(multi_device *m)
 {
     const double *slots = m->host[BUFFER_SLOTS];
+    m->segments = (uint32_t)slots[SLOT_SEGMENTS];
+    m->tree_height = (uint32_t)slots[SLOT_TREE_HEIGHT];
     for (slot_id slot = 0; has_float_sums(m) && slot < SLOT_COUNT; slot++)
         m->float_slots[slot] = (float)slots[slot];
     FOR_SUBDOMAINS (s, m)
@@ -127,7 +131,9 @@ static void launch(worker *w, kernel_list list, uint32_t chunks)
     for (uint32_t k = 0; k < list.count && !m->failure.text[0]; k++) {
         const kernel_id id = list.kernels[k];
         FOR_SUBDOMAINS (s, m) {
-            const uint32_t groups = id < FIRST_SCALAR_KERNEL ? s->end - s->first : 1;
+            const uint32_t groups = id < FIRST_SCALAR_KERNEL ? s->end - s->first
+                                    : id < KERNEL_COUNT      ? 1
+                                                             : m->segments;
             queue_launch(s->queue, (device_launch){id, groups, {s->first, s->end, id}});
         }
         if (m->subdomain_count > 1)
@@ -207,7 +213,8 @@ worker *multi_device_open(const worker_config *config, const device_list *chosen
     multi_device *m = calloc(1, sizeof *m);
     if (!m)
         return NULL;
-    m->base = (worker){.partition = partition,
+    m->base = (worker){.has_trees = true,
+                       .partition = partition,
                        .attach = attach,
                        .send = send,
                        .fetch = fetch,

@@ -1,8 +1,9 @@
 // The worker for devices with memory of their own, one or several, whatever drives them.
 //
 // Domain decomposition by rows: each device is sent a range of whole chunks. Between kernels they
-// exchange the halo of p and all-gather the slices' sums. Each then runs the scalar kernels on all
-// the sums in the same order, so their number never changes a result.
+// exchange the halo of p and all-gather what is kept by slice. Each then runs the scalar kernels
+// and the preconditioner's trees on all of that in the same order, so their number never changes a
+// result.
 #pragma once
 
 #include "accel/host/pool.h"
@@ -36,6 +37,7 @@ typedef struct multi_device {
     error_text failure; // of the host's side
 
     uint32_t chunks;
+    uint32_t segments, tree_height; // as of the slots that were last sent
     uint32_t subdomain_count;
     subdomain subdomains[MAX_DEVICES];
 

@@ -8,6 +8,7 @@ enum {
     P_READS = OF(DIRECTION) | OF(WORK) | OF(SLICE_SCALARS),
     SCALARS = OF(SLICE_SCALARS) | OF(SEGMENT_SCALARS) | OF(SLOTS),
     SCALAR_READS = SCALARS | OF(SEGMENTS) | OF(SUMS),
+    TREE_READS = OF(SEGMENTS) | OF(SEGMENT_SCALARS) | OF(SLOTS) | OF(TREES),
 };
 
 // {entry, reads, writes, exchanged}
@@ -17,7 +18,8 @@ const kernel_info kernel_table[DEVICE_KERNEL_COUNT] = {
     [KERNEL_PRODUCT] = {"product", MATRIX | OF(GATHERED), OF(WORK) | OF(SUMS), OF(SUMS)},
     [KERNEL_UPDATE_XR] = {"update_xr", XR_READS, XR | OF(SUMS), OF(SUMS)},
     [KERNEL_UPDATE_P] = {"update_p", P_READS, OF(DIRECTION), OF(DIRECTION)},
-    [KERNEL_UPDATE_XR_RESTRICT] = {"update_xr_restrict", XR_READS | OF(ARM), XR | OF(COARSE), 0},
+    [KERNEL_UPDATE_XR_RESTRICT] = {"update_xr_restrict", XR_READS | OF(ARM), XR | OF(COARSE),
+                                   OF(COARSE)},
     [KERNEL_PROLONG_UPDATE_P] = {"update_p", P_READS | OF(FILTER) | OF(ARM) | OF(COARSE),
                                  OF(DIRECTION), OF(DIRECTION)},
     [KERNEL_AXPY] = {"axpy", OF(SOLUTION) | OF(RHS) | OF(SLICE_SCALARS), OF(SOLUTION), 0},
@@ -26,6 +28,14 @@ const kernel_info kernel_table[DEVICE_KERNEL_COUNT] = {
     [KERNEL_START] = {"reduce_scalars", SCALAR_READS, SCALARS, 0},
     [KERNEL_ALPHA] = {"reduce_scalars", SCALAR_READS, SCALARS, 0},
     [KERNEL_BETA] = {"reduce_scalars", SCALAR_READS, SCALARS, 0},
+
+    [KERNEL_PROJECT] = {"project", TREE_READS | MATRIX | OF(GATHERED) | OF(FILTER) | OF(ARM),
+                        OF(SLICE_BLOCKS), OF(SLICE_BLOCKS)},
+    [KERNEL_COARSEN] = {"coarsen", TREE_READS | OF(SLICE_BLOCKS), OF(TREES), 0},
+    [KERNEL_COARSEN_UPPER] = {"coarsen", TREE_READS, OF(TREES), 0},
+    [KERNEL_ASCEND] = {"transform", TREE_READS | OF(COARSE), OF(TREES), 0},
+    [KERNEL_TURN_UPPER] = {"transform", TREE_READS, OF(TREES), 0},
+    [KERNEL_DESCEND] = {"transform", TREE_READS | OF(COARSE), OF(TREES) | OF(COARSE) | OF(SUMS), 0},
 
     [KERNEL_PACK_HALO] = {"pack_halo", OF(DIRECTION), 0, 0},
     [KERNEL_UNPACK_HALO] = {"unpack_halo", OF(DIRECTION), OF(DIRECTION), 0},

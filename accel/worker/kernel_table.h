@@ -31,6 +31,8 @@ typedef enum operand_id {
     OPERAND_SEGMENTS,
     OPERAND_SEGMENT_SCALARS,
     OPERAND_SLOTS, // SLOT_DONE is the worker's to read
+    OPERAND_SLICE_BLOCKS,
+    OPERAND_TREES, // the centres and the parents
     OPERAND_COUNT
 } operand_id;
 

@@ -80,6 +80,7 @@ struct worker {
     char name[64];
     uint32_t run_ahead;     // how many iterations are worth queueing between two waits
     uint32_t units;         // what the config's came to; 0 where there is no choice
+    bool has_trees;         // their buffers and kernels
     worker_traffic traffic; // stays zero in a worker that does not count
 
     // Optional. Gives the number of chunks whenever it is set, before anything is sent.

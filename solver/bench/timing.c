@@ -133,7 +133,7 @@ static void count_iteration_bytes(const linear_system *s, precond_id id, timing 
         UPDATE_XR = XR_ONLY + 4 + 4 * VECTOR_FIELDS, // reads p and A p too, and writes x, r and z
         UPDATE_P = VECTOR_FIELDS + 2 * 4
     };
-    const precond_size m = precond_of(id)->size(s);
+    const precond_size m = precond_of(s, id)->size(s);
     t->working_set = product_bytes(s) + rows_bytes(s, XR_ONLY) + m.working_set;
     t->traffic = product_bytes(s) + rows_bytes(s, UPDATE_XR + UPDATE_P) + m.traffic;
 }

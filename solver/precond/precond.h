@@ -24,9 +24,11 @@ typedef struct precond {
 
 typedef enum precond_id { PRECOND_JACOBI, PRECOND_MULTILEVEL, PRECOND_COUNT } precond_id;
 
-extern const precond jacobi_precond, multilevel_precond;
+extern const precond jacobi_precond, multilevel_precond, hierarchical_precond;
 
-static inline const precond *precond_of(precond_id id)
+static inline const precond *precond_of(const linear_system *s, precond_id id)
 {
-    return (const precond *[PRECOND_COUNT]){&jacobi_precond, &multilevel_precond}[id];
+    return id == PRECOND_JACOBI           ? &jacobi_precond
+           : master_has_trees(s->workers) ? &hierarchical_precond
+                                          : &multilevel_precond;
 }

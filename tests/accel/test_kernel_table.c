@@ -18,12 +18,12 @@ typedef struct buffer {
 
 typedef struct rig {
     linear_system system;
-    buffer buffers[BUFFER_COUNT];
+    buffer buffers[FIRST_TREE_BUFFER];
     pool memory;
 } rig;
 
 #define FOR_BYTES(b, k, r)                                                                         \
-    for (buffer * (b) = (r)->buffers; (b) < (r)->buffers + BUFFER_COUNT; (b)++)                    \
+    for (buffer * (b) = (r)->buffers; (b) < (r)->buffers + FIRST_TREE_BUFFER; (b)++)               \
         for (size_t(k) = 0; (k) < (b)->bytes; (k)++)
 
 // ---- Where each operand is ---------------------------------------------------------------------
@@ -68,7 +68,7 @@ static void track_all(rig *r)
     track(r, BUFFER_SEGMENTS, segments * sizeof(segment), OF(SEGMENTS));
     track(r, BUFFER_SEGMENT_SCALARS, segments * SEGMENT_FIELDS * real, OF(SEGMENT_SCALARS));
     track(r, BUFFER_SLOTS, SLOT_COUNT * sizeof(double), OF(SLOTS));
-    for (buffer_id id = 0; id < BUFFER_COUNT; id++)
+    for (buffer_id id = 0; id < FIRST_TREE_BUFFER; id++)
         assert_above((double)r->buffers[id].bytes, 1);
 }
 
@@ -166,13 +166,15 @@ TEST(each_kernel_reads_and_writes_what_it_declares)
     check_kernels(true);
 }
 
-// Every device gathers p from any row, and runs the scalar kernels on the results of all chunks.
+// Every device gathers p from any row, and runs the scalar kernels and the trees' on the results of
+// all chunks. Only the trees' first needs the matrix, and so is shared out.
 TEST(devices_exchange_exactly_what_is_read_beyond_its_chunk)
 {
     uint32_t global = OF(DIRECTION);
-    for (kernel_id id = FIRST_SCALAR_KERNEL; id < KERNEL_COUNT; id++) {
+    for (kernel_id id = FIRST_SCALAR_KERNEL; id < KERNEL_PACK_HALO; id++) {
         global |= kernel_table[id].reads;
-        assert_int_equal(kernel_table[id].exchanged, 0);
+        assert_int_equal(kernel_table[id].exchanged,
+                         id == KERNEL_PROJECT ? kernel_table[id].writes : 0);
     }
     for (kernel_id id = 0; id < FIRST_SCALAR_KERNEL; id++) {
         assert_int_equal(kernel_table[id].exchanged, kernel_table[id].writes & global);

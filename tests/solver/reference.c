@@ -107,8 +107,8 @@ static vec3 prolonged(const reference *ref, uint32_t i)
     return filter(ref, i, vec3_add(own[0], vec3_cross(own[1], problem_arm(ref->problem, i))));
 }
 
-// The dense L D L' of Z' A Z, with D^-1 on the diagonal. A motion that moves nothing has 0 there.
-static double *factor_coarse(reference *ref)
+// Z' A Z
+static double *coarse_matrix(reference *ref)
 {
     const size_t n = coarse_size(ref);
     double *a = POOL_NEW(&ref->memory, double, n *n);
@@ -121,6 +121,14 @@ static double *factor_coarse(reference *ref)
         multiply(ref, ref->p, ref->work);
         restrict_to_slices(ref, ref->work, (vec3 *)(a + k * n));
     }
+    return a;
+}
+
+// Its dense L D L', with D^-1 on the diagonal. A motion that moves nothing has 0 there.
+static double *factor_coarse(reference *ref)
+{
+    const size_t n = coarse_size(ref);
+    double *a = coarse_matrix(ref);
     for (size_t k = 0; k < n; k++) {
         a[k * n + k] = a[k * n + k] > 1e-9 ? 1 / a[k * n + k] : 0;
         for (size_t i = k + 1; i < n; i++) {
@@ -132,15 +140,8 @@ static double *factor_coarse(reference *ref)
     return a;
 }
 
-// Leaves P^-1 r in `work`, and returns r' P^-1 r. Without a factor, P is block Jacobi.
-static double precondition(reference *ref, const double *factor)
+static void solve_coarse(const double *factor, size_t n, double *y)
 {
-    const double jacobi = smooth(ref);
-    if (!factor)
-        return jacobi;
-    const size_t n = coarse_size(ref);
-    double *y = (double *)ref->coarse;
-    restrict_to_slices(ref, ref->r, ref->coarse);
     for (size_t i = 0; i < n; i++)
         for (size_t k = 0; k < i; k++)
             y[i] -= factor[i * n + k] * y[k];
@@ -149,6 +150,98 @@ static double precondition(reference *ref, const double *factor)
         for (size_t i = k + 1; i < n; i++)
             y[k] -= factor[i * n + k] * y[i];
     }
+}
+
+// Of the slices' rigid motions, those that move a run of them as one about the origin.
+static void rigid_mode(const reference *ref, span slices, size_t mode, vec3 *motions)
+{
+    double unit[6] = {0};
+    unit[mode] = 1;
+    FOR_SPAN (slice, slices) {
+        const vec3 centre = ref->problem->particles[(size_t)slice * SLICE].place;
+        motions[(size_t)2 * slice] =
+            vec3_add(vec3_load(unit), vec3_cross(vec3_load(unit + 3), centre));
+        motions[(size_t)2 * slice + 1] = vec3_load(unit + 3);
+    }
+}
+
+static double energy_product(const double *a, size_t n, span range, const double *u,
+                             const double *v)
+{
+    double sum = 0;
+    FOR_SPAN (i, range)
+        FOR_SPAN (j, range)
+            sum += u[i] * a[i * n + j] * v[j];
+    return sum;
+}
+
+// c += sign V (V' a V)^+ V', where V moves each `width` of the slices rigidly. By Gram-Schmidt.
+static void add_inverse(reference *ref, const double *a, span slices, uint32_t width, double sign,
+                        double *c)
+{
+    const size_t n = coarse_size(ref);
+    const span range = {6 * slices.first, 6 * slices.end};
+    const uint32_t modes = 6 * groups_of(width, slices.end - slices.first);
+    double *basis = POOL_NEW(&ref->memory, double, modes *n);
+    assert_non_null(basis);
+    for (uint32_t k = 0; k < modes; k++) {
+        double *v = basis + k * n;
+        rigid_mode(ref, span_of(slices.first / width + k / 6, width, slices.end), k % 6, (vec3 *)v);
+        for (const double *q = basis; q < v; q += n) {
+            const double along = energy_product(a, n, range, q, v);
+            FOR_SPAN (i, range)
+                v[i] -= along * q[i];
+        }
+        const double square = energy_product(a, n, range, v, v);
+        FOR_SPAN (i, range)
+            v[i] *= square > 1e-9 ? 1 / sqrt(square) : 0;
+        FOR_SPAN (i, range)
+            FOR_SPAN (j, range)
+                c[i * n + j] += sign * v[i] * v[j];
+    }
+}
+
+// The sum of solver/precond/hierarchical.c, as a dense matrix between the slices.
+static double *sum_tree(reference *ref)
+{
+    const size_t n = coarse_size(ref);
+    const uint32_t slices = groups_of(SLICE, ref->problem->count);
+    const double *a = coarse_matrix(ref);
+    double *c = POOL_NEW(&ref->memory, double, n *n);
+    assert_non_null(c);
+    for (uint32_t width = 1; width == 1 || width < slices; width *= 4) {
+        for (uint32_t parent = 0; parent < groups_of(4 * width, slices); parent++) {
+            const span own = span_of(parent, 4 * width, slices);
+            add_inverse(ref, a, own, width, 1, c);
+            if (4 * width < slices)
+                add_inverse(ref, a, own, 4 * width, -1, c);
+        }
+    }
+    return c;
+}
+
+static void multiply_coarse(reference *ref, const double *c, size_t n, double *y)
+{
+    const double *loads = pool_copy(&ref->memory, y, n, sizeof *y);
+    assert_non_null(loads);
+    for (size_t i = 0; i < n; i++) {
+        y[i] = 0;
+        for (size_t k = 0; k < n; k++)
+            y[i] += c[i * n + k] * loads[k];
+    }
+}
+
+// Leaves P^-1 r in `work`, and returns r' P^-1 r. Without a factor, P is block Jacobi.
+static double precondition(reference *ref, const double *factor)
+{
+    const double jacobi = smooth(ref);
+    if (!factor)
+        return jacobi;
+    restrict_to_slices(ref, ref->r, ref->coarse);
+    if (ref->uses_tree)
+        multiply_coarse(ref, factor, coarse_size(ref), (double *)ref->coarse);
+    else
+        solve_coarse(factor, coarse_size(ref), (double *)ref->coarse);
     FOR_PARTICLES (i, ref)
         ref->work[i] = vec3_add(ref->work[i], prolonged(ref, i));
     return dot(ref, ref->r, ref->work);
@@ -190,7 +283,9 @@ void reference_free(reference *ref)
 
 mpcg_result reference_solve(reference *ref, const mpcg_options *options, double goal)
 {
-    const double *factor = options->precond == PRECOND_MULTILEVEL ? factor_coarse(ref) : NULL;
+    const double *factor = options->precond == PRECOND_JACOBI ? NULL
+                           : ref->uses_tree                   ? sum_tree(ref)
+                                                              : factor_coarse(ref);
     begin(ref);
     multiply(ref, ref->p, ref->work);
     advance(ref, 1);

@@ -10,6 +10,7 @@ typedef struct reference {
     vec3 *coarse; // (slices x 2) a force and a torque, or a translation and a rotation
     double alpha, beta, delta, sum;
     uint32_t iterations;
+    bool uses_tree; // for the multilevel preconditioner, as a device does
 
     block3 *diagonal;
     pool memory;
@@ -21,6 +22,7 @@ void reference_free(reference *ref);
 // Does what accel/layout.h says of the kernel, but never stops.
 void reference_run(reference *ref, kernel_id id);
 
-// The whole modified PCG, as the textbook has it and not by way of the kernels. Leaves x and r. It
-// solves the coarse system exactly, as the real one does up to MAX_TOP_NODES slices.
+// The whole modified PCG, as the textbook has it and not by way of the kernels. Leaves x and r.
+// Without the tree it solves the coarse system exactly, as the cycle does up to MAX_TOP_NODES
+// slices.
 mpcg_result reference_solve(reference *ref, const mpcg_options *options, double goal);

@@ -208,8 +208,10 @@ static mpcg_options options_of(precond_id id)
 // A cycle stands between the exact coarse solve and none, and must find the same answer.
 static mpcg_result check_solve(linear_system *s, const problem *p, mpcg_options options)
 {
-    const bool cycles = options.precond == PRECOND_MULTILEVEL && p->count > MAX_TOP_NODES * SLICE;
     reference ref = reference_make(p);
+    ref.uses_tree = master_has_trees(s->workers);
+    const bool cycles =
+        options.precond == PRECOND_MULTILEVEL && !ref.uses_tree && p->count > MAX_TOP_NODES * SLICE;
     const mpcg_result expected = reference_solve(&ref, &options, s->pieces[0].goal);
     const mpcg_result result = mpcg_solve(s, &options);
     assert_no_failure(result.failure);

@@ -122,7 +122,7 @@ static worker *open_with_moved_vector(const linear_system *s, void *direction)
     worker *w =
         backend_open(&(worker_config){.backend = BACKEND_SPE}, &(device_list){0}, &(error_text){0});
     assert_non_null(w);
-    for (buffer_id id = 0; id < BUFFER_COUNT; id++)
+    for (buffer_id id = 0; id < FIRST_TREE_BUFFER; id++)
         w->attach(w, id, id == BUFFER_DIRECTION ? direction : buffer_of(s, id), 0);
     return w;
 }

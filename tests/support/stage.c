@@ -64,6 +64,9 @@ stage stage_open(tela_settings settings)
     assert_non_null(s.sim);
     if (settings.simd == TELA_SIMD_AUTO)
         settings.simd = chosen_simd;
+    const char *backend = getenv("TELA_TEST_BACKEND");
+    if (backend && settings.backend == TELA_BACKEND_AUTO)
+        settings.backend = strcmp(backend, "cuda") == 0 ? TELA_BACKEND_CUDA : TELA_BACKEND_OPENCL;
     assert_ok(s.sim, tela_configure(s.sim, &settings));
     return s;
 }

@@ -35,6 +35,9 @@ enum { BUFFER_HALO_ROWS = BUFFER_COUNT, BUFFER_HALO, DEVICE_BUFFER_COUNT };
     X(INVERSE, real, inverse)                                                                      \
     X(DIRECTION, real4, direction)                                                                 \
     X(WORK, real, work)                                                                            \
+    X(CENTRES, const real4, centres)                                                               \
+    X(SLICE_BLOCKS, real, slice_blocks)                                                            \
+    X(PARENTS, real, parents)                                                                      \
     X(HALO_ROWS, const unsigned, halo_rows)                                                        \
     X(HALO, real4, halo)
 

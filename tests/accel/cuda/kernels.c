@@ -14,4 +14,6 @@
 #define THREADS fibre_here.threads
 #define SYNC() fibres_barrier()
 
+#include "accel/kernels/device/galerkin.h"
 #include "accel/kernels/device/precondition.h"
+#include "accel/kernels/device/transform.h"
