@@ -541,6 +541,8 @@ typedef struct tela_traffic {
     uint64_t bytes;
     uint64_t commands;
     uint64_t overlapped; // commands that were prepared while an earlier one was still under way
+    uint64_t launches;   // of kernels, under CUDA and OpenCL
+    uint64_t host_waits; // for their results
 } tela_traffic;
 
 tela_status tela_get_traffic(tela_sim *sim, tela_traffic *traffic);

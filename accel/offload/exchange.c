@@ -15,8 +15,9 @@ static size_t entry_bytes(const multi_device *m)
     return 4 * m->real_bytes;
 }
 
-static void drain_all(const multi_device *m)
+static void drain_all(multi_device *m)
 {
+    m->base.traffic.waits++;
     FOR_SUBDOMAINS (s, m)
         queue_drain(s->queue);
 }
@@ -145,17 +146,32 @@ static void exchange_halos(multi_device *m)
 
 // ---- All-gather --------------------------------------------------------------------------------
 
-static void all_gather(const multi_device *m, buffer_id id, size_t slice_fields)
+// From the host's copy, to each subdomain, all but its own rows.
+static void send_others(const multi_device *m, buffer_id id, size_t slice_fields)
 {
     const size_t bytes = CHUNK_SLICES * slice_fields * m->real_bytes; // a chunk
-    FOR_SUBDOMAINS (s, m)
-        queue_fetch(s->queue, (region){id, s->first * bytes, (s->end - s->first) * bytes},
-                    m->host[id]);
-    drain_all(m);
     FOR_SUBDOMAINS (s, m) {
         queue_send(s->queue, (region){id, 0, s->first * bytes}, m->host[id]);
         queue_send(s->queue, (region){id, s->end * bytes, (m->chunks - s->end) * bytes},
                    m->host[id]);
+    }
+}
+
+static void all_gather(multi_device *m, buffer_id id, size_t slice_fields)
+{
+    const size_t bytes = CHUNK_SLICES * slice_fields * m->real_bytes;
+    FOR_SUBDOMAINS (s, m)
+        queue_fetch(s->queue, (region){id, s->first * bytes, (s->end - s->first) * bytes},
+                    m->host[id]);
+    drain_all(m);
+    send_others(m, id, slice_fields);
+}
+
+void exchange_before(const multi_device *m, kernel_id id)
+{
+    if (id == KERNEL_PROJECT) {
+        send_others(m, BUFFER_FILTER, (size_t)SLICE * FILTER_FIELDS);
+        send_others(m, BUFFER_ARM, (size_t)SLICE * VECTOR_FIELDS);
     }
 }
 

@@ -45,11 +45,9 @@ static void attach(worker *w, buffer_id id, void *host, size_t bytes)
         queue_allocate(&m->queues[k], id, bytes);
 }
 
-// A Galerkin product reads the filters and arms of other rows.
 static bool is_replicated(buffer_id id)
 {
-    return (id >= BUFFER_SEGMENTS && id <= BUFFER_SUMS) || id == BUFFER_FILTER ||
-           id == BUFFER_ARM || id >= FIRST_TREE_BUFFER;
+    return (id >= BUFFER_SEGMENTS && id <= BUFFER_SUMS) || id >= FIRST_TREE_BUFFER;
 }
 
 // The part of a buffer that belongs to a subdomain's rows.
@@ -130,6 +128,8 @@ static void launch(worker *w, kernel_list list, uint32_t chunks)
         exchange_prepare(m);
     for (uint32_t k = 0; k < list.count && !m->failure.text[0]; k++) {
         const kernel_id id = list.kernels[k];
+        if (m->subdomain_count > 1)
+            exchange_before(m, id);
         FOR_SUBDOMAINS (s, m) {
             const uint32_t groups = id < FIRST_SCALAR_KERNEL ? s->end - s->first
                                     : id < KERNEL_COUNT      ? 1
@@ -146,6 +146,7 @@ static void launch(worker *w, kernel_list list, uint32_t chunks)
 static const char *wait_for_all(worker *w)
 {
     multi_device *m = (multi_device *)w;
+    w->traffic.waits++;
     for (uint32_t k = 0; k < m->devices.count; k++) {
         queue_finish(&m->queues[k]);
         const char *failure = m->queues[k].device->failure.text;

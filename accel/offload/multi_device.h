@@ -64,6 +64,8 @@ void partition_chunks(const device_list *devices, uint32_t chunks, uint32_t *end
 
 // Finds the halos again if the matrix's columns have been sent since it last did.
 void exchange_prepare(multi_device *m);
+// Gives every subdomain the rows of others that the kernel reads, and that only the host writes.
+void exchange_before(const multi_device *m, kernel_id id);
 // Gives every subdomain what the kernel table says to exchange.
 void exchange_after(multi_device *m, kernel_id id);
 void exchange_free(multi_device *m);

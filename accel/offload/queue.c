@@ -20,8 +20,10 @@ void queue_launch(device_queue *q, device_launch launch)
 {
     if (q->batch.count == MAX_LAUNCHES)
         queue_flush(q);
-    if (launch.groups > 0)
+    if (launch.groups > 0) {
         q->batch.items[q->batch.count++] = launch;
+        q->traffic->launches++;
+    }
 }
 
 void queue_allocate(device_queue *q, uint32_t buffer, size_t bytes)

@@ -96,7 +96,8 @@ static const char *wait_for_queue(worker *w)
     spe_traffic sum = {0};
     for (uint32_t rank = 0; rank < w->units; rank++)
         spe_probe_traffic(self->spes[rank].context, &sum);
-    w->traffic = (worker_traffic){sum.bytes, sum.commands, sum.overlapped};
+    w->traffic = (worker_traffic){
+        .bytes = sum.bytes, .commands = sum.commands, .overlapped = sum.overlapped};
     return self->failure.text[0] ? self->failure.text : NULL;
 }
 

@@ -64,6 +64,7 @@ typedef struct worker_traffic {
     uint64_t bytes;
     uint64_t commands;
     uint64_t overlapped; // commands that were prepared while an earlier one was still under way
+    uint64_t launches, waits; // only on devices: of kernels, and of the host for their results
 } worker_traffic;
 
 // How a worker whose memory is too small for p gathers the entries that the product needs.

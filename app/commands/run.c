@@ -162,6 +162,8 @@ static void tally_costs(run *r)
     t->transfer_bytes = before->transfer_bytes + traffic.bytes;
     t->transfers = before->transfers + traffic.commands;
     t->transfers_overlapped = before->transfers_overlapped + traffic.overlapped;
+    t->launches = before->launches + traffic.launches;
+    t->host_waits = before->host_waits + traffic.host_waits;
     t->wall_ms = before->wall_ms + (uint64_t)(1e3 * (clock_seconds() - r->start_s));
 }
 

@@ -19,6 +19,8 @@ static void pack_tally(packer *out, const run_tally *t)
     pack_u64(out, t->transfers_overlapped);
     pack_u64(out, t->wall_ms);
     pack_u64(out, t->steps_not_converged);
+    pack_u64(out, t->launches);
+    pack_u64(out, t->host_waits);
 }
 
 static void unpack_tally(unpacker *in, uint32_t version, run_tally *t)
@@ -34,6 +36,8 @@ static void unpack_tally(unpacker *in, uint32_t version, run_tally *t)
     t->transfers_overlapped = unpack_u64(in);
     t->wall_ms = unpack_u64(in);
     t->steps_not_converged = version >= 2 ? unpack_u64(in) : 0;
+    t->launches = version >= 2 ? unpack_u64(in) : 0;
+    t->host_waits = version >= 2 ? unpack_u64(in) : 0;
 }
 
 static void pack_marks(packer *out, const mark_list *marks)

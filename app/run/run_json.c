@@ -66,6 +66,8 @@ bool write_run_json(const char *folder, const run_record *record, problem *p)
     put_count(out, "transfer_bytes", t->transfer_bytes);
     put_count(out, "transfers", t->transfers);
     put_count(out, "transfers_overlapped", t->transfers_overlapped);
+    put_count(out, "launches", t->launches);
+    put_count(out, "host_waits", t->host_waits);
     put_text(out, "error", record->error);
     fprintf(out, "  \"setup_s\": %.3f,\n", record->info.setup_ms / 1000);
     fprintf(out, "  \"wall_s\": %.3f\n}\n", (double)t->wall_ms / 1000);

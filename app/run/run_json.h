@@ -11,7 +11,7 @@ typedef struct run_tally {
     uint64_t steps;
     uint64_t cg_iterations;
     uint64_t solves_not_converged, steps_not_converged;
-    uint64_t transfer_bytes, transfers, transfers_overlapped;
+    uint64_t transfer_bytes, transfers, transfers_overlapped, launches, host_waits;
     uint64_t wall_ms;
 } run_tally;
 

@@ -107,8 +107,9 @@ tela_status tela_get_traffic(tela_sim *sim, tela_traffic *traffic)
 {
     REQUIRE_STARTED(sim);
     const worker_traffic t = master_traffic(sim->world.system.workers);
-    return sim_copy_sized(sim, traffic,
-                          &(tela_traffic){sizeof *traffic, t.bytes, t.commands, t.overlapped});
+    return sim_copy_sized(
+        sim, traffic,
+        &(tela_traffic){sizeof *traffic, t.bytes, t.commands, t.overlapped, t.launches, t.waits});
 }
 
 tela_status tela_find_devices(tela_sim *sim, tela_backend named, uint32_t *count)

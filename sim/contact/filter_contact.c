@@ -193,6 +193,20 @@ static filter_contact land(const trial *t, uint32_t i, const approach *a)
     return s;
 }
 
+// A slide that is just starting may be slower than the change of its surface's velocity in a step,
+// which would then pass for its direction. So where friction could stop the one and follow the
+// other, the guess keeps the last slip.
+static void keep_slip(const trial *t, uint32_t i, const filter_contact *last,
+                      const filter_contact *s)
+{
+    const vec3 slip = vec3_reject(vec3_sub(t->v[i], last->velocity), last->normal);
+    const double change =
+        vec3_length(vec3_reject(vec3_sub(s->velocity, last->velocity), s->normal));
+    if (!t->colliders[s->collider].still &&
+        vec3_length(slip) + change < t->h * friction_of(t, s) * s->normal_force / t->model->mass[i])
+        t->next_v[i] = vec3_add(s->velocity, slip);
+}
+
 static filter_contact predict(const trial *t, uint64_t near, uint32_t i, const filter_contact *last)
 {
     if (t->pinned[i])
@@ -204,6 +218,7 @@ static filter_contact predict(const trial *t, uint64_t near, uint32_t i, const f
             filter_contact s = *last;
             prescribe_velocity(t, i, &a, &s);
             s.slip = vec3_unit(vec3_reject(s.slip, s.normal));
+            keep_slip(t, i, last, &s);
             project_guess(t, i, &s);
             return s;
         }
@@ -231,10 +246,13 @@ static void constrain(const trial *t, uint32_t i, const filter_contact *s, bool 
     const vec3 across = vec3_cross(s->normal, s->slip);
     const double drag = friction / max_d(vec3_length(slip), SLOWEST_SLIP);
     const double stoppable = chatters ? min_d(drag * t->h / t->model->mass[i], 1) : 0;
-    const sym3 sideways = sym3_add_outer(sym3_add_outer(sym3_identity(0), 1, across),
-                                         max_d(s->stick_hysteresis, stoppable), s->slip);
+    const double along = max_d(s->stick_hysteresis, stoppable);
+    const sym3 sideways =
+        sym3_add_outer(sym3_add_outer(sym3_identity(0), 1, across), along, s->slip);
+    // The drag counts from the guess, but not from one that slips backwards, or it would hold that.
+    const double resisting = friction + along * drag * min_d(vec3_dot(slip, s->slip), 0);
     trial_add_force(
-        t, i, vec3_mad(vec3_scale(-friction, s->slip), -drag * vec3_dot(slip, across), across));
+        t, i, vec3_mad(vec3_scale(-resisting, s->slip), -drag * vec3_dot(slip, across), across));
     trial_add_stiffness(t, i, drag / t->h, &sideways);
 }
 

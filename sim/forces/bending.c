@@ -5,11 +5,11 @@
 //   S = sum_k psi_k |e_k| t_k t_k' / (2 A)
 //   E = A/2 (B_u S_uu^2 + B_v S_vv^2 + 2 sqrt(B_u B_v) S_uv^2) = 1/2 sum_jk W_jk psi_j psi_k
 //
-// The turns of a hinge's wings are theta + phi and theta - phi, where theta is the change of its
-// dihedral angle. With phi = 0 the edge's normal halves that angle, which is too stiff on an uneven
-// mesh. So phi is chosen to lessen the energy, as in Morley's element, by a few Jacobi sweeps from
-// 0. They are a symmetric linear map, so the moments after as many again are the gradient of that
-// energy. A pinned edge keeps phi = 0.
+// The turns of a hinge's wings are s theta + phi and (2 - s) theta - phi, where theta is the change
+// of its dihedral angle, and the share s is 1 within one material. With phi = 0 the edge's normal
+// then halves that angle, which is too stiff on an uneven mesh. So phi is chosen to lessen the
+// energy, as in Morley's element, by a few Jacobi sweeps from 0. They are a symmetric linear map,
+// so the moments after as many again are the gradient of that energy. A pinned edge keeps phi = 0.
 //
 // The matrix does not hold that energy's Hessian but a constant bound on it, as in Bergou et al.
 // 2006. The energy is greatest at phi = 0, and there Gershgorin's theorem bounds W by a diagonal,
@@ -118,6 +118,16 @@ static double coupling(const face_chart *c, const double bend[2], uint32_t j, ui
     return c->area * form / (chart_slope(c, j) * chart_slope(c, k));
 }
 
+// Of the hinge's angle. Two materials are springs in series, and the softer takes more.
+static double share_at(const bending_builder *b, uint32_t side)
+{
+    const hinge *h = &b->hinges[*side_hinge(b->f, side)];
+    const double *own = face_fabric(b->m, side / 3)->material.bend;
+    const double *other = face_fabric(b->m, h->sides[h->sides[0] == side] / 3)->material.bend;
+    const double sum = (own[0] + own[1]) + (other[0] + other[1]);
+    return sum > 0 ? 2 * (other[0] + other[1]) / sum : 1;
+}
+
 // Fills in the wing's row of its face's W, as far as the next side. Returns the row's 1-norm.
 static double stiffen_wing(const bending_builder *b, uint32_t index, size_t wing)
 {
@@ -130,6 +140,9 @@ static double stiffen_wing(const bending_builder *b, uint32_t index, size_t wing
     const face_chart chart = b->m->charts[face];
     const tela_fabric *fabric = face_fabric(b->m, face);
     const double scale = turn_sign(b->f, side) * (elastic_share(fabric) + friction_share(fabric));
+    const double share = share_at(b, side);
+    real_set(b->f->stiffness.fields, element_field(face, STIFFNESS_FIELDS, STIFFNESS_SHARE + k),
+             share);
     double norm = 0;
     for (uint32_t steps = 0; steps < 3; steps++) {
         const uint32_t other = side_after(side, steps);
@@ -138,9 +151,10 @@ static double stiffen_wing(const bending_builder *b, uint32_t index, size_t wing
         norm += fabs(w);
         if (steps < 2)
             real_set(b->f->stiffness.fields,
-                     element_field(face, SYMMETRIC_FIELDS, steps == 0 ? k : with_next[k]), w);
+                     element_field(face, STIFFNESS_FIELDS, steps == 0 ? k : with_next[k]), w);
         if (!is_border(h) && !is_border(&b->hinges[*side_hinge(b->f, other)]))
-            h->bound += fabs(w) * chart_slope(&chart, k) / chart_slope(&chart, other % 3);
+            h->bound += share * share_at(b, other) * fabs(w) * chart_slope(&chart, k) /
+                        chart_slope(&chart, other % 3);
     }
     return norm;
 }
@@ -259,7 +273,7 @@ bool bending_build(forces *f, const model *m)
         f->slopes = (reals){pool_alloc(&f->memory, b.count, 4 * real_size(f->system->is_double)),
                             f->system->is_double};
         ok = elements_allocate(f, &f->hinges, b.count, HINGE_PARTICLES, HINGE_FIELDS) &&
-             elements_allocate(f, &f->stiffness, f->faces.count, SIDES, SYMMETRIC_FIELDS);
+             elements_allocate(f, &f->stiffness, f->faces.count, SIDES, STIFFNESS_FIELDS);
     }
     if (ok) {
         team_for(f->threads, groups_of(CHUNK, b.count), shape_hinges, &b);

@@ -44,7 +44,7 @@ void VARIANT_OF(find_angles)(void *context, uint32_t chunk)
 
 INLINE void store_turns(const forces *f, size_t item, wide3 turns, reals moments)
 {
-    const wide_symmetric w = load_symmetric(fields_of(&f->stiffness, item, SYMMETRIC_FIELDS));
+    const wide_symmetric w = load_symmetric(fields_of(&f->stiffness, item, STIFFNESS_FIELDS));
     store3(at_sides(f->turns, item), turns);
     store3(at_sides(moments, item), symmetric_apply(w, turns));
 }
@@ -55,7 +55,7 @@ void VARIANT_OF(begin_turns)(void *context, uint32_t chunk)
     const forces f = *(const forces *)context;
     FOR_ROWS (item, chunk) {
         const uint32_t *hinges = indices_of(&f.faces, item, FACE_INDICES, FACE_HINGE);
-        wide3 turns = gather_sides(f.hinge_turns, hinges);
+        wide3 turns = times3(shares_of(&f, item), gather_sides(f.hinge_turns, hinges));
         if (f.rest_turns.data)
             turns = sub3(turns, load3(at_sides(f.rest_turns, item)));
         store_turns(&f, item, turns, f.moments);
@@ -69,8 +69,7 @@ void VARIANT_OF(sweep_turns)(void *context, uint32_t chunk)
     const forces f = *(const forces *)context;
     FOR_ROWS (item, chunk) {
         const wide3 excess = sub3(load3(at_sides(f.moments, item)), moments_across(&f, item));
-        const wide3 c = load3(at_sides(f.compliance, item));
-        const wide3 change = {c.x * excess.x, c.y * excess.y, c.z * excess.z};
+        const wide3 change = times3(load3(at_sides(f.compliance, item)), excess);
         store_turns(&f, item,
                     mad3(load3(at_sides(f.turns, item)), splat((real)-f.relaxation), change),
                     f.next_moments);

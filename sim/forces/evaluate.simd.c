@@ -42,7 +42,8 @@ INLINE void evaluate_faces(const forces *f, size_t item)
            (wide3){m.total.uu, m.total.vv, m.total.uv});
 
     const wide3 side[3] = {sub3(e2, e1), scale3(splat(-1), e2), e1};
-    const wide3 both = add3(load3(at_sides(f->moments, item)), moments_across(f, item));
+    const wide3 own = load3(at_sides(f->moments, item)), across = moments_across(f, item);
+    const wide3 both = mad3(times3(shares_of(f, item), sub3(own, across)), splat(2), across);
     const wide moment[3] = {field(face, FACE_HINGE_SIGN) * both.x,
                             field(face, FACE_HINGE_SIGN + 1) * both.y,
                             field(face, FACE_HINGE_SIGN + 2) * both.z};

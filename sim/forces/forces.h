@@ -37,9 +37,9 @@ enum hinge_field {
 };
 
 // A face has a turn and a moment at each side, in the sense of that side's hinge; see bending.c.
-// Its bending stiffness is the symmetric block between them, and names the moments across its
-// sides.
-enum { SIDES = 3 };
+// Its bending stiffness is the symmetric block between them, and then its shares of the hinges'
+// angles. It names the moments across its sides.
+enum { SIDES = 3, STIFFNESS_SHARE = SYMMETRIC_FIELDS, STIFFNESS_FIELDS = STIFFNESS_SHARE + SIDES };
 
 // The quads of a fabric.
 enum fabric_quad {

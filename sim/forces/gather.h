@@ -124,6 +124,17 @@ INLINE wide3 moments_across(const forces *f, size_t item)
     return gather_sides(f->moments, indices_of(&f->stiffness, item, SIDES, 0));
 }
 
+INLINE wide3 times3(wide3 a, wide3 b)
+{
+    return (wide3){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
+INLINE wide3 shares_of(const forces *f, size_t item)
+{
+    return load3(fields_of(&f->stiffness, item, STIFFNESS_FIELDS) +
+                 (size_t)STIFFNESS_SHARE * SLICE);
+}
+
 // From bending.simd.c.
 team_task VARIANT_OF(find_angles), VARIANT_OF(begin_turns), VARIANT_OF(sweep_turns),
     VARIANT_OF(sum_bending_energy);

@@ -153,16 +153,17 @@ static bool keeps_energy(const world *w)
 }
 
 // Contact forces that are merely wrong get one more solve, since what is left of that is put right
-// in the next step. But friction lags the load by a solve, and in a piece that slides as a whole
-// its errors do not cancel. And to set particles down without a solve is enough to keep still cloth
-// astir.
+// in the next step. But friction lags the load by a solve, and in a piece that slides as a whole,
+// or has only now touched, its errors do not cancel. And to set particles down without a solve is
+// enough to keep still cloth astir.
 static bool contacts_have_settled(const world *w, int iteration)
 {
     for (uint32_t k = 0; k < w->model.piece_count; k++) {
         const contact_residual *r = &w->contact.residuals[k];
         const piece_sums *sums = &w->sums.pieces[k];
         const bool slides =
-            !r->sticks && vec3_length(sums->velocity) > max_d(3 * inner_speed(sums), REST_SPEED);
+            !r->sticks && (!sums->touches ||
+                           vec3_length(sums->velocity) > max_d(3 * inner_speed(sums), REST_SPEED));
         const double allowed = slides ? SETTLING_ACCELERATION
                                       : clamp(CONTACT_RATE * sqrt(2 * sums->kinetic),
                                               SETTLING_ACCELERATION, CONTACT_ACCELERATION);

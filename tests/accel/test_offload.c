@@ -34,16 +34,22 @@ static void rig_close(rig *r)
     team_destroy(r->threads);
 }
 
-static worker_traffic traffic_of_solve(rig *r, uint32_t iterations)
+static worker_traffic traffic_with(rig *r, uint32_t iterations, precond_id id)
 {
     const worker_traffic before = master_traffic(r->system.workers);
     const mpcg_result result =
-        mpcg_solve(&r->system, &(mpcg_options){.max_iterations = iterations});
+        mpcg_solve(&r->system, &(mpcg_options){.max_iterations = iterations, .precond = id});
     assert_null(result.failure);
     assert_int_equal(result.iterations, iterations);
     const worker_traffic after = master_traffic(r->system.workers);
     return (worker_traffic){after.bytes - before.bytes, after.commands - before.commands,
-                            after.overlapped - before.overlapped};
+                            after.overlapped - before.overlapped, after.launches - before.launches,
+                            after.waits - before.waits};
+}
+
+static worker_traffic traffic_of_solve(rig *r, uint32_t iterations)
+{
+    return traffic_with(r, iterations, PRECOND_JACOBI);
 }
 
 static size_t entries_of(const linear_system *s, part_id id)
@@ -77,6 +83,20 @@ TEST(one_device_returns_only_its_slots_and_not_every_iteration)
     rig_close(&r);
 }
 
+TEST(the_multilevel_preconditioner_adds_three_launches_and_no_wait)
+{
+    rig r;
+    rig_open(&r, 1);
+    const uint32_t ahead = master_run_ahead(r.system.workers);
+    traffic_with(&r, 1, PRECOND_MULTILEVEL);
+    const worker_traffic fewer = traffic_with(&r, 1, PRECOND_MULTILEVEL);
+    const worker_traffic more = traffic_with(&r, ahead, PRECOND_MULTILEVEL);
+    assert_int_equal(more.bytes, fewer.bytes);
+    assert_int_equal(more.waits, 2);
+    assert_int_equal(more.launches - fewer.launches, (5 + 3) * (ahead - 1));
+    rig_close(&r);
+}
+
 // The first piece has none before it, nor has the one after the wait for the slots.
 TEST(each_piece_is_prepared_while_the_last_is_under_way)
 {
@@ -99,8 +119,8 @@ TEST(two_devices_share_the_rows_and_exchange_only_the_halo)
 
     // Two lines of the sheet on each side of the cut, each of which goes up and then down.
     const double boundary = 2 * 2 * (sqrt(PARTICLES) + 2) * 4 * sizeof(float) * 2;
-    // Twice, each slice's sum goes up from one device and down to both.
-    const uint64_t sums = (uint64_t)2 * 3 * two.system.slices * sizeof(float);
+    // Twice, each slice's sum goes up from one device and down to the other.
+    const uint64_t sums = (uint64_t)2 * 2 * two.system.slices * sizeof(float);
     const uint64_t fewer = traffic_of_solve(&two, 1).bytes + sums;
     assert_between((double)(traffic_of_solve(&two, 2).bytes - fewer), boundary, 1.2 * boundary);
     rig_close(&one);
@@ -112,6 +132,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_pattern_is_sent_only_when_it_changes),
         cmocka_unit_test(one_device_returns_only_its_slots_and_not_every_iteration),
+        cmocka_unit_test(the_multilevel_preconditioner_adds_three_launches_and_no_wait),
         cmocka_unit_test(each_piece_is_prepared_while_the_last_is_under_way),
         cmocka_unit_test(two_devices_share_the_rows_and_exchange_only_the_halo),
     };

@@ -211,6 +211,33 @@ TEST(what_cannot_be_a_garment_is_refused)
     stage_close(&s);
 }
 
+// It sags as a cantilever of the soft part's length does, by density g L^4 / (8 B).
+TEST(a_strip_with_a_far_stiffer_root_bends_from_there_and_rests)
+{
+    const double length = 0.05;
+    stage s = stage_open(in_air());
+    tela_cloth_def def = cotton_at(xyz(0, 0, 0));
+    def.material = (tela_material){.density = 0.7,
+                                   .stretch = {1e5, 1e5},
+                                   .shear = 5e4,
+                                   .bend = {0.02, 0.02},
+                                   .damping = 0.1,
+                                   .thickness = 0.001};
+    def.fabric = NULL;
+    const tela_id strip = add_cloth(&s, grid_mesh(2 * length, 0.02, 21, 11), def);
+    def.material.bend[0] = def.material.bend[1] = 200;
+    add_region_below(&s, 1e-6, def.material, 0);
+    add_pin(&s, pin_at_x(&s, strip, -length));
+    add_pin(&s, pin_at_x(&s, strip, -0.9 * length));
+    advance(&s, FPS);
+    for (int half = 0; half < 4; half++) {
+        advance(&s, FPS / 2);
+        assert_relative(-position(&s, 0, 5 * 21 + 20).y,
+                        0.7 * GRAVITY * pow(length, 4) / (8 * 0.02), 0.03);
+    }
+    stage_close(&s);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -220,6 +247,7 @@ int main(void)
         cmocka_unit_test(a_fold_opens_in_a_pattern_and_stays_in_a_shape),
         cmocka_unit_test(a_region_shrinks_and_keeps_its_mass),
         cmocka_unit_test(a_region_has_its_own_weight_and_stiffness),
+        cmocka_unit_test(a_strip_with_a_far_stiffer_root_bends_from_there_and_rests),
         cmocka_unit_test(a_region_has_its_own_thickness),
         cmocka_unit_test(cloth_settles_before_time_0_while_keys_and_its_velocity_wait),
         cmocka_unit_test(what_cannot_be_a_garment_is_refused),

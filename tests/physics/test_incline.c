@@ -67,12 +67,35 @@ TEST(a_sliding_patch_comes_to_a_stop)
     stage_close(&s);
 }
 
+// The ground tilts at 5 degrees a second, about an axis that is under the patch or to either side.
+TEST(a_patch_slips_as_its_slope_passes_the_threshold)
+{
+    for (int side = -1; side <= 1; side++) {
+        const tela_key keys[] = {{0}, {10, .rotate = {0, 0, 50}}};
+        stage s = stage_open(in_vacuum());
+        tela_collider_def slope = ground();
+        slope.friction = FRICTION;
+        slope.animation = KEYS(keys);
+        add_collider(&s, slope);
+        add_cloth(&s, grid_mesh(0.3, 0.3, 6, 6), cotton_at(xyz(0.5 * side, 0.0013, 0)));
+        double degrees = 0;
+        for (double slip = 0; slip < 0.005 && degrees < 45;) {
+            advance(&s, 1);
+            degrees = 5 * frame_stats(&s).time;
+            slip = vec3_dot(centre_of_mass(&s, 0), downhill(degrees)) + 0.5 * side;
+        }
+        assert_between(degrees, 28, 30.5); // by Coulomb's law, 5 mm take it to 28.2
+        stage_close(&s);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(below_the_threshold_a_patch_does_not_creep),
         cmocka_unit_test(above_the_threshold_a_patch_accelerates),
         cmocka_unit_test(a_sliding_patch_comes_to_a_stop),
+        cmocka_unit_test(a_patch_slips_as_its_slope_passes_the_threshold),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -152,8 +152,8 @@ INLINE void assemble_column(const context *c, const subtree *t, unsigned level, 
             whole = add6(whole, shift_load(load, offset));
             shifts = add6(shifts, shift_load(shift, offset));
             carried = add6(carried, shift_load(unit, offset));
-            // Twice, as a child that is the only one free would repeat its parent's motion.
-            load = mad6(load, column < RIGID ? 1 : 2, shift);
+            // A little more, as a child that is the only one free would repeat its parent's motion.
+            load = mad6(load, column < RIGID ? 1 : (real)1.25, shift);
         }
         store6(matrix + (size_t)child * RIGID, load);
         store6(factor + (size_t)child * RIGID, unit);
