@@ -19,6 +19,12 @@ static bool capture_system(world *w)
     return true;
 }
 
+static double allowance_of(const piece *p)
+{
+    const double count = p->particles.end - p->particles.first;
+    return clamp(sqrt(sqrt(count / SMALL_PIECE)), 1, MAX_ALLOWANCE);
+}
+
 // m/s: the error that a solve may leave in a piece's velocities, over the tolerance.
 static double error_scale(const world *w, uint32_t index, double stiffness_ratio)
 {
@@ -33,7 +39,7 @@ static double error_scale(const world *w, uint32_t index, double stiffness_ratio
     const double acceleration = sums->acceleration == 0 && w->state.last_step == 0
                                     ? FIRST_ACCELERATION
                                     : clamp(last, MIN_ACCELERATION, MAX_ACCELERATION);
-    const double allowance = clamp(sqrt(sqrt(count / SMALL_PIECE)), 1, MAX_ALLOWANCE);
+    const double allowance = allowance_of(p);
     // An error e that is all stretch is a stress of density e length / h, and that adds
     // h e length / radius^2 of the moment of inertia; a square has radius^2 = area / 6.
     const double length = sqrt(2 * stiffness_ratio * p->area / count);
@@ -41,14 +47,18 @@ static double error_scale(const world *w, uint32_t index, double stiffness_ratio
 }
 
 // r' P^-1 r estimates the error's norm e' A e, which is about 2 sum m |e|^2 or more. Jacobi's
-// estimate misses the smooth error, by up to the matrix's ratio of stiffness to inertia.
+// estimate misses the smooth error, by up to the matrix's ratio of stiffness to inertia. The
+// hierarchical basis leaves more of that error than the cycle does, which shows on coarse meshes.
 static double goal_of(const world *w, uint32_t index)
 {
     const piece *p = &w->model.pieces[index];
     const double ratio = w->trial.h * (w->trial.h + p->damping) * p->stiffness;
     const double error = solve_tolerance(&w->scene->settings) * error_scale(w, index, ratio);
     const double goal = 2 * p->mass * error * error;
-    return uses_jacobi(&w->scene->settings) ? goal / pow(1 + ratio, 0.75) : goal;
+    if (uses_jacobi(&w->scene->settings))
+        return goal / pow(1 + ratio, 0.75);
+    const double share = master_has_trees(w->system.workers) ? allowance_of(p) / MAX_ALLOWANCE : 1;
+    return goal * share * share;
 }
 
 static tela_status solve(world *w, bool *converged)

@@ -2,6 +2,8 @@
 // driver; see tests/accel/devices.cmake.
 #include "tests/cli/program.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define SHEET "tela run hang -q --frames 2 --set 'cloths.0.grid.particles=[24,24]' "
@@ -121,12 +123,16 @@ TEST(opencl_kernels_have_no_races)
     skip_if_quick();
     need_pocl();
     need("oclgrind", "command -v oclgrind");
-    assert_contains(expect(0,
-                           "oclgrind --data-races --uniform-writes --check-api --log races " SUITE
-                           "opencl-one-single/kernels_agree")
-                        .out,
-                    "OK ] opencl-one-single/kernels_agree");
-    assert_string_equal(load_text("races"), "");
+    const char *const cases[] = {"kernels_agree", "touching_pieces_are_solved_together"};
+    for (size_t k = 0; k < COUNT_OF(cases); k++) {
+        char command[256];
+        snprintf(command, sizeof command,
+                 "oclgrind --data-races --uniform-writes --check-api --log races " SUITE
+                 "opencl-one-single/%s",
+                 cases[k]);
+        assert_contains(expect(0, command).out, "OK ] opencl-one-single/");
+        assert_string_equal(load_text("races"), "");
+    }
 }
 
 // ---- CUDA --------------------------------------------------------------------------------------
@@ -143,6 +149,32 @@ TEST(cuda_kernels_agree_with_a_thread_for_each_row)
     need_test_driver();
     assert_contains(expect(0, "TELA_TEST_CUDA_THREADS=256 " SUITE "'cuda-*/kernels_agree'").out,
                     "OK ] cuda-several-double/kernels_agree");
+}
+
+// Devices have a preconditioner of their own, and these are the tests that its errors show in.
+TEST(cloth_flies_and_swings_truly_under_cuda)
+{
+    skip_if_quick();
+    need_test_driver();
+    expect(0, "export TELA_TEST_BACKEND=cuda TELA_TEST_CUDA_THREADS=1 && "
+              "\"$TELA_FOLDER/tests/test_physics_flight\" && "
+              "\"$TELA_FOLDER/tests/test_physics_families\"");
+}
+
+static double count_in_run(const char *key)
+{
+    const char *found = strstr(load_text("out/run.json"), key);
+    assert_non_null(found);
+    return strtod(found + strlen(key), NULL);
+}
+
+TEST(a_drape_takes_few_launches_and_waits)
+{
+    skip_if_quick();
+    need_test_driver();
+    expect(0, "TELA_TEST_CUDA_THREADS=1 tela run sphere -q --backend cuda --format none -o out");
+    assert_between(count_in_run("\"launches\":") / count_in_run("\"frames\":"), 100, 2000);
+    assert_between(count_in_run("\"host_waits\":") / count_in_run("\"steps\":"), 2, 15);
 }
 
 TEST(the_number_of_cuda_devices_changes_no_byte)

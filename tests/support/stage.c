@@ -65,8 +65,10 @@ stage stage_open(tela_settings settings)
     if (settings.simd == TELA_SIMD_AUTO)
         settings.simd = chosen_simd;
     const char *backend = getenv("TELA_TEST_BACKEND");
-    if (backend && settings.backend == TELA_BACKEND_AUTO)
-        settings.backend = strcmp(backend, "cuda") == 0 ? TELA_BACKEND_CUDA : TELA_BACKEND_OPENCL;
+    if (backend && settings.backend == TELA_BACKEND_AUTO) {
+        assert_true(strcmp(backend, "cuda") == 0 || strcmp(backend, "opencl") == 0);
+        settings.backend = backend[0] == 'c' ? TELA_BACKEND_CUDA : TELA_BACKEND_OPENCL;
+    }
     assert_ok(s.sim, tela_configure(s.sim, &settings));
     return s;
 }
