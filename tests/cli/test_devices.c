@@ -280,6 +280,8 @@ int main(void)
         SANDBOXED(opencl_kernels_have_no_races),
         SANDBOXED(the_test_driver_is_not_called_a_gpu),
         SANDBOXED(cuda_kernels_agree_with_a_thread_for_each_row),
+        SANDBOXED(cloth_flies_and_swings_truly_under_cuda),
+        SANDBOXED(a_drape_takes_few_launches_and_waits),
         SANDBOXED(the_number_of_cuda_devices_changes_no_byte),
         SANDBOXED(ranks_on_one_machine_take_a_device_each),
         SANDBOXED(a_failing_device_ends_the_run_and_leaves_the_frames),
