@@ -135,6 +135,10 @@ static void code_filter_contact(codec *c, const scene *described, filter_contact
     code_vec3(c, &s->slip);
     code_not_negative(c, &s->normal_force);
     code_not_negative(c, &s->stick_hysteresis);
+    if (c->version >= 2) {
+        code_vec3(c, &s->normal);
+        code_vec3(c, &s->velocity);
+    }
 }
 
 static void code_last_load(codec *c, const scene *described, last_load *b)
