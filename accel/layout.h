@@ -190,6 +190,8 @@ typedef enum kernel_id {
     // Only between devices.
     KERNEL_PACK_HALO,
     KERNEL_UNPACK_HALO,
+
+    KERNEL_LOCATE, // only for a mirror: where each buffer is on the device
     DEVICE_KERNEL_COUNT
 } kernel_id;
 

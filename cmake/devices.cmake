@@ -64,7 +64,7 @@ function(tela_embed_cuda_image real_bytes)
       ${PROJECT_SOURCE_DIR}/accel/cuda/kernels.cu -o ${image}.fatbin
     COMMAND ${CUDAToolkit_BIN_DIR}/bin2c -c -t longlong -n cuda_image_${real_bytes}
       ${image}.fatbin > ${image}.c
-    DEPENDS accel/cuda/kernels.cu ${device_headers}
+    DEPENDS accel/cuda/kernels.cu accel/cuda/prelude.cuh ${device_headers}
     COMMAND_EXPAND_LISTS VERBATIM)
   target_sources(tela_internals PRIVATE ${image}.c)
 endfunction()

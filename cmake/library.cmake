@@ -7,7 +7,7 @@ set(library_needs ${OpenMP_C_LIB_NAMES} m) # by name, for those who link the ins
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS accel/*.c solver/*.c sim/*.c)
 file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS accel/*.simd.c solver/*.simd.c sim/*.simd.c)
 list(REMOVE_ITEM library_sources ${simd_sources})
-list(FILTER library_sources EXCLUDE REGEX "\\.spu\\.c$")
+list(FILTER library_sources EXCLUDE REGEX "\\.(spu|device)\\.c$")
 list(FILTER library_sources EXCLUDE REGEX "accel/(opencl|cuda)/[^/]*$") # see devices.cmake
 
 add_library(tela_internals STATIC ${library_sources})

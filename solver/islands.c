@@ -12,8 +12,8 @@ static void join_coupled(linear_system *s)
 {
     const sparse_part *part = &s->parts[PART_DYNAMIC];
     for (uint32_t k = 0; k < s->piece_count; k++)
-        s->pieces[k].next = k;
-    for (uint32_t k = 0; s->piece_count > 1 && k < s->piece_count; k++) {
+        s->pieces[k].next = s->mirror ? s->joined[k] : k;
+    for (uint32_t k = 0; !s->mirror && s->piece_count > 1 && k < s->piece_count; k++) {
         const span own = s->pieces[k].slices;
         const size_t end = (size_t)part->start[own.end] * SLICE;
         for (size_t at = (size_t)part->start[own.first] * SLICE; at < end; at++) {

@@ -1,6 +1,7 @@
 #include "solver/mpcg.h"
 
 #include "solver/islands.h"
+#include "solver/pass.h"
 #include "solver/precond/multilevel.h"
 
 // Joins the lists, up to an empty one, since a device replays a whole launch as one graph.
@@ -23,12 +24,10 @@ static void send_system(linear_system *s, const mpcg_options *options)
     s->slots[SLOT_SEGMENTS] = s->segment_count;
     s->slots[SLOT_TREE_HEIGHT] = s->tree_height;
     s->slots[SLOT_TOLERANCE] = options->tolerance * options->tolerance;
-    const size_t used = s->pieces[s->piece_count - 1].slices.end;
-    for (size_t slice = 0; slice < s->slices; slice++) {
-        real_set(s->slice_scalars, slice * SLICE_FIELDS + SLICE_ALPHA, 1);
-        real_set(s->slice_scalars, slice * SLICE_FIELDS + SLICE_DONE, slice >= used);
-    }
-    const buffer_id first = s->pattern_changed ? BUFFER_BEND_START : BUFFER_EDGE_VALUE;
+    RUN_PASS(s, start_slices, groups_of(CHUNK, s->slices), s);
+    const buffer_id first = s->mirror            ? BUFFER_SEGMENTS
+                            : s->pattern_changed ? BUFFER_BEND_START
+                                                 : BUFFER_EDGE_VALUE;
     for (buffer_id id = first; id <= BUFFER_SLOTS; id++)
         if (id != BUFFER_ARM || options->precond != PRECOND_JACOBI)
             master_send(s->workers, id);
@@ -78,10 +77,12 @@ mpcg_result mpcg_solve(linear_system *s, const mpcg_options *options)
              k > 0 && left > 0 && s->slots[SLOT_DONE] == 0; k--, left--)
             mpcg_iterate(s, options->precond);
         master_fetch(s->workers, BUFFER_SLOTS);
+        if (s->mirror)
+            master_fetch(s->workers, BUFFER_SEGMENT_SCALARS);
         result.failure = master_wait(s->workers);
     } while (!result.failure && s->slots[SLOT_DONE] == 0 && left > 0);
 
-    if (!result.failure) {
+    if (!result.failure && !s->mirror) {
         master_fetch(s->workers, BUFFER_SEGMENT_SCALARS);
         master_fetch(s->workers, BUFFER_SOLUTION);
         master_fetch(s->workers, BUFFER_RESIDUAL);

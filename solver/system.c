@@ -1,5 +1,6 @@
 #include "solver/system.h"
 
+#include "accel/offload/mirror.h"
 #include "solver/precond/multilevel.h"
 
 #include <string.h>
@@ -65,6 +66,7 @@ static bool place_pieces(linear_system *s, const uint32_t *piece_rows, uint32_t 
     s->rows = s->chunks * CHUNK;
     s->centres = pool_alloc(&s->memory, s->slices, sizeof *s->centres);
     s->slice_piece = POOL_NEW(&s->memory, uint32_t, s->slices);
+    s->joined = POOL_NEW(&s->memory, uint32_t, count);
     for (uint32_t k = 0; !s->memory.failed && k < count; k++)
         for (uint32_t slice = s->pieces[k].slices.first; slice < s->pieces[k].slices.end; slice++)
             s->slice_piece[slice] = k;
@@ -120,13 +122,57 @@ bool system_size_part(linear_system *s, part_id id)
     sparse_part *part = &s->parts[id];
     for (uint32_t slice = 0; slice < s->slices; slice++)
         part->start[slice + 1] += part->start[slice];
-    const size_t entries = (size_t)part->start[s->slices] * SLICE;
+    return system_size_slots(s, id, part->start[s->slices]);
+}
+
+bool system_size_slots(linear_system *s, part_id id, uint32_t slots)
+{
+    sparse_part *part = &s->parts[id];
+    const size_t entries = (size_t)slots * SLICE;
     const size_t value_bytes = entries * part_fields(id) * real_size(s->is_double);
     part->column = master_size(s->workers, starts[id] + ELL_COLUMN, entries * sizeof(uint32_t));
     part->value =
         (reals){master_size(s->workers, starts[id] + ELL_VALUE, value_bytes), s->is_double};
     s->pattern_changed |= id != PART_DYNAMIC;
     return part->column && part->value.data;
+}
+
+void system_mirror(linear_system *s, mirror *m)
+{
+    mirror_add(m, s, sizeof *s, MIRROR_WATCHED);
+    for (const sparse_part *part = s->parts; part < s->parts + PART_COUNT; part++)
+        MIRROR_LINKS(m, &part->start, &part->column, &part->value.data);
+    MIRROR_LINKS(m, &s->mass.data, &s->filter.data, &s->prescribed.data, &s->rhs.data,
+                 &s->arms.data, &s->solution.data, &s->residual.data, &s->tree_centres.data,
+                 &s->slice_scalars.data);
+    MIRROR(m, s->centres, s->slices, MIRROR_BLANK);
+    MIRROR(m, s->pieces, s->piece_count, MIRROR_TRACKED);
+    MIRROR(m, s->islands, s->piece_count, MIRROR_TRACKED);
+    MIRROR(m, s->slice_piece, s->slices, MIRROR_SENT);
+    MIRROR(m, s->joined, s->piece_count, MIRROR_BLANK);
+    for (uint32_t k = 0; k < s->piece_count; k++)
+        s->joined[k] = k;
+}
+
+// Passes write the rest before it is read, and these but for their padding.
+void system_enter_mirror(linear_system *s, mirror *m)
+{
+    memset(s->parts[PART_DYNAMIC].start, 0, (s->slices + 1) * sizeof(uint32_t));
+    static const buffer_id sent[] = {BUFFER_BEND_START,   BUFFER_BEND_COLUMN, BUFFER_BEND_VALUE,
+                                     BUFFER_EDGE_START,   BUFFER_EDGE_COLUMN, BUFFER_DYNAMIC_START,
+                                     BUFFER_FILTER,       BUFFER_PRESCRIBED,  BUFFER_RHS,
+                                     BUFFER_SLICE_SCALARS};
+    for (size_t k = 0; k < sizeof sent / sizeof *sent; k++)
+        master_send(s->workers, sent[k]);
+    s->mirror = m;
+}
+
+void system_fetch(linear_system *s)
+{
+    for (buffer_id id = BUFFER_EDGE_VALUE; s->mirror && id <= BUFFER_SLICE_SCALARS; id++)
+        master_fetch(s->workers, id);
+    MIRROR_FETCH(s->mirror, s->centres, s->slices);
+    mirror_wait(s->mirror);
 }
 
 void system_set_bend_scale(linear_system *s, uint32_t piece, double scale)

@@ -48,7 +48,7 @@ static void describe(const cuda_driver *cu, int index, device_info *d)
         return;
     }
     d->kind = kind_of(cu, id);
-    d->has_double = true;
+    d->has_double = d->runs_passes = true;
     d->memory = memory;
     // The kernels go at the speed of memory.
     d->weight = (uint64_t)(cuda_attribute(cu, id, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE) / 1000) *

@@ -1,6 +1,7 @@
 // One CUDA device: a stream for transfers, a stream for kernels, and a graph for each batch of
 // launches, so that an iteration costs the host a single call.
 #include "accel/cuda/driver.h"
+#include "accel/worker/kernel_table.h"
 
 #include <string.h>
 
@@ -22,9 +23,9 @@ typedef struct cuda_device {
     cuda_driver cu;
     CUdevice id;
     CUcontext context;
-    CUmodule module;
-    CUfunction functions[DEVICE_KERNEL_COUNT];
-    uint32_t block_size;
+    CUmodule module, passes;
+    CUfunction functions[MAX_KERNELS];
+    uint32_t block_sizes[MAX_KERNELS];
     CUdeviceptr buffers[DEVICE_BUFFER_COUNT];
 
     CUstream streams[STREAM_COUNT];
@@ -77,7 +78,8 @@ static CUresult launch_kernel(cuda_device *self, device_launch launch, CUstream 
     for (uint32_t k = 0; k < ENTRY_NUMBERS; k++)
         parameters[DEVICE_BUFFER_COUNT + k] = &launch.numbers[k];
     return self->cu.cuLaunchKernel(self->functions[launch.kernel], launch.groups, 1, 1,
-                                   self->block_size, 1, 1, 0, stream, parameters, NULL);
+                                   self->block_sizes[launch.kernel], 1, 1, 0, stream, parameters,
+                                   NULL);
 }
 
 static void launch_each(cuda_device *self, const launch_batch *batch, CUstream stream)
@@ -121,12 +123,11 @@ static CUgraphExec graph_of(cuda_device *self, const launch_batch *batch, CUstre
     return executable;
 }
 
-// Batches that move the halo change with every set of contacts, and would not be used again.
+// Those of passes and of the halo change with every set of contacts, and would not be used again.
 static bool is_worth_recording(const launch_batch *batch)
 {
     for (uint32_t k = 0; k < batch->count; k++)
-        if (batch->items[k].kernel == KERNEL_PACK_HALO ||
-            batch->items[k].kernel == KERNEL_UNPACK_HALO)
+        if (batch->items[k].kernel >= KERNEL_PACK_HALO)
             return false;
     return batch->count > 1;
 }
@@ -157,21 +158,21 @@ static void allocate(device *d, uint32_t buffer, size_t bytes)
            CALL(self, cuMemsetD8Async, *memory, 0, bytes, stream));
 }
 
-static void upload(device *d, uint32_t stage, region r)
+static void upload(device *d, uint32_t stage, const void *staged, region r)
 {
     cuda_device *self = enter(d);
     CUstream stream = take_stream(self, STREAM_TRANSFERS);
-    (void)(CALL(self, cuMemcpyHtoDAsync, self->buffers[r.buffer] + r.offset, d->stages[stage],
-                r.bytes, stream) &&
+    (void)(CALL(self, cuMemcpyHtoDAsync, self->buffers[r.buffer] + r.offset, staged, r.bytes,
+                stream) &&
            CALL(self, cuEventRecord, self->transfers[stage], stream));
 }
 
-static void download(device *d, uint32_t stage, region r)
+static void download(device *d, uint32_t stage, void *staged, region r)
 {
     cuda_device *self = enter(d);
     CUstream stream = take_stream(self, STREAM_TRANSFERS);
-    (void)(CALL(self, cuMemcpyDtoHAsync, d->stages[stage], self->buffers[r.buffer] + r.offset,
-                r.bytes, stream) &&
+    (void)(CALL(self, cuMemcpyDtoHAsync, staged, self->buffers[r.buffer] + r.offset, r.bytes,
+                stream) &&
            CALL(self, cuEventRecord, self->transfers[stage], stream));
 }
 
@@ -219,7 +220,29 @@ static void stop_device(device *d)
         cu->cuEventDestroy(self->handover);
     if (self->module)
         cu->cuModuleUnload(self->module);
+    if (self->passes)
+        cu->cuModuleUnload(self->passes);
     cu->cuDevicePrimaryCtxRelease(self->id);
+}
+
+static void load_kernel(cuda_device *self, CUmodule module, uint32_t kernel, const char *symbol,
+                        uint32_t threads)
+{
+    (void)CALL(self, cuModuleGetFunction, &self->functions[kernel], module, symbol);
+    self->block_sizes[kernel] = min_u32(
+        threads, cuda_attribute(&self->cu, self->id, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK));
+}
+
+static void load_passes(device *d, const device_request *request, const pass_program *program)
+{
+    cuda_device *self = enter(d);
+    (void)CALL(self, cuModuleLoadData, &self->passes, program->cuda[request->is_double]);
+}
+
+static void load_pass(device *d, uint32_t kernel, const char *symbol, uint32_t threads)
+{
+    cuda_device *self = enter(d);
+    load_kernel(self, self->passes, kernel, symbol, threads);
 }
 
 static void start_device(device *d, const device_request *request)
@@ -234,8 +257,8 @@ static void start_device(device *d, const device_request *request)
         !CALL(self, cuEventCreate, &self->handover, CU_EVENT_DISABLE_TIMING))
         return;
     for (kernel_id kernel = 0; kernel < DEVICE_KERNEL_COUNT; kernel++) {
-        (void)CALL(self, cuModuleGetFunction, &self->functions[kernel], self->module,
-                   symbol_of(kernel, request->is_double).text);
+        load_kernel(self, self->module, kernel,
+                    symbol_of(kernel_table[kernel].entry, request->is_double).text, CHUNK);
     }
     for (stream_id id = 0; id < STREAM_COUNT; id++)
         (void)CALL(self, cuStreamCreate, &self->streams[id], CU_STREAM_NON_BLOCKING);
@@ -243,14 +266,13 @@ static void start_device(device *d, const device_request *request)
         (void)(CALL(self, cuMemAllocHost, &self->base.stages[stage], request->stage_bytes) &&
                CALL(self, cuEventCreate, &self->transfers[stage], CU_EVENT_DISABLE_TIMING));
     }
-    const uint32_t most =
-        cuda_attribute(&self->cu, self->id, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
-    self->block_size = most < CHUNK ? most : CHUNK;
 }
 
 const device_operations cuda_operations = {.size = sizeof(cuda_device),
                                            .start = start_device,
                                            .stop = stop_device,
+                                           .load_passes = load_passes,
+                                           .load_pass = load_pass,
                                            .allocate = allocate,
                                            .upload = upload,
                                            .download = download,

@@ -1,12 +1,11 @@
 // Memory that is freed together, with one failure check for a run of allocations.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "accel/portable.h"
 
 // A zeroed pool is empty. Not for use by two threads at once.
 typedef struct pool {
-    struct pool_block *blocks;
+    GLOBAL struct pool_block *blocks;
     bool failed; // an allocation returned NULL; stays set until pool_free
 } pool;
 
@@ -20,7 +19,7 @@ void pool_free(pool *p);
 // An array that grows, and keeps its memory when `count` is set back. A zeroed one is empty.
 #define LIST(type)                                                                                 \
     struct {                                                                                       \
-        type *items;                                                                               \
+        GLOBAL type *items;                                                                        \
         size_t count, capacity;                                                                    \
     }
 

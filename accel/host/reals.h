@@ -1,41 +1,39 @@
 // Arrays whose precision is chosen at run time, for the code that is not compiled once for each.
 #pragma once
 
-#include "accel/layout.h"
-
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "accel/portable.h"
 
 typedef struct reals {
-    void *data;
+    GLOBAL void *data;
     bool is_double;
 } reals;
 
-static inline size_t real_size(bool is_double)
+#ifdef ON_DEVICE
+#define HOLDS_DOUBLES(a) (REAL_BYTES == 8)
+#else
+#define HOLDS_DOUBLES(a) ((a).is_double)
+#endif
+
+INLINE size_t real_size(bool is_double)
 {
     return is_double ? sizeof(double) : sizeof(float);
 }
 
-static inline double real_get(reals a, size_t i)
+INLINE double real_get(reals a, size_t i)
 {
-    return a.is_double ? ((const double *)a.data)[i] : (double)((const float *)a.data)[i];
+    return HOLDS_DOUBLES(a) ? ((GLOBAL const double *)a.data)[i]
+                            : (double)((GLOBAL const float *)a.data)[i];
 }
 
-static inline void real_set(reals a, size_t i, double value)
+INLINE void real_set(reals a, size_t i, double value)
 {
-    if (a.is_double)
-        ((double *)a.data)[i] = value;
+    if (HOLDS_DOUBLES(a))
+        ((GLOBAL double *)a.data)[i] = value;
     else
-        ((float *)a.data)[i] = (float)value;
+        ((GLOBAL float *)a.data)[i] = (float)value;
 }
 
-static inline size_t symmetric_field(size_t row, size_t column)
+INLINE size_t symmetric_field(size_t row, size_t column)
 {
     return row == column ? row : 2 + row + column;
-}
-
-static inline uint32_t groups_of(uint32_t size, size_t count)
-{
-    return (uint32_t)((count + size - 1) / size);
 }

@@ -6,7 +6,7 @@
 // For the same reason the threads are not bound to processors.
 #pragma once
 
-#include <stdint.h>
+#include "accel/portable.h"
 
 typedef struct team team;
 typedef void team_task(void *context, uint32_t item);
@@ -22,22 +22,6 @@ void team_run(team *t, void (*lead)(void *context), void *context);
 // Runs task(context, 0 .. count - 1) and waits. With no team, or outside team_run, the caller
 // does it all.
 void team_for(team *t, uint32_t count, team_task *task, void *context);
-
-typedef struct span {
-    uint32_t first, end;
-} span;
-
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define FOR_SPAN(item, s)                                                                          \
-    for (uint32_t item = (s).first, item##_end = (s).end; item < item##_end; item++)
-// NOLINTEND(bugprone-macro-parentheses)
-
-// The items of one group, where `count` items are taken `size` at a time.
-static inline span span_of(uint32_t group, uint32_t size, uint32_t count)
-{
-    const uint32_t first = group * size;
-    return (span){first, count - first < size ? count : first + size};
-}
 
 // A monotonic clock, for statistics only.
 double clock_ms(void);

@@ -66,6 +66,11 @@ worker_traffic master_traffic(const master *m)
     return m->worker->traffic;
 }
 
+struct mirror *master_open_mirror(master *m, const pass_program *program)
+{
+    return m->worker->open_mirror ? m->worker->open_mirror(m->worker, program) : NULL;
+}
+
 void master_partition(master *m, uint32_t chunks)
 {
     if (m->worker->partition)

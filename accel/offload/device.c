@@ -1,7 +1,5 @@
 #include "accel/offload/device.h"
 
-#include "accel/worker/kernel_table.h"
-
 #include <stdio.h>
 
 #define AS_PLACE(id, type, name) PLACE_OF_##id,
@@ -10,11 +8,10 @@ enum { DEVICE_BUFFERS(AS_PLACE) PLACE_COUNT };
 _Static_assert(DEVICE_BUFFERS(IS_IN_PLACE)(int) PLACE_COUNT == (int)DEVICE_BUFFER_COUNT,
                "the kernels' parameters follow the buffers' numbers");
 
-entry_symbol symbol_of(kernel_id kernel, bool is_double)
+entry_symbol symbol_of(const char *entry, bool is_double)
 {
     entry_symbol symbol;
-    snprintf(symbol.text, sizeof symbol.text, "tela_%s_%d", kernel_table[kernel].entry,
-             is_double ? 8 : 4);
+    snprintf(symbol.text, sizeof symbol.text, "tela_%s_%d", entry, is_double ? 8 : 4);
     return symbol;
 }
 

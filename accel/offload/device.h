@@ -5,13 +5,16 @@
 #include "accel/worker/worker.h"
 
 typedef struct entry_symbol {
-    char text[32];
+    char text[64];
 } entry_symbol;
 
-entry_symbol symbol_of(kernel_id kernel, bool is_double);
+entry_symbol symbol_of(const char *entry, bool is_double);
+
+// Passes are numbered after the solver's kernels, as they are first run.
+enum { MAX_KERNELS = DEVICE_KERNEL_COUNT + 96 };
 
 typedef struct device_launch {
-    kernel_id kernel;
+    uint32_t kernel;
     uint32_t groups;
     uint32_t numbers[ENTRY_NUMBERS];
 } device_launch;
@@ -51,10 +54,15 @@ typedef struct device_operations {
     void (*start)(device *d, const device_request *request);
     void (*stop)(device *d);
 
+    // A second program, and one of its entries. A group of that has up to so many threads.
+    void (*load_passes)(device *d, const device_request *request, const pass_program *program);
+    void (*load_pass)(device *d, uint32_t kernel, const char *symbol, uint32_t threads);
+
     // Replaces a buffer with one of zeros.
     void (*allocate)(device *d, uint32_t buffer, size_t bytes);
-    void (*upload)(device *d, uint32_t stage, region r);
-    void (*download)(device *d, uint32_t stage, region r);
+    // `staged` lies within the stage.
+    void (*upload)(device *d, uint32_t stage, const void *staged, region r);
+    void (*download)(device *d, uint32_t stage, void *staged, region r);
     void (*run)(device *d, const launch_batch *batch);
     void (*finish)(device *d);
 

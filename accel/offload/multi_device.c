@@ -41,6 +41,8 @@ static void attach(worker *w, buffer_id id, void *host, size_t bytes)
 {
     multi_device *m = (multi_device *)w;
     m->host[id] = host;
+    m->host_bytes[id] = bytes;
+    m->allocations++;
     for (uint32_t k = 0; k < m->devices.count; k++)
         queue_allocate(&m->queues[k], id, bytes);
 }
@@ -162,6 +164,12 @@ static const char *wait_for_all(worker *w)
 
 // ---- Opening and closing -----------------------------------------------------------------------
 
+static struct mirror *open_mirror(worker *w, const pass_program *program)
+{
+    multi_device *m = (multi_device *)w;
+    return m->mirror = mirror_open(m, program);
+}
+
 static void close_worker(worker *w)
 {
     multi_device *m = (multi_device *)w;
@@ -169,6 +177,7 @@ static void close_worker(worker *w)
         m->queues[k].operations->stop(m->queues[k].device);
         free(m->queues[k].device);
     }
+    mirror_close(m->mirror);
     exchange_free(m);
     free(m);
 }
@@ -201,6 +210,7 @@ static bool open_devices(multi_device *m, const worker_config *config,
                                       .stage_bytes = request.stage_bytes};
         if (!d)
             return false;
+        m->request = request;
         operations->start(d, &request);
         if (d->failure.text[0])
             return set_error(why, "%s: %s", m->devices.items[k].name, d->failure.text);
@@ -228,6 +238,8 @@ worker *multi_device_open(const worker_config *config, const device_list *chosen
     } else {
         snprintf(m->base.name, sizeof m->base.name, "%s", chosen->items[0].name);
     }
+    if (chosen->count == 1 && chosen->items[0].runs_passes)
+        m->base.open_mirror = open_mirror;
     m->devices = *chosen;
     m->real_bytes = real_size(config->is_double);
     m->total_bytes = sizeof(double);

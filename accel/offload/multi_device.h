@@ -33,7 +33,11 @@ typedef struct multi_device {
     device_list devices;
     device_queue queues[MAX_DEVICES];
     size_t real_bytes, total_bytes;
+    device_request request; // the last device's
     void *host[BUFFER_COUNT];
+    size_t host_bytes[BUFFER_COUNT];
+    uint32_t allocations; // so far, of any buffer
+    struct mirror *mirror;
     error_text failure; // of the host's side
 
     uint32_t chunks;
@@ -59,6 +63,10 @@ worker *multi_device_open(const worker_config *config, const device_list *chosen
 
 // Where each device's range of chunks ends, in proportion to the weights.
 void partition_chunks(const device_list *devices, uint32_t chunks, uint32_t *ends);
+
+// Of its one device. NULL if there is no memory.
+struct mirror *mirror_open(multi_device *owner, const pass_program *program);
+void mirror_close(struct mirror *m);
 
 // These are for several subdomains.
 

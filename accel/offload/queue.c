@@ -4,14 +4,9 @@
 
 #include <string.h>
 
-static bool works(const device_queue *q)
-{
-    return !q->device->failure.text[0];
-}
-
 void queue_flush(device_queue *q)
 {
-    if (q->batch.count > 0 && works(q))
+    if (q->batch.count > 0 && queue_works(q))
         q->operations->run(q->device, &q->batch);
     q->batch = (launch_batch){0};
 }
@@ -29,7 +24,7 @@ void queue_launch(device_queue *q, device_launch launch)
 void queue_allocate(device_queue *q, uint32_t buffer, size_t bytes)
 {
     queue_finish(q);
-    if (works(q)) {
+    if (queue_works(q)) {
         q->operations->allocate(q->device, buffer,
                                 bytes > 0 ? bytes : 1); // drivers refuse empty ones
     }
@@ -64,31 +59,41 @@ static void copy(const device_queue *q, void *target, const void *source, size_t
              &(copy_job){target, source, bytes});
 }
 
-static void drain_stage(device_queue *q, uint32_t stage)
+static char *in_stage(const device_queue *q, uint32_t stage, size_t offset)
 {
-    const transfer t = q->transfers[stage];
-    q->transfers[stage] = (transfer){0};
-    if (t.is_pending && works(q))
-        q->operations->await(q->device, stage);
-    if (t.destination && works(q))
-        copy(q, t.destination, q->device->stages[stage], t.bytes);
+    return (char *)q->device->stages[stage] + offset;
 }
 
-// Takes the stage that was used longer ago. False if the device has failed.
-static bool take_stage(device_queue *q, transfer t, uint32_t *stage)
+static void drain_stage(device_queue *q, uint32_t stage)
 {
-    *stage = q->next_stage;
-    q->next_stage = (*stage + 1) % STAGES;
+    stage_use *use = &q->uses[stage];
+    if (use->bytes > 0 && queue_works(q))
+        q->operations->await(q->device, stage);
+    for (const download *d = use->downloads; d < use->downloads + use->download_count; d++)
+        if (queue_works(q))
+            copy(q, d->destination, in_stage(q, stage, d->offset), d->bytes);
+    use->bytes = use->download_count = 0;
+}
+
+// Finds room in the last stage, or else in the other. False if the device has failed.
+static bool take_room(device_queue *q, size_t bytes, size_t *offset)
+{
+    enum { ALIGNMENT = 64 };
+    const uint32_t last = q->stage;
     queue_flush(q);
-    drain_stage(q, *stage);
-    if (!works(q))
+    if (q->uses[last].bytes + bytes > q->stage_bytes ||
+        q->uses[last].download_count == MAX_DOWNLOADS) {
+        q->stage = (last + 1) % STAGES;
+        drain_stage(q, q->stage);
+    }
+    if (!queue_works(q))
         return false;
-    q->transfers[*stage] = t;
-    q->traffic->bytes += t.bytes;
+    q->traffic->bytes += bytes;
     q->traffic->commands++;
-    q->traffic->overlapped +=
-        q->transfers[q->next_stage].is_pending && q->operations->is_busy(q->device, q->next_stage);
-    return works(q);
+    q->traffic->overlapped += q->uses[last].bytes > 0 && q->operations->is_busy(q->device, last);
+    *offset = q->uses[q->stage].bytes;
+    q->uses[q->stage].bytes += (size_t)groups_of(ALIGNMENT, bytes) * ALIGNMENT;
+    return queue_works(q);
 }
 
 // Cuts from the front of `r` what fits in a stage.
@@ -100,36 +105,52 @@ static region cut(const device_queue *q, region *r)
     return part;
 }
 
-void queue_send(device_queue *q, region r, const void *host)
+void queue_write(device_queue *q, region r, const void *source)
 {
-    for (uint32_t stage; r.bytes > 0;) {
+    for (size_t done = 0, offset; r.bytes > 0; done += q->stage_bytes) {
         const region part = cut(q, &r);
-        if (take_stage(q, (transfer){true, NULL, part.bytes}, &stage)) {
-            copy(q, q->device->stages[stage], (const char *)host + part.offset, part.bytes);
-            q->operations->upload(q->device, stage, part);
+        if (take_room(q, part.bytes, &offset)) {
+            copy(q, in_stage(q, q->stage, offset), (const char *)source + done, part.bytes);
+            q->operations->upload(q->device, q->stage, in_stage(q, q->stage, offset), part);
         }
     }
 }
 
+void queue_read(device_queue *q, region r, void *destination)
+{
+    for (size_t done = 0, offset; r.bytes > 0; done += q->stage_bytes) {
+        const region part = cut(q, &r);
+        if (take_room(q, part.bytes, &offset)) {
+            stage_use *use = &q->uses[q->stage];
+            use->downloads[use->download_count++] =
+                (download){(char *)destination + done, offset, part.bytes};
+            q->operations->download(q->device, q->stage, in_stage(q, q->stage, offset), part);
+        }
+    }
+}
+
+void queue_send(device_queue *q, region r, const void *host)
+{
+    if (r.bytes > 0)
+        queue_write(q, r, (const char *)host + r.offset);
+}
+
 void queue_fetch(device_queue *q, region r, void *host)
 {
-    for (uint32_t stage; r.bytes > 0;) {
-        const region part = cut(q, &r);
-        if (take_stage(q, (transfer){true, (char *)host + part.offset, part.bytes}, &stage))
-            q->operations->download(q->device, stage, part);
-    }
+    if (r.bytes > 0)
+        queue_read(q, r, (char *)host + r.offset);
 }
 
 void queue_drain(device_queue *q)
 {
-    for (uint32_t k = 0; k < STAGES; k++)
-        drain_stage(q, (q->next_stage + k) % STAGES);
+    for (uint32_t k = 1; k <= STAGES; k++)
+        drain_stage(q, (q->stage + k) % STAGES);
 }
 
 void queue_finish(device_queue *q)
 {
     queue_flush(q);
     queue_drain(q);
-    if (works(q))
+    if (queue_works(q))
         q->operations->finish(q->device);
 }

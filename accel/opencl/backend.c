@@ -8,6 +8,8 @@
 
 // The kernels' largest arrays, in double precision.
 enum { LOCAL_BYTES = CHUNK * sizeof(double) * (1 + 2 * VECTOR_FIELDS) };
+// What a full profile promises, and passes may use.
+enum { PASS_LOCAL_BYTES = 32 << 10 };
 
 static uint32_t ask_platforms(cl_device_id found[MAX_DEVICES], error_text *why)
 {
@@ -90,6 +92,12 @@ static void find_fault(cl_device_id id, error_text *why)
     }
 }
 
+static bool matches_host(cl_device_id id)
+{
+    return short_property(id, CL_DEVICE_ADDRESS_BITS) == 64 && sizeof(void *) == 8 &&
+           short_property(id, CL_DEVICE_ENDIAN_LITTLE) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
+}
+
 static void list_devices(device_list *found, error_text *why)
 {
     cl_device_id ids[MAX_DEVICES];
@@ -99,6 +107,8 @@ static void list_devices(device_list *found, error_text *why)
         snprintf(d->name, sizeof d->name, "%.63s", opencl_describe(ids[k], CL_DEVICE_NAME).text);
         d->kind = kind_of(ids[k]);
         d->has_double = long_property(ids[k], CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
+        d->runs_passes = d->has_double && matches_host(ids[k]) &&
+                         long_property(ids[k], CL_DEVICE_LOCAL_MEM_SIZE) >= PASS_LOCAL_BYTES;
         d->memory = long_property(ids[k], CL_DEVICE_GLOBAL_MEM_SIZE);
         // Bandwidth would be the better measure, but OpenCL does not state it.
         d->weight = (uint64_t)short_property(ids[k], CL_DEVICE_MAX_COMPUTE_UNITS) *

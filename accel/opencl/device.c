@@ -1,15 +1,21 @@
 // One OpenCL device, with a context and an in-order queue of its own.
 #include "accel/opencl/opencl.h"
+#include "accel/worker/kernel_table.h"
 
 #include <stdio.h>
 
+// The prelude and the solver's kernels as one text, from the build.
+extern const char opencl_source[];
+
 typedef struct opencl_device {
     device base;
+    cl_device_id id;
     cl_context context;
     cl_command_queue queue;
-    cl_program program;
-    cl_kernel kernels[DEVICE_KERNEL_COUNT];
-    size_t group_sizes[DEVICE_KERNEL_COUNT];
+    cl_program program, passes;
+    uint32_t kernel_count;
+    cl_kernel kernels[MAX_KERNELS];
+    size_t group_sizes[MAX_KERNELS];
     cl_mem buffers[DEVICE_BUFFER_COUNT];
     cl_mem pinned[STAGES];
     cl_event transfers[STAGES];
@@ -29,7 +35,7 @@ static bool ok(opencl_device *self, cl_int code, const char *doing)
 static bool bind_buffer(opencl_device *self, uint32_t buffer)
 {
     cl_int code = CL_SUCCESS;
-    for (kernel_id kernel = 0; kernel < DEVICE_KERNEL_COUNT && code == CL_SUCCESS; kernel++)
+    for (uint32_t kernel = 0; kernel < self->kernel_count && code == CL_SUCCESS; kernel++)
         code =
             clSetKernelArg(self->kernels[kernel], buffer, sizeof(cl_mem), &self->buffers[buffer]);
     return ok(self, code, "binding a buffer");
@@ -55,21 +61,30 @@ static void start(opencl_device *self, cl_int code, const char *doing)
     ok(self, code == CL_SUCCESS ? clFlush(self->queue) : code, doing);
 }
 
-static void upload(device *d, uint32_t stage, region r)
+// Only a stage's last transfer is waited for.
+static cl_event *renew_event(opencl_device *self, uint32_t stage)
+{
+    if (self->transfers[stage])
+        clReleaseEvent(self->transfers[stage]);
+    self->transfers[stage] = NULL;
+    return &self->transfers[stage];
+}
+
+static void upload(device *d, uint32_t stage, const void *staged, region r)
 {
     opencl_device *self = (opencl_device *)d;
     start(self,
           clEnqueueWriteBuffer(self->queue, self->buffers[r.buffer], CL_FALSE, r.offset, r.bytes,
-                               d->stages[stage], 0, NULL, &self->transfers[stage]),
+                               staged, 0, NULL, renew_event(self, stage)),
           "receiving data");
 }
 
-static void download(device *d, uint32_t stage, region r)
+static void download(device *d, uint32_t stage, void *staged, region r)
 {
     opencl_device *self = (opencl_device *)d;
     start(self,
           clEnqueueReadBuffer(self->queue, self->buffers[r.buffer], CL_FALSE, r.offset, r.bytes,
-                              d->stages[stage], 0, NULL, &self->transfers[stage]),
+                              staged, 0, NULL, renew_event(self, stage)),
           "returning data");
 }
 
@@ -109,8 +124,6 @@ static void await(device *d, uint32_t stage)
 {
     opencl_device *self = (opencl_device *)d;
     ok(self, clWaitForEvents(1, &self->transfers[stage]), "working");
-    clReleaseEvent(self->transfers[stage]);
-    self->transfers[stage] = NULL;
 }
 
 static void finish(device *d)
@@ -129,8 +142,7 @@ static void release_queue(opencl_device *self)
     }
     clFinish(self->queue);
     for (uint32_t stage = 0; stage < STAGES; stage++) {
-        if (self->transfers[stage])
-            clReleaseEvent(self->transfers[stage]);
+        renew_event(self, stage);
         if (self->pinned[stage])
             clReleaseMemObject(self->pinned[stage]);
     }
@@ -142,13 +154,15 @@ static void stop_device(device *d)
     opencl_device *self = (opencl_device *)d;
     if (self->queue)
         release_queue(self);
-    for (kernel_id kernel = 0; kernel < DEVICE_KERNEL_COUNT && self->kernels[kernel]; kernel++)
+    for (uint32_t kernel = 0; kernel < self->kernel_count; kernel++)
         clReleaseKernel(self->kernels[kernel]);
     for (uint32_t buffer = 0; buffer < DEVICE_BUFFER_COUNT; buffer++)
         if (self->buffers[buffer])
             clReleaseMemObject(self->buffers[buffer]);
     if (self->program)
         clReleaseProgram(self->program);
+    if (self->passes)
+        clReleaseProgram(self->passes);
     if (self->context)
         clReleaseContext(self->context);
 }
@@ -178,19 +192,37 @@ static bool pin_stages(opencl_device *self, size_t bytes)
     return ok(self, code, "pinning memory");
 }
 
-static bool make_kernel(opencl_device *self, cl_device_id id, kernel_id kernel, bool is_double)
+// A kernel runs only once every parameter is set, even those that it does not use.
+static bool make_kernel(opencl_device *self, cl_program program, const char *symbol,
+                        uint32_t threads)
 {
     cl_int code;
-    size_t most = 0;
-    self->kernels[kernel] = clCreateKernel(self->program, symbol_of(kernel, is_double).text, &code);
-    if (code == CL_SUCCESS) {
-        code = clGetKernelWorkGroupInfo(self->kernels[kernel], id, CL_KERNEL_WORK_GROUP_SIZE,
-                                        sizeof most, &most, NULL);
-    }
-    self->group_sizes[kernel] = CHUNK;
-    while (self->group_sizes[kernel] > most && self->group_sizes[kernel] > 1)
-        self->group_sizes[kernel] /= 2;
+    cl_kernel made = clCreateKernel(program, symbol, &code);
+    if (!ok(self, code, "loading a kernel"))
+        return false;
+    size_t most = 0, *size = &self->group_sizes[self->kernel_count];
+    self->kernels[self->kernel_count++] = made;
+    code = clGetKernelWorkGroupInfo(made, self->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most,
+                                    NULL);
+    for (*size = threads; *size > most && *size > 1;)
+        *size /= 2;
+    for (uint32_t buffer = 0; buffer < DEVICE_BUFFER_COUNT && code == CL_SUCCESS; buffer++)
+        code = clSetKernelArg(made, buffer, sizeof(cl_mem), &self->buffers[buffer]);
     return ok(self, code, "loading a kernel");
+}
+
+static void load_passes(device *d, const device_request *request, const pass_program *program)
+{
+    opencl_device *self = (opencl_device *)d;
+    self->passes = opencl_build(self->context, self->id, program->opencl[request->is_double],
+                                request, &d->failure);
+}
+
+static void load_pass(device *d, uint32_t kernel, const char *symbol, uint32_t threads)
+{
+    (void)kernel; // they come in order
+    opencl_device *self = (opencl_device *)d;
+    make_kernel(self, self->passes, symbol, threads);
 }
 
 static void start_device(device *d, const device_request *request)
@@ -202,20 +234,20 @@ static void start_device(device *d, const device_request *request)
         set_error(why, "the device has gone");
         return;
     }
-    cl_device_id id = ids[request->index];
-    bool good = make_queue(self, id) && pin_stages(self, request->stage_bytes);
-    self->program = good ? opencl_build(self->context, id, request, why) : NULL;
-    good = self->program != NULL;
-    for (kernel_id kernel = 0; kernel < DEVICE_KERNEL_COUNT; kernel++)
-        good = good && make_kernel(self, id, kernel, request->is_double);
-    // A kernel runs only once every parameter is set, even those that it does not use.
-    for (uint32_t buffer = 0; buffer < DEVICE_BUFFER_COUNT; buffer++)
-        good = good && bind_buffer(self, buffer);
+    self->id = ids[request->index];
+    if (make_queue(self, self->id) && pin_stages(self, request->stage_bytes))
+        self->program = opencl_build(self->context, self->id, opencl_source, request, why);
+    bool good = self->program != NULL;
+    for (kernel_id kernel = 0; good && kernel < DEVICE_KERNEL_COUNT; kernel++)
+        good = make_kernel(self, self->program,
+                           symbol_of(kernel_table[kernel].entry, request->is_double).text, CHUNK);
 }
 
 const device_operations opencl_operations = {.size = sizeof(opencl_device),
                                              .start = start_device,
                                              .stop = stop_device,
+                                             .load_passes = load_passes,
+                                             .load_pass = load_pass,
                                              .allocate = allocate,
                                              .upload = upload,
                                              .download = download,

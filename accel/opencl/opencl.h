@@ -16,8 +16,8 @@ typedef struct opencl_text {
 // Empty if the driver does not say.
 opencl_text opencl_describe(cl_device_id id, cl_device_info what);
 
-// The kernels, from the request's cache or else from source. NULL with a reason.
-cl_program opencl_build(cl_context context, cl_device_id id, const device_request *request,
-                        error_text *why);
+// A program, from the request's cache or else from source. NULL with a reason.
+cl_program opencl_build(cl_context context, cl_device_id id, const char *source,
+                        const device_request *request, error_text *why);
 
 extern const device_operations opencl_operations;

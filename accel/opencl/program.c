@@ -14,12 +14,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-// The prelude and the device kernels as one text, from the build.
-extern const char opencl_source[];
-
 typedef struct build {
     cl_context context;
     cl_device_id id;
+    const char *source;
     char options[96];
     char path[PATH_MAX]; // of the cache file; empty for none
     pool memory;
@@ -37,9 +35,8 @@ static uint64_t hash(const void *data, size_t size)
 static void name_cache_file(build *b, const char *folder)
 {
     char key[1024];
-    snprintf(key, sizeof key, "%" PRIx64 "\n%s\n%s\n%s\n%s",
-             hash(opencl_source, strlen(opencl_source)), b->options,
-             opencl_describe(b->id, CL_DEVICE_NAME).text,
+    snprintf(key, sizeof key, "%" PRIx64 "\n%s\n%s\n%s\n%s", hash(b->source, strlen(b->source)),
+             b->options, opencl_describe(b->id, CL_DEVICE_NAME).text,
              opencl_describe(b->id, CL_DEVICE_VERSION).text,
              opencl_describe(b->id, CL_DRIVER_VERSION).text);
     if (snprintf(b->path, sizeof b->path, "%s/opencl-%016" PRIx64 ".bin", folder,
@@ -131,9 +128,8 @@ static void explain(build *b, cl_program program, cl_int code, error_text *why)
 
 static cl_program compile(build *b, error_text *why)
 {
-    const char *text = opencl_source;
     cl_int code;
-    cl_program program = clCreateProgramWithSource(b->context, 1, &text, NULL, &code);
+    cl_program program = clCreateProgramWithSource(b->context, 1, &b->source, NULL, &code);
     if (!program) {
         set_error(why, "the driver refuses the kernels (OpenCL error %d)", code);
         return NULL;
@@ -149,10 +145,10 @@ static cl_program compile(build *b, error_text *why)
     return program;
 }
 
-cl_program opencl_build(cl_context context, cl_device_id id, const device_request *request,
-                        error_text *why)
+cl_program opencl_build(cl_context context, cl_device_id id, const char *source,
+                        const device_request *request, error_text *why)
 {
-    build b = {.context = context, .id = id};
+    build b = {.context = context, .id = id, .source = source};
     snprintf(b.options, sizeof b.options, "-cl-std=CL1.2 -DREAL_BYTES=%d -DTOTAL_BYTES=%s",
              request->is_double ? 8 : 4,
              request->has_wide_totals ? "8" : "4 -cl-single-precision-constant");

@@ -39,4 +39,5 @@ const kernel_info kernel_table[DEVICE_KERNEL_COUNT] = {
 
     [KERNEL_PACK_HALO] = {"pack_halo", OF(DIRECTION), 0, 0},
     [KERNEL_UNPACK_HALO] = {"unpack_halo", OF(DIRECTION), OF(DIRECTION), 0},
+    [KERNEL_LOCATE] = {"locate", 0, 0, 0},
 };

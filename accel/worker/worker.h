@@ -28,8 +28,9 @@ typedef struct device_info {
     char name[64];
     device_kind kind;
     bool has_double;
-    uint64_t memory; // bytes; 0 where it is the host's
-    uint64_t weight; // speed beside the back end's other devices, from stated properties alone
+    bool runs_passes; // it has doubles, and lays structs out as the host does
+    uint64_t memory;  // bytes; 0 where it is the host's
+    uint64_t weight;  // speed beside the back end's other devices, from stated properties alone
     error_text unusable;
 } device_info;
 
@@ -74,6 +75,13 @@ typedef enum gather_mode {
     GATHER_ON_DEMAND, // each entry is copied for the slot that names it
 } gather_mode;
 
+// Portable code (accel/portable.h) as the build has made it for devices, in single precision and in
+// double. Those of a back end that is left out are NULL.
+typedef struct pass_program {
+    const char *opencl[2];
+    const void *cuda[2];
+} pass_program;
+
 typedef struct worker worker;
 
 // The first member of each back end's own struct.
@@ -96,6 +104,8 @@ struct worker {
     void (*set_gather)(worker *w, gather_mode mode);
     // Optional. Returns NULL, or why something queued since the last wait failed.
     const char *(*wait)(worker *w);
+    // Only in a worker that can run passes. NULL if there is no memory; `close` frees it.
+    struct mirror *(*open_mirror)(worker *w, const pass_program *program);
     void (*close)(worker *w);
 };
 

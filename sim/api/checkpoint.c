@@ -15,6 +15,7 @@ tela_status tela_save(tela_sim *sim, tela_checkpoint *checkpoint)
 {
     REQUIRE_STARTED(sim);
     REQUIRE_RUNNING(sim);
+    TRY(residence_fetch(&sim->world));
     codec c = {.written = &sim->saved, .version = SNAPSHOT_VERSION};
     sim->saved.count = 0;
     code_unsigned(&c, SIGNATURE, 8);
@@ -99,7 +100,7 @@ tela_status tela_restore(tela_sim *sim, const void *bytes, size_t byte_count)
         if (c.version < 2)
             integrator_adopt_euler_state(w);
         w->stats = (tela_frame_stats){0};
-        frame_describe(w);
+        status = sim->failure = frame_describe(w);
     }
     return status;
 }

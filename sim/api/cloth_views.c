@@ -93,6 +93,14 @@ uint32_t sim_vertex_node(const tela_sim *sim, uint32_t cloth_index, uint32_t ver
                    &sim->cloth_views.items[cloth_index].current, vertex);
 }
 
+static vec3 velocity_of(const world *w, tela_id id, uint32_t node)
+{
+    const uint32_t i = range_particle(&w->model.cloths[id], node);
+    if (!w->sums.velocities)
+        return state_velocity(&w->state, i);
+    return (vec3){w->sums.velocities[i][0], w->sums.velocities[i][1], w->sums.velocities[i][2]};
+}
+
 static void update_vertices(const tela_sim *sim, tela_id id, cloth_view *v)
 {
     const cloth *c = &sim->scene.cloths.items[id];
@@ -106,10 +114,7 @@ static void update_vertices(const tela_sim *sim, tela_id id, cloth_view *v)
             velocity[k] = (vec3){0, 0, 0};
         } else if (k < c->vertex_count || node_map_get(present, node)) {
             x[k] = vec3_add(sim->scene.origin, sim_position(sim, id, node));
-            velocity[k] = sim->started
-                              ? state_velocity(&sim->world.state,
-                                               range_particle(&sim->world.model.cloths[id], node))
-                              : c->velocity;
+            velocity[k] = sim->started ? velocity_of(&sim->world, id, node) : c->velocity;
         } else {
             const uint32_t *ends = v->vertices.made.items[k - c->vertex_count].ends;
             x[k] = vec3_lerp(x[ends[0]], x[ends[1]], 0.5);
@@ -185,6 +190,8 @@ tela_status tela_inspect_cloth(tela_sim *sim, tela_id id, float *strain, uint8_t
     REQUIRE_ID(sim, cloths, id);
     uint32_t count = 0;
     TRY(sim_count_vertices(sim, id, &count));
+    if (flags)
+        TRY(residence_fetch(&sim->world));
     pool scratch = {0};
     float *particle_strain = POOL_NEW(&scratch, float, sim->world.model.particle_count);
     uint8_t *particle_flags = POOL_NEW(&scratch, uint8_t, sim->world.model.particle_count);
@@ -194,7 +201,8 @@ tela_status tela_inspect_cloth(tela_sim *sim, tela_id id, float *strain, uint8_t
     }
     measure_strains(sim, particle_strain);
     flag_pins(sim, particle_flags);
-    contact_flag(&sim->world.contact, &sim->world.trial, particle_flags);
+    if (flags)
+        contact_flag(&sim->world.contact, &sim->world.trial, particle_flags);
 
     for (uint32_t k = 0; k < count; k++) {
         const uint32_t node = sim_vertex_node(sim, id, k);

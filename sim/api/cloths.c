@@ -69,7 +69,7 @@ static void copy_stitches(cloth *c, const tela_cloth_def *def)
         const uint32_t b = c->mesh.vertex_particle[def->seams[2 * k + 1]];
         if (a != b && a != NO_PARTICLE && b != NO_PARTICLE) {
             const vec3 gap = vec3_sub(c->mesh.positions[a], c->mesh.positions[b]);
-            c->stitches[c->stitch_count++] = (stitch){{a, b}, mat3_apply(&c->placed.rotation, gap)};
+            c->stitches[c->stitch_count++] = (stitch){{a, b}, mat3_apply(c->placed.rotation, gap)};
         }
     }
 }

@@ -93,7 +93,7 @@ tela_status tela_start(tela_sim *sim)
     if (!plan_lead_in(&sim->scene, &sim->world.state))
         return sim_out_of_memory(sim);
     TRY(frame_start(&sim->world));
-    frame_describe(&sim->world);
+    TRY(frame_describe(&sim->world));
     sim->started = true;
     return TELA_OK;
 }
@@ -104,8 +104,10 @@ static void lead_frame(void *context)
 {
     tela_sim *sim = context;
     sim->failure = frame_advance(&sim->world);
-    if (sim->failure != TELA_NO_MEMORY)
-        frame_describe(&sim->world);
+    if (sim->failure == TELA_NO_MEMORY)
+        return;
+    const tela_status described = frame_describe(&sim->world);
+    sim->failure = described == TELA_OK ? sim->failure : described;
 }
 
 tela_status tela_advance(tela_sim *sim)

@@ -3,7 +3,7 @@
 
 #include "sim/checkpoint/codec.h"
 #include "sim/mesh/subdivision.h"
-#include "sim/world/world.h"
+#include "sim/world/residence.h"
 
 // What was last handed out of a cloth.
 typedef struct cloth_view {

@@ -48,7 +48,12 @@ tela_status tela_time_operation(tela_sim *sim, tela_operation op, uint32_t sampl
                       .op = (operation)op,
                       .on_host = sim->run.backend == TELA_BACKEND_OPENMP ||
                                  op == TELA_SCALAR_PRODUCT || op == TELA_BLOCK_PRODUCT};
+    // It times the solver as the host would feed it.
+    mirror *resident = w->system.mirror;
+    system_fetch(&w->system);
+    w->system.mirror = NULL;
     team_run(w->config.threads, lead_timing, &job);
+    w->system.mirror = resident;
     TRY(check_timing(sim, &job.timed));
     TRY(check_timing(sim, &job.stream));
 

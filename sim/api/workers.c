@@ -98,6 +98,7 @@ tela_status sim_open_workers(tela_sim *sim)
     const double began = clock_ms();
     TRY(configure(sim, config));
     TRY(open_system(sim, config));
+    TRY(residence_open(&sim->world));
     describe_run(sim, config);
     sim->run.setup_ms = clock_ms() - began;
     return TELA_OK;

@@ -49,6 +49,12 @@ void broad_phase_free(broad_phase *s)
     pool_free(&s->memory);
 }
 
+void broad_phase_forget(broad_phase *s)
+{
+    for (patch_state *p = s->states; p != s->states + s->patch_count; p++)
+        p->separations.patches.count = p->separations.candidates.count = 0;
+}
+
 // ---- Refitting ---------------------------------------------------------------------------------
 
 static aabb shift_of(const broad_phase *s, const query *q, const uint32_t *vertices, uint32_t count)

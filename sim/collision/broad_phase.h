@@ -10,6 +10,7 @@
 // each query must start where the last one started or where it ended.
 #pragma once
 
+#include "accel/host/team.h"
 #include "sim/collision/normal_cone.h"
 #include "sim/collision/primitive_pair.h"
 #include "sim/collision/sweep_prune.h"
@@ -85,6 +86,9 @@ typedef struct broad_phase {
 bool broad_phase_build(broad_phase *s, const collision_meshes *m, const vec3 *x);
 bool broad_phase_run(broad_phase *s, const query *q, team *threads);
 void broad_phase_free(broad_phase *s);
+
+// After steps that it has not seen.
+void broad_phase_forget(broad_phase *s);
 
 // Work is shared out among threads in groups of patches.
 enum { PATCH_GROUP = 8 };

@@ -157,18 +157,13 @@ bool bvh_build(patch_bvh *s, const vec3 *points, uint32_t point_count, const uin
     return ok && build_tree(s, points, memory);
 }
 
-void bvh_refit(patch_bvh *s)
+void bvh_mirror(const patch_bvh *s, mirror *m)
 {
-    for (uint32_t level = 1; level < s->level_count; level++) {
-        const uint32_t below = bvh_level_size(s, level - 1);
-        for (uint32_t k = 0; k < below; k += 2) {
-            const swept_aabb *a = &s->levels[level - 1][k];
-            const swept_aabb *b = k + 1 < below ? a + 1 : a;
-            s->levels[level][k / 2] =
-                (swept_aabb){{min4(a->low[0], b->low[0]), min4(a->low[1], b->low[1])},
-                             {max4(a->high[0], b->high[0]), max4(a->high[1], b->high[1])}};
-        }
-    }
+    const patch *last = &s->patches[s->patch_count - 1];
+    MIRROR(m, s->patches, s->patch_count, MIRROR_SENT);
+    MIRROR(m, s->vertices, (size_t)last->first_vertex + last->vertex_count, MIRROR_SENT);
+    for (uint32_t level = 0; level < s->level_count; level++)
+        MIRROR(m, s->levels[level], bvh_level_size(s, level), MIRROR_BLANK);
 }
 
 bool bvh_find_neighbours(patch_bvh *s, pool *memory)

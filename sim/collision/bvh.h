@@ -4,6 +4,7 @@
 #pragma once
 
 #include "accel/host/pool.h"
+#include "accel/offload/mirror.h"
 #include "sim/math/aabb.h"
 
 enum { PATCH_FACES = 16, PATCH_CORNERS = 3 * PATCH_FACES, MAX_TREE_LEVELS = 32 };
@@ -19,15 +20,16 @@ typedef struct patch {
 } patch;
 
 // Node k of a level is over nodes 2k and 2k + 1 of the level below; level 0 is the patches.
-typedef struct patch_bvh {
+typedef GLOBAL struct patch_bvh {
     uint32_t patch_count;
-    patch *patches;
-    uint32_t *vertices;
-    uint64_t *incidence; // for each of those, a bit for each face and then each edge that it is on
+    GLOBAL patch *patches;
+    GLOBAL uint32_t *vertices;
+    GLOBAL uint64_t
+        *incidence; // for each of those, a bit for each face and then each edge that it is on
     uint32_t least_vertex, vertex_span; // the range that they lie in
-    uint32_t *neighbours;
+    GLOBAL uint32_t *neighbours;
     uint32_t level_count;
-    swept_aabb *levels[MAX_TREE_LEVELS];
+    GLOBAL swept_aabb *levels[MAX_TREE_LEVELS];
 } patch_bvh;
 
 // `faces` index `points`. With no faces, the first `point_count` (one or two) are a point or an
@@ -38,27 +40,49 @@ bool bvh_build(patch_bvh *s, const vec3 *points, uint32_t point_count, const uin
 // Without this, no patch has neighbours.
 bool bvh_find_neighbours(patch_bvh *s, pool *memory);
 
-// Makes the higher levels' boxes from the patches'.
-void bvh_refit(patch_bvh *s);
+// Its boxes start blank.
+void bvh_mirror(const patch_bvh *s, mirror *m);
 
-static inline uint32_t bvh_level_size(const patch_bvh *s, uint32_t level)
+INLINE uint32_t bvh_level_size(const patch_bvh *s, uint32_t level)
 {
     return ((s->patch_count - 1) >> level) + 1;
 }
 
-typedef bool aabb_test(const void *context, const swept_aabb *b);
-
-// The next patch from `index` on whose box passes the test, or a number past the last. A box must
-// pass if any within it would.
-static inline uint32_t bvh_next_leaf(const patch_bvh *s, uint32_t index, aabb_test *passes,
-                                     const void *context)
+// Makes the higher levels' boxes from the patches', with all the threads of a group.
+INLINE void bvh_refit(const patch_bvh *s)
 {
-    while (index < s->patch_count) {
-        uint32_t level = index > 0 ? (uint32_t)__builtin_ctz(index) : s->level_count - 1;
-        for (; passes(context, &s->levels[level][index >> level]); level--)
-            if (level == 0)
-                return index;
-        index += 1U << level;
+    for (uint32_t level = 1; level < s->level_count; level++) {
+        const uint32_t below = bvh_level_size(s, level - 1);
+        FOR_EACH(k, ((span){0, bvh_level_size(s, level)}))
+        {
+            const swept_aabb a = s->levels[level - 1][(size_t)2 * k];
+            const swept_aabb b = s->levels[level - 1][min_u32(2 * k + 1, below - 1)];
+            s->levels[level][k] =
+                (swept_aabb){{min4(a.low[0], b.low[0]), min4(a.low[1], b.low[1])},
+                             {max4(a.high[0], b.high[0]), max4(a.high[1], b.high[1])}};
+        }
+        SYNC();
     }
-    return index;
+}
+
+// A node, in a traversal that needs no stack and meets the patches in order.
+typedef struct bvh_node {
+    uint32_t first, level; // its first patch
+} bvh_node;
+
+// The largest that starts at a patch.
+INLINE bvh_node bvh_node_from(const patch_bvh *s, uint32_t first)
+{
+    return (bvh_node){first, first > 0 ? trailing_zeros(first) : s->level_count - 1};
+}
+
+INLINE bvh_node bvh_node_after(const patch_bvh *s, bvh_node n, bool descends)
+{
+    return descends && n.level > 0 ? (bvh_node){n.first, n.level - 1}
+                                   : bvh_node_from(s, n.first + (1U << n.level));
+}
+
+INLINE swept_aabb bvh_box(const patch_bvh *s, bvh_node n)
+{
+    return s->levels[n.level][n.first >> n.level];
 }

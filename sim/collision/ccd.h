@@ -8,5 +8,5 @@ typedef enum ccd_result { CCD_MISS, CCD_HIT, CCD_INITIAL_OVERLAP } ccd_result;
 
 // CCD_MISS proves that, beyond `radius`, the pair keeps `clearance` or half its first distance
 // all the way. CCD_HIT gives the last points at which that was known.
-ccd_result ccd_conservative_advance(pair_kind kind, const vec3 from[4], const vec3 to[4],
-                                    double radius, double clearance, closest *meeting);
+PORTABLE ccd_result ccd_conservative_advance(pair_kind kind, const vec3 from[4], const vec3 to[4],
+                                             double radius, double clearance, closest *meeting);

@@ -13,4 +13,5 @@ typedef struct closest_point {
 
 // In the collider's own frame. `found` is zeroed or holds the last answer, whose patch is tried
 // first and so rules out most of the tree. False if nothing is within reach.
-bool closest_point_find(const collider_geometry *o, vec3 point, double reach, closest_point *found);
+PORTABLE bool closest_point_find(const collider_geometry *o, vec3 point, double reach,
+                                 closest_point *found);

@@ -16,9 +16,9 @@ typedef struct closest {
     double distance;
 } closest;
 
-closest closest_points(pair_kind kind, const vec3 x[4]);
+PORTABLE closest closest_points(pair_kind kind, const vec3 x[4]);
 
-static inline vec3 weighted_sum(const double weight[4], const vec3 x[4])
+INLINE vec3 weighted_sum(const double weight[4], const vec3 x[4])
 {
     vec3 sum = {0, 0, 0};
     for (int k = 1; k < 4; k++)
@@ -26,7 +26,7 @@ static inline vec3 weighted_sum(const double weight[4], const vec3 x[4])
     return sum;
 }
 
-static inline void heights_along(const vec3 x[4], vec3 direction, double height[4])
+INLINE void heights_along(const vec3 x[4], vec3 direction, double height[4])
 {
     height[0] = 0;
     for (int k = 1; k < 4; k++)
@@ -35,8 +35,8 @@ static inline void heights_along(const vec3 x[4], vec3 direction, double height[
 
 // How far all of the first side lies beyond all of the second along a unit direction. Whatever the
 // direction, the distance is at least this.
-double separation_along(pair_kind kind, const vec3 x[4], vec3 direction);
+PORTABLE double separation_along(pair_kind kind, const vec3 x[4], vec3 direction);
 
 // Whether the edge x[0] x[1] goes through the face x[2] x[3] x[4]. If so, `weight` locates the
 // place in the face.
-bool edge_intersects_face(const vec3 x[5], double weight[3]);
+PORTABLE bool edge_intersects_face(const vec3 x[5], double weight[3]);

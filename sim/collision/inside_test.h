@@ -10,9 +10,9 @@
 
 // Whether a point in the collider's frame is inside it at the step's end. It is quickest told along
 // the `normal` of the surface nearby.
-bool point_is_inside(const collider_geometry *o, vec3 point, vec3 normal);
+PORTABLE bool point_is_inside(const collider_geometry *o, vec3 point, vec3 normal);
 
 // The same, of the point at `room` outside `s`. Always false of a collider that has never
 // deformed, since it cannot have closed on anything.
-bool surface_point_is_inside(const collider_geometry *colliders, const surface_point *s,
-                             double room);
+PORTABLE bool surface_point_is_inside(const collider_geometry *colliders, surface_point s,
+                                      double room);

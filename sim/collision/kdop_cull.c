@@ -179,10 +179,11 @@ static inline uint32_t list_pairs(const patch_kdop *p, const kdop_overlap *s, fe
     uint32_t count = 0;
     for (uint64_t others = features_of_kind(s->reaching, other); others; others &= others - 1) {
         const uint8_t index = (uint8_t)__builtin_ctzll(others);
-        const uint8_t *corners = feature_corners(s->shape, other, &index);
-        const struct vertex_overlap *a = &s->vertices[corners[0]];
-        const struct vertex_overlap *b = &s->vertices[corners[other > VERTEX]];
-        const struct vertex_overlap *c = &s->vertices[corners[other]];
+        const struct vertex_overlap *a = &s->vertices[feature_corner(s->shape, other, index, 0)];
+        const struct vertex_overlap *b =
+            &s->vertices[feature_corner(s->shape, other, index, other > VERTEX)];
+        const struct vertex_overlap *c =
+            &s->vertices[feature_corner(s->shape, other, index, other)];
         feature_set near = ~(a->joined | b->joined | c->joined);
         for (int side = 0; side < 2 * AXES; side++)
             near &= a->sides[side] | b->sides[side] | c->sides[side];

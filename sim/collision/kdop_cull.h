@@ -2,17 +2,7 @@
 // 1998) around each primitive, by table look-up for all primitives at once.
 #pragma once
 
-#include "sim/collision/bvh.h"
-
-// A patch with its points' paths, in whatever frame the comparison is made.
-typedef struct placed_patch {
-    const patch *shape;
-    const uint32_t *vertices; // its numbers in the mesh
-    const uint32_t *places;   // and in these arrays:
-    const vec3 *from, *to;
-} placed_patch;
-
-typedef enum feature { VERTEX, EDGE, FACE } feature;
+#include "sim/collision/features.h"
 
 // A set of one patch's features: faces and then edges in the first word, vertices in the second.
 typedef uint64_t feature_set __attribute__((vector_size(16)));
@@ -41,15 +31,6 @@ typedef struct patch_kdop {
 // After its `patch` has been filled in. `incidence` is that patch's part of the BVH's.
 void kdop_build(patch_kdop *p, const uint64_t *incidence);
 
-// Which kinds of feature to pair: its own, then the other patch's.
-typedef struct pairing {
-    feature own, other;
-} pairing;
-
-typedef struct feature_pair {
-    uint8_t own, other;
-} feature_pair;
-
 enum { MAX_FEATURE_PAIRS = PATCH_CORNERS * PATCH_CORNERS };
 
 // The other patch, along the k-DOP's axes.
@@ -72,9 +53,3 @@ bool kdop_test(patch_kdop *p, const placed_patch *other, const uint64_t *inciden
 // is the k-DOP's own, each pair comes once.
 uint32_t kdop_list_pairs(const patch_kdop *p, const kdop_overlap *s, pairing kinds,
                          feature_pair *pairs);
-
-// A feature's vertices, as places in its patch; there are kind + 1 of them.
-static inline const uint8_t *feature_corners(const patch *p, feature kind, const uint8_t *index)
-{
-    return kind == VERTEX ? index : kind == EDGE ? p->edges[*index] : p->faces[*index];
-}

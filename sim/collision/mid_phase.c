@@ -9,23 +9,13 @@
 #define MAX_SEPARATION 0.03
 #define MARGIN 0.25
 
-enum { PROXIMITIES = 3, INTERSECTIONS = 2 };
 enum { MAX_CANDIDATES = MAX_FEATURE_PAIRS + 4 * PATCH_CORNERS * PATCH_FACES };
-static const pairing pairings[] = {
-    {VERTEX, FACE}, {EDGE, EDGE}, {FACE, VERTEX}, {EDGE, FACE}, {FACE, EDGE}};
 
 // The places of points that have been gathered for one patch.
 static const uint32_t in_order[] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
                                     16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31,
                                     32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47};
 _Static_assert(sizeof in_order == PATCH_CORNERS * sizeof *in_order, "one for each corner");
-
-static placed_patch place_patch(const patch_bvh *w, uint32_t index, const vec3 *from,
-                                const vec3 *to)
-{
-    const uint32_t *vertices = w->vertices + w->patches[index].first_vertex;
-    return (placed_patch){&w->patches[index], vertices, vertices, from, to};
-}
 
 void mid_phase_place_own(bvh_query *k)
 {
@@ -55,35 +45,12 @@ static placed_patch place_other(const bvh_query *k, uint32_t index, vec3 between
     return (placed_patch){p.shape, p.vertices, in_order, between[AT_START], between[AT_END]};
 }
 
-static inline void add_primitive(primitive_pair *pair, const placed_patch *p, feature kind,
-                                 uint8_t index, bool is_cloth)
-{
-    const uint8_t *corners = feature_corners(p->shape, kind, &index);
-    pair->kind = pair->point_count;
-    for (uint32_t k = 0; k <= kind; k++, pair->point_count++) {
-        pair->on_cloth |= (uint8_t)(is_cloth << pair->point_count);
-        pair->vertices[pair->point_count] = p->vertices[corners[k]];
-    }
-}
-
-uint64_t pair_key(const bvh_query *k, uint32_t index, feature own, feature_pair pair)
-{
-    const uint64_t body =
-        k->collider == NO_COLLIDER ? k->target_cloth : k->broad->meshes.cloth_count + k->collider;
-    return body << 40 | (uint64_t)index << 14 | (uint64_t)own << 12 | (uint64_t)pair.other << 6 |
-           pair.own;
-}
-
 static double gap_for(const bvh_query *k, pairing kinds)
 {
-    const collider_geometry *o = k->geometry;
-    const bool has_vertices_to_bear =
-        !o ||
-        (o->shape->kind == TELA_MESH && o->spacing < k->broad->meshes.cloths[k->cloth].spacing);
-    return kinds.own == EDGE && has_vertices_to_bear ? EDGE_GAP * k->gap : k->gap;
+    return feature_gap(&k->broad->meshes, k->cloth, k->geometry, kinds.own, k->gap);
 }
 
-// Lists those with no more than this room. The primitive with fewer points goes first.
+// Lists those with no more than this room.
 static void add_pairs(const bvh_query *k, uint32_t index, const candidate *all, uint32_t count,
                       uint32_t room)
 {
@@ -99,21 +66,18 @@ static void add_pairs(const bvh_query *k, uint32_t index, const candidate *all, 
             k->state->out_of_memory = true;
             return;
         }
-        const pairing kinds = pairings[c->pairing];
+        const pairing kinds = pairing_of(c->pairing);
         primitive_pair *pair = &list->items[list->count - 1];
-        *pair = (primitive_pair){pair_key(k, index, kinds.own, (feature_pair){c->own, c->other}),
-                                 gap_for(k, kinds), .collider = k->collider};
-        if (kinds.own > kinds.other)
-            add_primitive(pair, &other, kinds.other, c->other, !k->geometry);
-        add_primitive(pair, &own, kinds.own, c->own, true);
-        if (kinds.own <= kinds.other)
-            add_primitive(pair, &other, kinds.other, c->other, !k->geometry);
+        const feature_pair features = {c->own, c->other};
+        *pair = (primitive_pair){pair_key(k->body, index, kinds.own, features), gap_for(k, kinds),
+                                 .collider = k->collider};
+        add_primitives(pair, &own, &other, kinds, features);
     }
 }
 
 static bool is_in_fine_mesh(const bvh_query *k)
 {
-    return !k->geometry && k->target_cloth == k->cloth && k->broad->meshes.cloths[k->cloth].is_fine;
+    return !k->geometry && k->body == k->cloth && k->broad->meshes.cloths[k->cloth].is_fine;
 }
 
 // Returns how much nearer it can come to a sphere or capsule, if that is any.
@@ -146,34 +110,28 @@ static separation compare_patches(bvh_query *k, uint32_t index, bool touched, ca
     }
     vec3 between[2][PATCH_CORNERS];
     const placed_patch other = place_other(k, index, between);
-    const double widest =
-        is_in_fine_mesh(k) && k->gap > 0
-            ? max_d(rigid_departure(&k->fit, &other, k->broad->meshes.rest), LEAST_GAP * k->gap)
-            : INFINITY;
+    const double widest = is_in_fine_mesh(k) && k->gap > 0
+                              ? rigid_reach(&k->fit, &other, k->broad->meshes.rest, k->gap)
+                              : INFINITY;
     kdop_overlap seen;
     if (!kdop_test(&k->kdop, &other, k->target->incidence + other.shape->first_vertex,
-                   !k->geometry && k->target_cloth == k->cloth,
-                   k->radius + min_d(k->gap, widest) + s.room, &seen))
+                   !k->geometry && k->body == k->cloth, k->radius + min_d(k->gap, widest) + s.room,
+                   &seen))
         return s;
-    // Whatever comes within a radius has crossed it, but a thin rod can go through a face
-    // unnoticed.
-    const bool intersections = k->query->intersections;
-    const uint8_t first = intersections && k->radius == 0 ? PROXIMITIES : 0;
-    const uint8_t end = intersections ? PROXIMITIES + INTERSECTIONS : PROXIMITIES;
-    for (uint8_t n = first; n < end; n++) {
+    FOR_SPAN (n, pairings_for(k->query->intersections, k->radius)) {
         feature_pair pairs[MAX_FEATURE_PAIRS];
         float rooms[MAX_FEATURE_PAIRS];
-        uint32_t count = kdop_list_pairs(&k->kdop, &seen, pairings[n], pairs);
+        uint32_t count = kdop_list_pairs(&k->kdop, &seen, pairing_of(n), pairs);
         if (n < PROXIMITIES && count > 0) {
             s.room = (float)min_d(
-                s.room, plane_cull_pairs(&k->kdop, &seen, pairings[n],
-                                         k->radius + min_d(gap_for(k, pairings[n]), widest),
+                s.room, plane_cull_pairs(&k->kdop, &seen, pairing_of(n),
+                                         k->radius + min_d(gap_for(k, pairing_of(n)), widest),
                                          s.margin, pairs, rooms, &count));
         }
         const float scale = s.margin > 0 ? 255 / s.margin : 0;
         for (uint32_t c = 0; c < count; c++) {
             const uint8_t room = n < PROXIMITIES ? (uint8_t)(rooms[c] * scale) : 0;
-            found[s.count++] = (candidate){pairs[c].own, pairs[c].other, n, room};
+            found[s.count++] = (candidate){pairs[c].own, pairs[c].other, (uint8_t)n, room};
         }
     }
     return s;
@@ -181,7 +139,7 @@ static separation compare_patches(bvh_query *k, uint32_t index, bool touched, ca
 
 static bool is_culled_by_normal_cone(const bvh_query *k, uint32_t index)
 {
-    if (k->query->intersections || k->collider != NO_COLLIDER || k->target_cloth != k->cloth)
+    if (k->query->intersections || k->collider != NO_COLLIDER || k->body != k->cloth)
         return false;
     const uint32_t first = k->broad->first_patch[k->cloth];
     const patch_state *states = k->broad->states + first;
@@ -226,8 +184,8 @@ void mid_phase_run(bvh_query *k, uint32_t index)
         return;
     patch_state *own = k->state;
     const patch_state *other =
-        k->collider == NO_COLLIDER ? &b->states[b->first_patch[k->target_cloth] + index] : &still;
-    const uint64_t key = pair_key(k, index, VERTEX, (feature_pair){0});
+        k->collider == NO_COLLIDER ? &b->states[b->first_patch[k->body] + index] : &still;
+    const uint64_t key = pair_key(k->body, index, VERTEX, (feature_pair){0});
     const separation *last = k->trusts_cache ? last_separation(k, key) : NULL;
     separation s = last ? *last : (separation){0};
     // In a fine mesh, motion widens the gap as well.

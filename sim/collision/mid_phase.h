@@ -4,6 +4,7 @@
 #pragma once
 
 #include "sim/collision/broad_phase.h"
+#include "sim/collision/kdop_cull.h"
 #include "sim/collision/rigid_cull.h"
 
 // One patch of cloth, querying one BVH.
@@ -18,7 +19,7 @@ typedef struct bvh_query {
     vec3 from[PATCH_CORNERS], to[PATCH_CORNERS]; // its points in a collider's frame
 
     const patch_bvh *target;
-    uint32_t target_cloth, collider;   // the first counts only if there is no collider
+    uint32_t body, collider;
     const collider_geometry *geometry; // of that collider, or NULL
     double radius, gap;
     bool caches_separation, trusts_cache;
@@ -30,6 +31,3 @@ void mid_phase_run(bvh_query *k, uint32_t index);
 
 // Fills in the k-DOP's patch, in the target's frame.
 void mid_phase_place_own(bvh_query *k);
-
-// Cloths come before colliders.
-uint64_t pair_key(const bvh_query *k, uint32_t index, feature own, feature_pair pair);

@@ -23,15 +23,15 @@ typedef LIST(contact_point) contact_point_list;
 
 // False if the pair stays clear and ends outside its gap, unless it is wanted and starts within
 // that. So the answer does not depend on which other pairs the broad phase happens to list.
-bool narrow_phase(const collision_meshes *m, const swept_pair *c, bool wanted,
-                  contact_point *found);
+PORTABLE bool narrow_phase(const collision_meshes *m, const swept_pair *c, bool wanted,
+                           contact_point *found);
 
 // The collider's side of four weighted points.
-surface_point surface_point_of(uint32_t index, const uint32_t particles[4],
-                               const uint32_t vertices[4], const double weight[4]);
+PORTABLE surface_point surface_point_of(uint32_t index, const uint32_t particles[4],
+                                        const uint32_t vertices[4], const double weight[4]);
 
 // m between them along the normal, at the start of the step.
-static inline double start_distance(const contact_point *c)
+INLINE double start_distance(const contact_point *c)
 {
     return c->end - vec3_dot(c->normal, c->motion);
 }

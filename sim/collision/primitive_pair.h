@@ -6,7 +6,7 @@
 #include "sim/mesh/edges.h"
 
 typedef struct cloth_surface {
-    const uint32_t *faces; // (face_count x 3) particles
+    GLOBAL const uint32_t *faces; // (face_count x 3) particles
     uint32_t face_count;
     double thickness; // m, its greatest
     bool is_fine;     // so that normal_cone.h and rigid_cull.h pay
@@ -14,19 +14,19 @@ typedef struct cloth_surface {
 } cloth_surface;
 
 // It changes only with the cloth's topology, but for where the colliders are.
-typedef struct collision_meshes {
+typedef GLOBAL struct collision_meshes {
     uint32_t cloth_count;
-    const cloth_surface *cloths;
+    GLOBAL const cloth_surface *cloths;
     bool self_contact; // false: no cloth is paired with any cloth
 
     uint32_t particle_count;
-    const uint32_t *particle_cloth;
-    const vec3 *rest;        // m, in its cloth's layout
-    const double *thickness; // m
-    const uint32_t *seam;    // the same for those to be sewn together; NULL without stitches
+    GLOBAL const uint32_t *particle_cloth;
+    GLOBAL const vec3 *rest;        // m, in its cloth's layout
+    GLOBAL const double *thickness; // m
+    GLOBAL const uint32_t *seam;    // the same for those to be sewn together; NULL without stitches
 
     uint32_t collider_count;
-    const collider_geometry *colliders;
+    GLOBAL const struct collider_geometry *colliders;
 } collision_meshes;
 
 // Parts of one cloth keep at most this share of their distance in the rest shape. Where they lie on
@@ -65,11 +65,11 @@ typedef struct swept_pair {
 } swept_pair;
 
 // `from` and `to` are by particle.
-void pair_sweep(const collision_meshes *m, const vec3 *from, const vec3 *to,
-                const primitive_pair *p, swept_pair *s);
+PORTABLE void pair_sweep(const collision_meshes *m, GLOBAL const vec3 *from, GLOBAL const vec3 *to,
+                         const primitive_pair *p, swept_pair *s);
 
 // Whether the two primitives, which are both of cloth, have particles with the same label.
-static inline bool pair_shares_label(const swept_pair *p, const uint32_t *labels)
+INLINE bool pair_shares_label(const swept_pair *p, GLOBAL const uint32_t *labels)
 {
     bool shared = false;
     for (uint32_t a = 0; a < p->kind; a++)

@@ -5,7 +5,7 @@
 // only a pair with d < e can be within that gap, however thick the cloth is.
 #pragma once
 
-#include "sim/collision/kdop_cull.h"
+#include "sim/collision/features.h"
 #include "sim/math/pose.h"
 
 // How one patch has turned from its rest shape, and what that leaves of its points at each end of
@@ -16,7 +16,8 @@ typedef struct rigid_fit {
     aabb remainders[2];
 } rigid_fit;
 
-rigid_fit rigid_fit_patch(const placed_patch *p, const vec3 *rest);
+PORTABLE rigid_fit rigid_fit_patch(const placed_patch *p, GLOBAL const vec3 *rest);
 
-// e, for that patch and another.
-double rigid_departure(const rigid_fit *fit, const placed_patch *other, const vec3 *rest);
+// The widest that a gap can be between that patch and another: e, or the least that any pair keeps.
+PORTABLE double rigid_reach(const rigid_fit *fit, const placed_patch *other,
+                            GLOBAL const vec3 *rest, double gap);

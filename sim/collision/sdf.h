@@ -8,13 +8,13 @@ typedef struct sdf_sample {
     vec3 normal;     // outwards
 } sdf_sample;
 
-static inline double plane_height(const collider_shape *plane, vec3 p)
+INLINE double plane_height(const collider_shape *plane, vec3 p)
 {
     return vec3_dot(vec3_sub(p, plane->ends[0]), plane->ends[1]);
 }
 
 // To `p` from the centre of a sphere, or from the nearest point of a capsule's axis.
-static inline vec3 from_axis(const collider_shape *c, vec3 p)
+INLINE vec3 from_axis(const collider_shape *c, vec3 p)
 {
     const vec3 offset = vec3_sub(p, c->ends[0]);
     if (c->kind != TELA_CAPSULE)
@@ -25,8 +25,8 @@ static inline vec3 from_axis(const collider_shape *c, vec3 p)
 }
 
 // Both `p` and the answer are in the collider's own frame.
-sdf_sample sdf_sample_at(const collider_shape *c, vec3 p);
+PORTABLE sdf_sample sdf_sample_at(const collider_shape *c, vec3 p);
 
 // The plane that a point on its way from `p` to `end` must stay outside of: the tangent plane where
 // the path first meets the shape, or else the one nearest to `end`. The distance is that of `end`.
-sdf_sample sdf_separating_plane(const collider_shape *c, vec3 p, vec3 end);
+PORTABLE sdf_sample sdf_separating_plane(const collider_shape *c, vec3 p, vec3 end);

@@ -48,7 +48,7 @@ vec3 attachment_anchor(const pin *p, const deformation *c, uint32_t k, double pr
     const binding *b = &p->bindings[k];
     const mat3 axes = fit_axes(b, c, progress);
     const vec3 offset = has_axes(&axes) && has_axes(&b->axes)
-                            ? mat3_apply_transposed(&axes, mat3_apply(&b->axes, p->anchors[k]))
+                            ? mat3_apply_transposed(axes, mat3_apply(b->axes, p->anchors[k]))
                             : p->anchors[k];
     return vec3_add(bound_point(b, c, progress), offset);
 }

@@ -2,7 +2,7 @@
 // surface.
 #pragma once
 
-#include "sim/model/trial.h"
+#include "sim/model/placing.h"
 
 // Binds the attached pins that are still unbound, where the cloth is at the start of the step.
 void attachments_bind(const trial *t);

@@ -2,9 +2,6 @@
 
 #include "sim/math/union_find.h"
 
-// s in which cloth loses any other speed.
-#define DAMPING_TIME 0.05
-
 enum { SWEEPS = 100 };
 
 typedef struct panel {
@@ -81,20 +78,10 @@ bool panel_motion_plan(scene *s, const state *start, uint32_t cloth_index)
     return ok;
 }
 
-static vec3 shift_of_particle(const model *m, uint32_t i)
+vec3 panel_shift_of(const model *m, uint32_t i)
 {
     const cloth *c = m->cloths[m->particle_cloth[i]].cloth;
     while (m->particle_node[i] >= c->tree.given_count)
         i = particle_ends(m, i).a;
     return c->panel_shift ? c->panel_shift[m->particle_node[i]] : (vec3){0, 0, 0};
-}
-
-void panel_motion_apply(const trial *t, double rate_before, double rate_after)
-{
-    vec3 *v = t->state->v;
-    const double kept = 1 / (1 + t->h / DAMPING_TIME);
-    for (uint32_t i = 0; i < t->model->particle_count; i++) {
-        v[i] = vec3_mad(vec3_scale(kept, v[i]), rate_after - kept * rate_before,
-                        shift_of_particle(t->model, i));
-    }
 }

@@ -6,11 +6,10 @@
 // do.
 #pragma once
 
-#include "sim/model/trial.h"
+#include "sim/model/model.h"
 
 // Sets the cloth's `panel_shift`, if it has stitches. A pinned panel stays. False if there is no
 // memory.
 bool panel_motion_plan(scene *s, const state *start, uint32_t cloth_index);
 
-// After a step, given how much of the shift is done in a second at its start and at its end.
-void panel_motion_apply(const trial *t, double rate_before, double rate_after);
+vec3 panel_shift_of(const model *m, uint32_t particle);

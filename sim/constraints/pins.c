@@ -1,6 +1,7 @@
 #include "sim/constraints/pins.h"
 
 #include "sim/constraints/attachment.h"
+#include "solver/pass.h"
 
 #include <string.h>
 
@@ -29,65 +30,93 @@ static vec3 anchor_of(const placed_pin *p, uint32_t k)
                                             : p->pin->anchors[k]);
 }
 
-// A particle that detail has put between two of one pin is held with them.
-static void hold_midpoints(const trial *t)
+void pins_free(pin_work *work)
 {
-    const model *m = t->model;
-    for (const midpoint *mid = m->midpoints; mid < m->midpoints + m->midpoint_count; mid++) {
-        const uint32_t i = mid->particle;
-        const particle_pair ends = mid->ends;
-        if (!t->pinned[i] && t->pinned[ends.a] && t->pinned[ends.b] &&
-            t->state->pin_index[ends.a] == t->state->pin_index[ends.b]) {
-            t->state->pin_index[i] = t->state->pin_index[ends.a];
-            t->pinned[i] = true;
-            t->next_v[i] = vec3_lerp(t->next_v[ends.a], t->next_v[ends.b], 0.5);
-        }
-    }
+    LIST_FREE(&work->listed_targets);
+    LIST_FREE(&work->listed_midpoints);
 }
 
-void pins_prescribe(const trial *t)
+void pins_mirror(pin_work *work, mirror *m)
 {
-    // A particle that is not where its pin is, as when the first key is not zero, gets there by the
-    // end of the frame. A jump would be as violent in the shortest step as in the longest.
-    const double catch_up = (t->to.progress - t->from.progress) / (1 - t->from.progress);
-    memset(t->pinned, 0, t->model->particle_count * sizeof *t->pinned);
-    for (size_t index = 0; index < t->state->pins.count; index++) {
+    work->targets = NULL;
+    work->midpoints = NULL;
+    memset(work->copies, 0, sizeof work->copies);
+    mirror_add(m, work, sizeof *work, MIRROR_WATCHED);
+    MIRROR_LINKS(m, &work->trial, &work->targets, &work->midpoints);
+}
+
+// A later pin takes a particle from an earlier one.
+static bool set_target(pin_work *work, pin_target target)
+{
+    const trial *t = work->trial;
+    uint32_t *place = &t->state->pin_index[target.particle];
+    if (*place >= work->listed_targets.count ||
+        work->listed_targets.items[*place].particle != target.particle) {
+        *place = (uint32_t)work->listed_targets.count;
+        if (!LIST_PUSH(&work->listed_targets, target))
+            return false;
+    }
+    work->listed_targets.items[*place] = target;
+    t->pinned[target.particle] = target.stiffness == 0;
+    work->has_springs |= target.stiffness > 0;
+    return true;
+}
+
+static bool list_targets(pin_work *work)
+{
+    const trial *t = work->trial;
+    for (uint32_t index = 0; index < t->state->pins.count; index++) {
         const pin *p = &t->state->pins.items[index];
         if (!pin_holds(p, t->from.time))
             continue;
-        const placed_pin from = place_pin(t, p, t->from);
-        const placed_pin to = place_pin(t, p, t->to);
-        for (uint32_t k = 0; k < p->count; k++) {
-            const uint32_t i = pin_particle(t->model, p, k);
-            const vec3 start = anchor_of(&from, k);
-            const vec3 move =
-                vec3_mad(vec3_sub(anchor_of(&to, k), start), catch_up, vec3_sub(start, t->x[i]));
-            t->state->pin_index[i] = (uint32_t)index + 1;
-            t->pinned[i] = p->stiffness == 0;
-            t->next_v[i] = vec3_scale(1 / t->h, move);
-        }
+        const placed_pin from = place_pin(t, p, t->from), to = place_pin(t, p, t->to);
+        for (uint32_t k = 0; k < p->count; k++)
+            if (!set_target(work, (pin_target){pin_particle(t->model, p, k), index, p->stiffness,
+                                               anchor_of(&from, k), anchor_of(&to, k)}))
+                return false;
     }
-    hold_midpoints(t);
+    return true;
 }
 
-// f = k (anchor - x) + k damping (its velocity - v), with the damping of the cloth.
-void pins_add_springs(const trial *t)
+static bool list_midpoints(pin_work *work)
 {
-    for (size_t index = 0; index < t->state->pins.count; index++) {
-        const pin *p = &t->state->pins.items[index];
-        if (p->stiffness == 0 || !pin_holds(p, t->from.time))
+    const trial *t = work->trial;
+    const pin_target *targets = work->listed_targets.items;
+    uint32_t *places = t->state->pin_index;
+    for (uint32_t n = 0; n < t->model->midpoint_count; n++) {
+        const midpoint mid = t->model->midpoints[n];
+        if (t->pinned[mid.particle] || !t->pinned[mid.ends.a] || !t->pinned[mid.ends.b] ||
+            targets[places[mid.ends.a]].pin != targets[places[mid.ends.b]].pin)
             continue;
-        const placed_pin from = place_pin(t, p, t->from), to = place_pin(t, p, t->to);
-        for (uint32_t k = 0; k < p->count; k++) {
-            const uint32_t i = pin_particle(t->model, p, k);
-            if (t->state->pin_index[i] != index + 1)
-                continue;
-            const vec3 stretch = vec3_sub(anchor_of(&to, k), t->next_x[i]);
-            const vec3 growth = vec3_sub(stretch, vec3_sub(anchor_of(&from, k), t->x[i]));
-            const double damping = particle_material(t->model, i)->damping / t->h;
-            const sym3 unit = sym3_identity(1 + damping);
-            trial_add_force(t, i, vec3_scale(p->stiffness, vec3_mad(stretch, damping, growth)));
-            trial_add_stiffness(t, i, p->stiffness, &unit);
-        }
+        places[mid.particle] = places[mid.ends.a];
+        t->pinned[mid.particle] = true;
+        if (!LIST_PUSH(&work->listed_midpoints, mid))
+            return false;
     }
+    return true;
+}
+
+bool pins_prescribe(pin_work *work)
+{
+    const trial *t = work->trial;
+    mirror *m = t->system->mirror;
+    memset(t->pinned, 0, t->model->particle_count * sizeof *t->pinned);
+    work->listed_targets.count = work->listed_midpoints.count = 0;
+    work->has_springs = false;
+    if (!list_targets(work) || !list_midpoints(work))
+        return false;
+    MIRROR_UPDATE(m, t->pinned, t->model->particle_count);
+    work->targets = MIRROR_SHARE(m, &work->copies[0], &work->listed_targets);
+    work->midpoints = MIRROR_SHARE(m, &work->copies[1], &work->listed_midpoints);
+    work->target_count = (uint32_t)work->listed_targets.count;
+    work->midpoint_count = (uint32_t)work->listed_midpoints.count;
+    RUN_PASS(t->system, prescribe_pins, groups_of(CHUNK, work->target_count), work);
+    RUN_PASS(t->system, prescribe_midpoints, work->midpoint_count > 0, work);
+    return true;
+}
+
+void pins_add_springs(const pin_work *work)
+{
+    if (work->has_springs)
+        RUN_PASS(work->trial->system, add_pin_springs, groups_of(CHUNK, work->target_count), work);
 }

@@ -4,7 +4,34 @@
 
 #include "sim/model/trial.h"
 
-// Sets `pinned`, and next_v where it is true.
-void pins_prescribe(const trial *t);
+// Where a particle's pin is at the two ends of the step.
+typedef struct pin_target {
+    uint32_t particle, pin;
+    double stiffness; // N/m, or 0 for exact
+    vec3 from, to;
+} pin_target;
 
-void pins_add_springs(const trial *t);
+// The host works out the targets, and passes apply them.
+typedef GLOBAL struct pin_work {
+    GLOBAL const struct trial *trial;
+    GLOBAL const pin_target *targets;
+    GLOBAL const midpoint *midpoints; // between two particles of one pin, and held with them
+    uint32_t target_count, midpoint_count;
+    bool has_springs;
+
+    LIST(pin_target) listed_targets;
+    LIST(midpoint) listed_midpoints;
+    mirror_copy copies[2]; // of those
+} pin_work;
+
+void pins_free(pin_work *work);
+void pins_mirror(pin_work *work, mirror *m);
+
+// Sets `pinned`, and next_v where it is true. False if there is no memory.
+bool pins_prescribe(pin_work *work);
+
+void pins_add_springs(const pin_work *work);
+
+PASS(prescribe_pins);
+PASS(prescribe_midpoints);
+PASS(add_pin_springs);

@@ -1,12 +1,13 @@
 #include "sim/constraints/stitches.h"
 
 #include "sim/constraints/panel_motion.h"
+#include "solver/pass.h"
 
 // The gaps close in this share of the time for sewing, or of a second if that is none.
 #define DRAWING_SHARE 0.8
-// A stitch is this many times as stiff as its cloth, up to the force that strains the cloth so far.
-#define STITCH_STIFFNESS 4
-#define MAX_STRAIN 0.3
+
+// s in which cloth that is being sewn loses any speed but its panel's.
+#define DAMPING_TIME 0.05
 
 static double drawing_time(const scene *s)
 {
@@ -26,62 +27,70 @@ static double closing_rate(const scene *s, double time)
     return 6 * p * (1 - p) / drawing_time(s);
 }
 
-double border_spacing(const model *m, uint32_t i)
-{
-    return sqrt(2 * m->mass[i] / particle_material(m, i)->density);
-}
-
 static particle_pair stitch_particles(const cloth_range *range, uint32_t index)
 {
     const uint32_t *ends = range->cloth->stitches[index].ends;
     return (particle_pair){range->particle_of[ends[0]], range->particle_of[ends[1]]};
 }
 
-static block_term stitch_spring(const trial *t, particle_pair p, vec3 wanted)
+bool stitches_build(stitch_work *work, const trial *t)
 {
-    const vec3 excess = vec3_sub(vec3_sub(t->next_x[p.a], t->next_x[p.b]), wanted);
-    const double reach = MAX_STRAIN * border_spacing(t->model, p.a) / vec3_length(excess);
-    const double stiffness =
-        particle_material(t->model, p.a)->stretch[0] * min_d(reach, STITCH_STIFFNESS);
-    return (block_term){.particles = {p.a, p.b, NO_PARTICLE, NO_PARTICLE},
-                        .weight = {1, -1},
-                        .force = vec3_scale(-stiffness, excess),
-                        .stiffness = sym3_identity(stiffness)};
-}
-
-bool stitches_add_terms(const trial *t, term_list *terms, dynamic_blocks *blocks)
-{
-    const double s = stitches_progress(t->scene, t->to.time);
-    const double left = 1 - s * s * (3 - 2 * s);
     const model *m = t->model;
-    terms->count = 0;
+    size_t most = 0;
+    for (uint32_t k = 0; k < m->cloth_count; k++)
+        most += m->cloths[k].cloth->stitch_count;
+    *work = (stitch_work){.trial = t};
+    work->stitches = POOL_NEW(&work->memory, open_stitch, most);
+    work->terms = POOL_NEW(&work->memory, block_term, most);
+    if (state_is_sewing(t->state, t->scene))
+        work->shifts = POOL_NEW(&work->memory, vec3, m->particle_count);
+    if (work->memory.failed)
+        return false;
+    for (uint32_t i = 0; work->shifts && i < m->particle_count; i++)
+        work->shifts[i] = panel_shift_of(m, i);
     for (const cloth_range *range = m->cloths; range < m->cloths + m->cloth_count; range++) {
         for (uint32_t k = 0; k < range->cloth->stitch_count; k++) {
             const particle_pair p = stitch_particles(range, k);
-            const vec3 wanted = vec3_scale(left, range->cloth->stitches[k].gap);
-            if (p.a != p.b && !LIST_PUSH(terms, stitch_spring(t, p, wanted)))
-                return false;
+            if (p.a != p.b)
+                work->stitches[work->count++] = (open_stitch){p, range->cloth->stitches[k].gap};
         }
     }
-    for (size_t k = 0; k < terms->count; k++)
-        dynamic_blocks_add(blocks, &terms->items[k]);
     return true;
 }
 
-void stitches_carry_panels(const trial *t)
+void stitches_mirror(const stitch_work *work, mirror *m)
 {
-    panel_motion_apply(t, closing_rate(t->scene, t->from.time), closing_rate(t->scene, t->to.time));
+    mirror_add(m, work, sizeof *work, MIRROR_WATCHED);
+    mirror_link(m, &work->trial);
+    MIRROR(m, work->stitches, work->count, MIRROR_SENT);
+    MIRROR(m, work->terms, work->count, MIRROR_BLANK);
+    MIRROR(m, work->shifts, work->trial->model->particle_count, MIRROR_SENT);
 }
 
-uint32_t stitches_count_open(const trial *t)
+void stitches_add_terms(stitch_work *work, dynamic_blocks *blocks)
 {
-    const model *m = t->model;
+    const trial *t = work->trial;
+    const double s = stitches_progress(t->scene, t->to.time);
+    work->left = work->count > 0 ? 1 - s * s * (3 - 2 * s) : 0;
+    RUN_PASS(t->system, make_stitch_terms, groups_of(CHUNK, work->count), work);
+    dynamic_blocks_add(blocks, work->terms, work->count, sizeof *work->terms);
+}
+
+void stitches_carry_panels(stitch_work *work)
+{
+    const trial *t = work->trial;
+    work->kept = 1 / (1 + t->h / DAMPING_TIME);
+    work->rate =
+        closing_rate(t->scene, t->to.time) - work->kept * closing_rate(t->scene, t->from.time);
+    RUN_PASS(t->system, carry_panels, t->system->chunks, work);
+}
+
+uint32_t stitches_count_open(const stitch_work *work)
+{
+    const trial *t = work->trial;
     uint32_t count = 0;
-    for (const cloth_range *range = m->cloths; range < m->cloths + m->cloth_count; range++) {
-        for (uint32_t k = 0; k < range->cloth->stitch_count; k++) {
-            const particle_pair p = stitch_particles(range, k);
-            count += vec3_distance(t->x[p.a], t->x[p.b]) > particle_material(m, p.a)->thickness;
-        }
-    }
+    for (const open_stitch *s = work->stitches; s < work->stitches + work->count; s++)
+        count += vec3_distance(t->x[s->ends.a], t->x[s->ends.b]) >
+                 particle_material(t->model, s->ends.a)->thickness;
     return count;
 }

@@ -4,19 +4,22 @@
 // force has a limit. Once it is shut it is welded (remesh/seam_weld.h), or else stays a spring.
 #pragma once
 
+#include "sim/constraints/stitch_springs.h"
 #include "sim/forces/dynamic_blocks.h"
+#include "sim/scene/scene.h"
 
-// Adds the springs for the trial as it stands, and keeps them in `terms`. False without memory.
-bool stitches_add_terms(const trial *t, term_list *terms, dynamic_blocks *blocks);
+// False if there is no memory. Its pool is the caller's to free.
+bool stitches_build(stitch_work *work, const trial *t);
+void stitches_mirror(const stitch_work *work, mirror *m);
+
+// The springs, for the trial as it stands.
+void stitches_add_terms(stitch_work *work, dynamic_blocks *blocks);
 
 // After each step of the time for sewing: carries the panels along, and damps them.
-void stitches_carry_panels(const trial *t);
+void stitches_carry_panels(stitch_work *work);
 
 // From 0 when the first step starts, to 1 when the gaps are to be shut.
 double stitches_progress(const scene *s, double time);
 
 // The stitches whose ends are further apart than the cloth is thick.
-uint32_t stitches_count_open(const trial *t);
-
-// Between a particle on a border and its neighbours.
-double border_spacing(const model *m, uint32_t i);
+uint32_t stitches_count_open(const stitch_work *work);

@@ -11,10 +11,10 @@
 #define BARRIER_LINEAR 800      // a1, m/s^2
 #define BARRIER_QUADRATIC 3.2e5 // a2, m/s^2
 
-typedef struct barrier {
+typedef struct barrier_law {
     double mass; // kg
     double gap;  // m
-} barrier;
+} barrier_law;
 
 // A point of the law.
 typedef struct barrier_tangent {
@@ -24,13 +24,13 @@ typedef struct barrier_tangent {
 } barrier_tangent;
 
 // Infinite at no distance.
-static inline double barrier_force(barrier b, double distance)
+INLINE double barrier_force(barrier_law b, double distance)
 {
     const double r = distance > 0 ? max_d(sqrt(b.gap / distance) - 1, 0) : INFINITY;
     return b.mass * r * (BARRIER_LINEAR + BARRIER_QUADRATIC * r);
 }
 
-static inline barrier_tangent barrier_at_force(barrier b, double force)
+INLINE barrier_tangent barrier_at_force(barrier_law b, double force)
 {
     const double slope = // of f / m in r
         sqrt(BARRIER_LINEAR * BARRIER_LINEAR + 4 * BARRIER_QUADRATIC * force / b.mass);

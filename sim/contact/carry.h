@@ -6,5 +6,24 @@
 
 #include "sim/model/trial.h"
 
-// After the colliders have been placed for the step. False if there is no memory.
-bool carry_guess(const trial *t);
+typedef struct carried {
+    vec3 jump;
+    uint32_t ring; // in which it was reached, from 1; or 0
+} carried;
+
+typedef GLOBAL struct carry_work {
+    GLOBAL const struct trial *trial;
+    GLOBAL carried *all; // (rows) or NULL, if no collider is a mesh
+    GLOBAL uint32_t *any_pushed;
+    uint32_t ring; // that is being reached
+} carry_work;
+
+// False if there is no memory.
+bool carry_build(carry_work *c, const trial *t, pool *memory);
+void carry_mirror(const carry_work *c, mirror *m);
+
+// After the colliders have been placed for the step.
+void carry_guess(carry_work *c);
+PASS(find_pushed);
+PASS(reach_next_ring);
+PASS(add_jumps);

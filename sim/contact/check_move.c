@@ -1,5 +1,6 @@
 // CCD of a move that is no step: one that a merge or a weld makes between frames.
 #include "sim/contact/contact.h"
+#include "sim/model/placing.h"
 
 // Such a move may bring a pair this far into its gap, or this much nearer than it is.
 #define MIN_GAP_KEPT 0.6

@@ -11,17 +11,18 @@
 typedef struct contact_residual {
     double impulse;    // N s applied that should not have been, or the reverse
     double false_work; // J done by a collider that pulls, or by friction that turns a slide back
+    uint32_t held;     // particles that the filter has
     bool deep;         // some pair is deep within its gap
     bool moved;        // the review has set particles down on a collider
     bool chatters;     // some of its particles have just landed, or had their slides turned back
     bool sticks;       // friction holds some penalty
 } contact_residual;
 
-static inline contact_residual residual_sum(contact_residual a, contact_residual b)
+INLINE contact_residual residual_sum(contact_residual a, contact_residual b)
 {
-    return (contact_residual){a.impulse + b.impulse,    a.false_work + b.false_work,
-                              a.deep || b.deep,         a.moved || b.moved,
-                              a.chatters || b.chatters, a.sticks || b.sticks};
+    return (contact_residual){
+        a.impulse + b.impulse, a.false_work + b.false_work, a.held + b.held,     a.deep || b.deep,
+        a.moved || b.moved,    a.chatters || b.chatters,    a.sticks || b.sticks};
 }
 
 // m/s, the fastest that contact brings cloth back to its gap.
@@ -29,24 +30,24 @@ static inline contact_residual residual_sum(contact_residual a, contact_residual
 
 // The distance to aim for in a step that starts at `distance`. Cloth that is too close regains its
 // gap gradually, since it would leap if it did so at once.
-static inline double recovered_gap(double distance, double gap, double h)
+INLINE double recovered_gap(double distance, double gap, double h)
 {
     const double time_constant = 0.05; // s
     return min_d(gap, distance + h * min_d((gap - distance) / (time_constant + h), RECOVERY_SPEED));
 }
 
-static inline uint32_t cloth_particle(const contact_point *c)
+INLINE uint32_t cloth_particle(const contact_point *c)
 {
     return c->particles[c->particles[0] == NO_PARTICLE ? 3 : 0];
 }
 
-static inline const tela_material *contact_material(const trial *t, const contact_point *c)
+INLINE GLOBAL const tela_material *contact_material(const trial *t, const contact_point *c)
 {
     return particle_material(t->model, cloth_particle(c));
 }
 
 // 1 / m = sum of w_i^2 / m_i over the free particles; 0 if nothing can yield.
-static inline double inverse_mass(const trial *t, const contact_point *c)
+INLINE double inverse_mass(const trial *t, const contact_point *c)
 {
     double mobility = 0;
     for (int k = 0; k < 4; k++)
@@ -55,10 +56,27 @@ static inline double inverse_mass(const trial *t, const contact_point *c)
     return mobility;
 }
 
-// Sets next_x and next_v, and flags the particle if that moved it.
-static inline void move_particle(const trial *t, uint32_t i, vec3 place, bool *moved)
+// A bit that stands for a collider, or for cloth.
+INLINE uint64_t mark_for(uint32_t index)
 {
-    moved[i] |= !vec3_equal(place, t->next_x[i]);
-    t->next_x[i] = place;
-    t->next_v[i] = vec3_scale(1 / t->h, vec3_sub(place, t->x[i]));
+    return index == NO_COLLIDER ? 1 : (uint64_t)2 << index % 63;
+}
+
+// See penetrations.h.
+typedef struct penetration {
+    uint32_t particle, collider;
+    vec3 push; // the collider's normal where it entered, or zero if that is not known
+    bool forced;
+} penetration;
+
+// Of a pair's point k. With `along` 0, the push is left unknown.
+INLINE penetration penetration_at(const contact_point *c, int k, double along, bool forced)
+{
+    return (penetration){c->particles[k], c->on.collider,
+                         vec3_scale(k < (int)c->kind ? along : -along, c->normal), forced};
+}
+
+INLINE bool is_penetrated(const contact_point *c, int k)
+{
+    return c->ccd != CCD_MISS && c->on.collider != NO_COLLIDER && c->particles[k] != NO_PARTICLE;
 }

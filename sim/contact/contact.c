@@ -1,7 +1,8 @@
 #include "sim/contact/contact.h"
 
-#include "sim/contact/carry.h"
 #include "sim/contact/coplanar.h"
+#include "sim/model/placing.h"
+#include "solver/pass.h"
 
 #include <string.h>
 
@@ -10,14 +11,26 @@ enum { IMPULSE_ROUNDS = 12, ZONE_ROUNDS = 32 };
 
 static void find_tangles(contact *c, const trial *t, const bool *suspects)
 {
-    trial_place_colliders(t, t->to, t->to);
-    c->out_of_memory |= !untangle_find(&c->tangles, &c->detection, t, suspects);
+    untangler *g = &c->tangles;
+    trial_place_for_passes(t, t->to, t->to);
+    untangle_forget(g);
+    if (c->device) {
+        c->out_of_memory |=
+            !device_contact_find_crossings(c->device, &g->crossings, &g->penetrations);
+        trial_place_colliders(t, t->to, t->to);
+    } else {
+        c->out_of_memory |= !crossings_find(&g->crossings, &c->detection, t, suspects);
+    }
+    c->out_of_memory |= c->pairs.out_of_memory || c->out_of_memory || !untangle_review(g);
 }
 
-static void find_pairs(contact *c, const trial *t, pair_pass pass)
+static void find_pairs(contact *c, pair_pass pass)
 {
-    const bool *moved = pass == PASS_VERIFY ? c->moved : NULL;
-    pairs_find(&c->pairs, t, (pair_query){pass, &c->tangles, moved, c->filter.squeezed});
+    const pair_query q = {pass, pass == PASS_VERIFY ? c->moved : NULL, c->filter.squeezed};
+    if (c->device)
+        device_contact_find(c->device, q);
+    else
+        pairs_find(&c->pairs, q);
     c->out_of_memory |= c->pairs.out_of_memory;
 }
 
@@ -54,34 +67,71 @@ static bool build_detection(contact *c, const trial *t)
                                      .rest = m->rest,
                                      .thickness = thickness,
                                      .seam = has_stitches ? seam : NULL,
-                                     .collider_count = (uint32_t)t->scene->colliders.count,
+                                     .collider_count = t->collider_count,
                                      .colliders = t->colliders};
     return broad_phase_build(&c->detection, &meshes, t->x);
 }
 
 void contact_build(contact *c, const trial *t, contact_cache *cache)
 {
-    *c = (contact){.possible = t->scene->colliders.count > 0 || t->scene->settings.self_contact};
+    *c = (contact){.possible = t->may_touch};
     c->residuals = POOL_NEW(&c->memory, contact_residual, t->model->piece_count);
     c->out_of_memory = !c->residuals;
     if (!c->possible)
         return;
     c->moved = POOL_NEW(&c->memory, bool, t->model->particle_count);
-    c->filter = (filter_work){NULL, POOL_NEW(&c->memory, bool, t->model->particle_count),
-                              POOL_NEW(&c->memory, contact_residual, t->system->slices)};
-    c->out_of_memory = !build_detection(c, t) || !pairs_build(&c->pairs, &c->detection) ||
+    c->tangles.known.trial = t;
+    c->out_of_memory = !carry_build(&c->carry, t, &c->memory) ||
+                       !filter_build(&c->filter, t, c->residuals, &c->memory) ||
+                       !build_detection(c, t) ||
+                       !pairs_build(&c->pairs, &c->detection, &c->tangles.known) ||
                        !impact_zones_build(&c->zones, t->model->particle_count);
+    for (uint32_t i = 0; i < t->model->particle_count; i++)
+        c->held += t->state->filter_contacts[i].mode != FILTER_FREE;
     c->pairs.inherited = cache->contacts;
     c->tangles.penetrations = cache->penetrations;
     cache->contacts = (cached_list){0};
     cache->penetrations = (penetration_list){0};
     if (!c->out_of_memory && !cache->known_clear)
         find_tangles(c, t, NULL);
-    c->tangles.age = cache->tangle_age;
+    c->tangles.known.age = cache->tangle_age;
+}
+
+bool contact_mirror(contact *c, dynamic_blocks *blocks, mirror *m)
+{
+    if (!c->possible)
+        return true;
+    carry_mirror(&c->carry, m);
+    filter_mirror(&c->filter, m);
+    mirror_add(m, c->moved, c->detection.meshes.particle_count * sizeof *c->moved, MIRROR_TRACKED);
+    return untangle_mirror(&c->tangles, m) &&
+           (c->device = device_contact_open(&c->pairs, blocks, m));
+}
+
+void contact_enter_mirror(contact *c)
+{
+    if (c->device)
+        device_contact_start(c->device);
+}
+
+void contact_fetch(contact *c)
+{
+    if (c->device) {
+        device_contact_fetch_cache(c->device);
+        broad_phase_forget(&c->detection);
+        c->out_of_memory |= c->pairs.out_of_memory;
+    }
+}
+
+void contact_leave_mirror(contact *c)
+{
+    device_contact_close(c->device);
+    c->device = NULL;
 }
 
 void contact_free(contact *c)
 {
+    contact_leave_mirror(c);
     untangle_free(&c->tangles);
     impact_zones_free(&c->zones);
     LIST_FREE(&c->half_spaces);
@@ -92,7 +142,8 @@ void contact_free(contact *c)
 
 bool contact_save_cache(const contact *c, contact_cache *cache)
 {
-    *cache = (contact_cache){.tangle_age = c->tangles.age, .known_clear = !contact_is_crossed(c)};
+    *cache =
+        (contact_cache){.tangle_age = c->tangles.known.age, .known_clear = !contact_is_crossed(c)};
     bool ok = pairs_to_cache(&c->pairs, &cache->contacts);
     for (size_t n = 0; ok && n < c->tangles.penetrations.count; n++)
         ok = LIST_PUSH(&cache->penetrations, c->tangles.penetrations.items[n]);
@@ -125,33 +176,55 @@ void contact_part_coplanar(contact *c, const trial *t)
 
 void contact_predict(contact *c, const trial *t)
 {
-    if (c->possible) {
-        trial_place_colliders(t, t->from, t->to);
-        c->out_of_memory |= !untangle_predict(&c->tangles, t) || !carry_guess(t);
-        c->filter.yields = c->tangles.yields;
-        filter_contacts_predict(t, &c->filter, c->residuals);
-        find_pairs(c, t, PASS_PREDICT);
-    }
+    if (!c->possible)
+        return;
+    trial_place_for_passes(t, t->from, t->to);
+    c->out_of_memory |= !untangle_predict(&c->tangles);
+    carry_guess(&c->carry);
+    c->filter.yields = c->tangles.known.is_marked ? c->tangles.known.yields : NULL;
+    filter_contacts_predict(&c->filter);
+    find_pairs(c, PASS_PREDICT);
+    filter_contacts_sum(&c->filter);
 }
 
-void contact_constrain(contact *c, const trial *t, dynamic_blocks *blocks)
+void contact_constrain(contact *c, dynamic_blocks *blocks)
 {
-    filter_contacts_constrain(t, c->residuals);
-    c->out_of_memory |= !untangle_add_terms(&c->tangles, t, blocks);
+    if (c->possible) {
+        filter_contacts_constrain(&c->filter);
+        c->out_of_memory |= !untangle_add_terms(&c->tangles, blocks);
+    }
 }
 
 void contact_add_penalties(const contact *c, dynamic_blocks *blocks)
 {
-    pairs_add_terms(&c->pairs, blocks);
+    if (c->device)
+        device_contact_add_terms(c->device, blocks);
+    else
+        pairs_add_terms(&c->pairs, blocks);
 }
 
-void contact_review(contact *c, const trial *t)
+void contact_review(contact *c)
 {
-    if (c->possible) {
-        filter_contacts_review(t, &c->filter, c->residuals);
-        find_pairs(c, t, PASS_REVIEW);
+    if (!c->possible)
+        return;
+    filter_contacts_review(&c->filter);
+    find_pairs(c, PASS_REVIEW);
+    filter_contacts_sum(&c->filter);
+    if (c->device)
+        device_contact_add_residuals(c->device, c->residuals);
+    else
         pairs_add_residuals(&c->pairs, c->residuals);
-    }
+    c->residuals->deep |= contact_would_cross(c); // whichever piece it is, all are solved again
+}
+
+// After impulses or zones, which are the host's work.
+static void verify(contact *c)
+{
+    if (c->device)
+        device_contact_send_moved(c->device, c->moved);
+    find_pairs(c, PASS_VERIFY);
+    if (c->device)
+        device_contact_fetch_hits(c->device);
 }
 
 static void apply_impulses(contact *c, const trial *t)
@@ -159,7 +232,7 @@ static void apply_impulses(contact *c, const trial *t)
     c->half_spaces.count = 0;
     for (int round = 0; c->pairs.crossing.count > 0 && round < IMPULSE_ROUNDS; round++) {
         c->out_of_memory |= !impulses_apply(&c->half_spaces, t, &c->pairs.crossing, c->moved);
-        find_pairs(c, t, PASS_VERIFY);
+        verify(c);
     }
 }
 
@@ -168,20 +241,22 @@ static void apply_impact_zones(contact *c, const trial *t)
     impact_zones_reset(&c->zones);
     for (int round = 0; c->pairs.crossing.count > 0 && round < ZONE_ROUNDS; round++) {
         c->out_of_memory |= !impact_zones_apply(&c->zones, t, &c->pairs.crossing, c->moved);
-        find_pairs(c, t, PASS_VERIFY);
+        verify(c);
     }
 }
 
 static bool any_deforms(const trial *t)
 {
     bool found = false;
-    for (size_t k = 0; k < t->scene->colliders.count; k++)
+    for (size_t k = 0; k < t->collider_count; k++)
         found |= t->colliders[k].mesh.deforms;
     return found;
 }
 
 bool contact_enforce(contact *c, const trial *t)
 {
+    if (c->device)
+        device_contact_fetch_hits(c->device);
     apply_impulses(c, t);
     if (!t->last_resort)
         return c->pairs.crossing.count == 0;
@@ -200,6 +275,40 @@ static const bool *add_suspects(contact *c)
     return c->pairs.suspects;
 }
 
+static bool may_pinch(const trial *t)
+{
+    bool moves = false;
+    for (size_t k = 0; k < t->collider_count; k++)
+        moves |= !t->colliders[k].still;
+    return moves && t->collider_count > 1;
+}
+
+static void note_loads(contact *c, const trial *t)
+{
+    RUN_PASS(t->system, note_filter_loads, t->system->chunks, t);
+    if (c->device)
+        device_contact_accept(c->device);
+    else
+        pairs_accept(&c->pairs);
+    RUN_PASS(t->system, note_surface_velocities, t->system->chunks, t);
+    for (bool has_news = may_pinch(t); has_news;)
+        has_news =
+            c->device ? device_contact_pass_support(c->device) : pairs_pass_support(&c->pairs);
+    c->held = 0;
+    for (uint32_t k = 0; k < t->model->piece_count; k++)
+        c->held += c->residuals[k].held;
+}
+
+// The particles that the step let colliders through, or could not keep from them.
+static bool add_penetrations(const contact *c, penetration_list *all)
+{
+    bool ok = c->device ? device_contact_add_let_through(c->device, all)
+                        : pairs_add_let_through(&c->pairs, all);
+    for (size_t n = 0; ok && n < c->pairs.crossing.count; n++)
+        ok = penetrations_add(all, &c->pairs.crossing.items[n], true, false);
+    return ok;
+}
+
 // A step that began clear and in which every pair was proved clear has no crossings to look for.
 void contact_accept(contact *c, const trial *t, tela_frame_stats *stats)
 {
@@ -207,9 +316,9 @@ void contact_accept(contact *c, const trial *t, tela_frame_stats *stats)
         return;
     untangler *g = &c->tangles;
     filter_contacts_accept(t->state);
-    pairs_accept(&c->pairs, t);
+    note_loads(c, t);
     c->out_of_memory |= c->pairs.out_of_memory;
-    c->out_of_memory |= !pairs_add_penetrations(&c->pairs, &g->penetrations);
+    c->out_of_memory |= !add_penetrations(c, &g->penetrations);
     g->passed.count = 0;
     if (contact_is_crossed(c) || g->penetrations.count > 0 || c->pairs.may_intersect ||
         contact_would_cross(c))
@@ -226,9 +335,8 @@ void contact_accept(contact *c, const trial *t, tela_frame_stats *stats)
 
 void contact_describe(const contact *c, const trial *t, tela_frame_stats *stats)
 {
-    stats->contacts = pairs_count(&c->pairs);
-    for (uint32_t i = 0; c->possible && i < t->model->particle_count; i++)
-        stats->contacts += t->state->filter_contacts[i].mode != FILTER_FREE;
+    stats->contacts =
+        c->held + (c->device ? device_contact_count(c->device) : pairs_count(&c->pairs));
     const crossing_list *all = &c->tangles.crossings;
     const crossing *named = all->items;
     stats->crossings = (uint32_t)all->count;

@@ -3,16 +3,21 @@
 // collision impulses and then impact zones.
 #pragma once
 
+#include "sim/contact/carry.h"
+#include "sim/contact/device_contact.h"
 #include "sim/contact/impact_zones.h"
 #include "sim/contact/impulses.h"
-#include "sim/contact/pairs.h"
+#include "sim/contact/untangle.h"
 
 // It is built anew for each topology.
 typedef struct contact {
-    bool possible; // there are colliders, or cloth touches cloth
+    bool possible; // as the trial's may_touch
     broad_phase detection;
+    carry_work carry;
     filter_work filter;
+    uint32_t held; // particles that it had in the last step
     pairs pairs;
+    device_contact *device; // under a mirror, this finds them
     half_space_list half_spaces;
     impact_zones zones;
     untangler tangles;
@@ -27,6 +32,13 @@ typedef struct contact {
 void contact_build(contact *c, const trial *t, contact_cache *cache);
 void contact_free(contact *c);
 
+// The first is false if there is no memory, and the second comes after mirror_commit. The third
+// brings the cache up to date for the host, and the last is for when the mirror is cleared.
+bool contact_mirror(contact *c, dynamic_blocks *blocks, mirror *m);
+void contact_enter_mirror(contact *c);
+void contact_fetch(contact *c);
+void contact_leave_mirror(contact *c);
+
 // Free the cache whatever the result. False if there is no memory.
 bool contact_save_cache(const contact *c, contact_cache *cache);
 
@@ -37,11 +49,11 @@ void contact_part_coplanar(contact *c, const trial *t);
 void contact_predict(contact *c, const trial *t);
 
 // Adds them to the system: the filter and the untangling, and then the penalties.
-void contact_constrain(contact *c, const trial *t, dynamic_blocks *blocks);
+void contact_constrain(contact *c, dynamic_blocks *blocks);
 void contact_add_penalties(const contact *c, dynamic_blocks *blocks);
 
 // Brings them up to date after a solve.
-void contact_review(contact *c, const trial *t);
+void contact_review(contact *c);
 
 // At the start of the step.
 static inline bool contact_is_crossed(const contact *c)

@@ -1,21 +1,10 @@
 // The contact cache: what warm-starts the next step, in a form that outlives the topology.
 #pragma once
 
+#include "sim/contact/cached_contact.h"
 #include "sim/contact/filter_contact.h"
 #include "sim/contact/last_load.h"
 #include "sim/contact/penetrations.h"
-
-// Marks a point of a pair as a collider's vertex, and not a particle.
-#define COLLIDER_POINT 0x80000000U
-
-// A penalty, known by its pair's points.
-typedef struct cached_contact {
-    uint32_t collider;
-    uint32_t kind;
-    uint32_t points[4];
-    double normal_force;
-    vec3 friction_force;
-} cached_contact;
 
 typedef LIST(cached_contact) cached_list;
 
@@ -25,8 +14,6 @@ typedef struct contact_cache {
     double tangle_age;
     bool known_clear; // nothing crosses, so there is no need to look
 } contact_cache;
-
-cached_contact cached_contact_of(const penalty *s);
 
 void cache_free(contact_cache *cache);
 

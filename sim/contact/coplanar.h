@@ -6,6 +6,7 @@
 #pragma once
 
 #include "sim/collision/broad_phase.h"
+#include "sim/model/model.h"
 #include "sim/model/trial.h"
 
 // Sets next_x to the parted positions, and `any` if they differ from x. False if there is no

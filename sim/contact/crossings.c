@@ -1,7 +1,5 @@
 #include "sim/contact/crossings.h"
 
-#include "sim/collision/sdf.h"
-
 // ---- Finding -----------------------------------------------------------------------------------
 
 typedef struct group_crossings {
@@ -15,22 +13,6 @@ typedef struct job {
     group_crossings *groups;
 } job;
 
-static bool is_inside(const collider_geometry *o, vec3 x)
-{
-    return sdf_sample_at(o->shape, pose_undo(&o->to, x)).distance < -TOUCHING;
-}
-
-static bool is_within_radius(const trial *t, const swept_pair *c)
-{
-    if (closest_points((pair_kind)c->kind, c->to).distance >= c->radius - TOUCHING)
-        return false;
-    for (int k = 0; k < 4; k++)
-        if (c->particles[k] != NO_PARTICLE &&
-            is_inside(&t->colliders[c->collider], t->x[c->particles[k]]))
-            return false;
-    return true;
-}
-
 static void test_pairs(void *context, uint32_t group)
 {
     const job *j = context;
@@ -41,10 +23,8 @@ static void test_pairs(void *context, uint32_t group)
             crossing c;
             c.forced = false;
             pair_sweep(&j->s->meshes, j->t->x, j->t->x, &pairs->items[n], &c.pair);
-            const bool crossed = c.pair.point_count == EDGE_THROUGH_FACE
-                                     ? edge_intersects_face(c.pair.to, c.weight)
-                                     : is_within_radius(j->t, &c.pair);
-            found->failed |= crossed && !LIST_PUSH(&found->list, c);
+            found->failed |=
+                pair_is_crossed(j->t, &c.pair, c.weight) && !LIST_PUSH(&found->list, c);
         }
     }
 }
@@ -54,7 +34,7 @@ static bool find_particles_inside(crossing_list *all, const trial *t)
     for (uint32_t index = 0; index < t->scene->colliders.count; index++) {
         const collider_geometry *o = &t->colliders[index];
         for (uint32_t i = 0; o->shape->kind != TELA_MESH && i < t->model->particle_count; i++)
-            if (is_inside(o, t->x[i]) && !LIST_PUSH(all, crossing_inside(i, index)))
+            if (is_in_shape(o, t->x[i]) && !LIST_PUSH(all, crossing_inside(i, index)))
                 return false;
     }
     return true;

@@ -2,14 +2,9 @@
 #pragma once
 
 #include "sim/collision/broad_phase.h"
-#include "sim/model/trial.h"
-
-// By the number of its points.
-typedef enum crossing_kind {
-    PARTICLE_INSIDE = 1, // an analytic collider
-    WITHIN_RADIUS = 4,   // a face of which no particle is inside, of a sphere or capsule
-    EDGE_THROUGH_FACE = 5
-} crossing_kind;
+#include "sim/contact/common.h"
+#include "sim/contact/intersection.h"
+#include "sim/model/model.h"
 
 typedef struct crossing {
     swept_pair pair;
@@ -38,12 +33,6 @@ static inline uint32_t crossing_particle(const crossing *c)
 static inline vec3 face_normal(const swept_pair *c)
 {
     return vec3_unit(vec3_cross(vec3_sub(c->to[3], c->to[2]), vec3_sub(c->to[4], c->to[2])));
-}
-
-// A bit that stands for a collider, or for cloth.
-static inline uint64_t mark_for(uint32_t index)
-{
-    return index == NO_COLLIDER ? 1 : (uint64_t)2 << index % 63;
 }
 
 // Sets the place, the cloths, the triangles and the collider.

@@ -8,5 +8,5 @@
 #include "sim/mesh/vertex_faces.h"
 
 // The share of the force law that a pair bears. `fans` are the cloth's.
-double pair_share(const trial *t, const vertex_faces *fans, const swept_pair *pair,
-                  const contact_point *found, bool has_penalty);
+PORTABLE double pair_share(const trial *t, const vertex_faces *fans, const swept_pair *pair,
+                           const contact_point *found, bool has_penalty);

@@ -19,18 +19,30 @@ typedef struct filter_contact {
     double stick_hysteresis; // 1 once a slide has turned back, and less as another goes on
 } filter_contact;
 
-typedef struct filter_work {
-    const uint64_t *yields; // (particles) or NULL; the filter leaves these alone
+typedef GLOBAL struct filter_work {
+    GLOBAL const struct trial *trial;
+    GLOBAL const uint64_t *yields; // (particles) or NULL; the filter leaves these alone
     // The filter is rigid, and holds a particle against one collider. One that is squeezed, between
     // two or under a great load, is left to penalties for the step.
-    bool *squeezed;            // (particles)
-    contact_residual *partial; // (slices)
+    GLOBAL bool *squeezed;              // (particles)
+    GLOBAL contact_residual *partials;  // (chunks + pieces) by the sum of those two numbers
+    GLOBAL contact_residual *of_pieces; // as of the last prediction or review
 } filter_work;
 
-// The first carries each over from the last step, or finds one for where the particle is heading.
-// The second brings them up to date with the solve. Both set each piece's residual.
-void filter_contacts_predict(const trial *t, const filter_work *work, contact_residual *of_pieces);
-void filter_contacts_review(const trial *t, const filter_work *work, contact_residual *of_pieces);
+// False if there is no memory.
+bool filter_build(filter_work *work, const trial *t, contact_residual *of_pieces, pool *memory);
+void filter_mirror(const filter_work *work, mirror *m);
 
-void filter_contacts_constrain(const trial *t, const contact_residual *of_pieces);
+// The first carries each over from the last step, or finds one for where the particle is heading.
+// The second brings them up to date with the solve. After either and mirror_wait, the third sets
+// each piece's residual.
+void filter_contacts_predict(const filter_work *work);
+void filter_contacts_review(const filter_work *work);
+void filter_contacts_sum(const filter_work *work);
+
+void filter_contacts_constrain(const filter_work *work);
 void filter_contacts_accept(state *s);
+
+PASS(predict_filter);
+PASS(review_filter);
+PASS(constrain_filter);

@@ -4,6 +4,7 @@
 // is the order of an accordion, and so is free of crossings wherever the creases do not meet.
 #pragma once
 
+#include "sim/model/model.h"
 #include "sim/model/trial.h"
 
 // By particle: its panel's number, times the direction in which the panels are stacked; zero but in

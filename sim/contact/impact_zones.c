@@ -1,5 +1,6 @@
 #include "sim/contact/impact_zones.h"
 
+#include "sim/contact/impulses.h"
 #include "sim/math/union_find.h"
 
 #include <string.h>
@@ -100,7 +101,7 @@ static vec3 rigid_shift(const zone_sums *s, vec3 offset)
 static vec3 place_in_zone(const trial *t, const zone *z, uint32_t root, uint32_t i)
 {
     if (z->on.collider != NO_COLLIDER)
-        return surface_point_carry(t->colliders, &z->on, t->x[i]);
+        return surface_point_carry(t->colliders, z->on, t->x[i]);
     if (z->pinned != NO_PARTICLE)
         return vec3_add(t->x[i], vec3_sub(t->next_x[z->pinned], t->x[z->pinned]));
     if (z->may_not_turn)

@@ -5,6 +5,14 @@
 
 #include "sim/contact/common.h"
 
+// Sets next_x and next_v, and flags the particle if that moved it.
+static inline void move_particle(const trial *t, uint32_t i, vec3 place, bool *moved)
+{
+    moved[i] |= !vec3_equal(place, t->next_x[i]);
+    t->next_x[i] = place;
+    t->next_v[i] = vec3_scale(1 / t->h, vec3_sub(place, t->x[i]));
+}
+
 typedef LIST(struct half_space) half_space_list;
 
 // A round adds the pairs that cross to those of earlier rounds, and answers them all. It flags the

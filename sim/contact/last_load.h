@@ -11,32 +11,34 @@ typedef struct last_load {
     float velocity[3];   // m/s, of its surface there
 } last_load;
 
-static inline bool last_load_leans(const last_load *b)
+INLINE bool last_load_leans(GLOBAL const last_load *b)
 {
     return vec3_dot(b->normal, b->normal) > 0;
 }
 
-static inline bool last_load_is_any(const last_load *b)
+INLINE bool last_load_is_any(GLOBAL const last_load *b)
 {
     return b->normal_force > 0 || last_load_leans(b);
 }
 
 // Whether its collider stands in the way of a push.
-static inline bool last_load_blocks(const last_load *b, vec3 push)
+INLINE bool last_load_blocks(GLOBAL const last_load *b, vec3 push)
 {
     return vec3_dot(b->normal, push) < OPPOSED_COSINE;
 }
 
 // In the step, for a point that is stuck to the surface.
-static inline vec3 surface_velocity(const trial *t, const surface_point *on, vec3 p)
+INLINE vec3 surface_velocity(const trial *t, surface_point on, vec3 p)
 {
     return vec3_scale(1 / t->h, vec3_sub(surface_point_carry(t->colliders, on, p), p));
 }
 
-// After a step: first from the filter, then from each penalty.
-void last_loads_from_filter(const trial *t);
-void last_loads_add(const trial *t, const penalty *s);
-void last_loads_note_velocities(const trial *t);
+// After a step, these go in order: the first pass, each point of each penalty, and the second pass.
+PASS(note_filter_loads);
+PORTABLE void last_load_add(const trial *t, GLOBAL const penalty *s, int k);
+PASS(note_surface_velocities);
 
-// Cloth that presses on cloth leans on what that does. Returns whether that was news.
-bool last_loads_pass_support(const trial *t, const penalty *s);
+// Cloth that presses on cloth leans on what that does. This gives `b`, which stands for point j,
+// the support of the penalty's other side. Returns whether that was news.
+PORTABLE bool last_load_take_support(const trial *t, GLOBAL const penalty *s, int j,
+                                     GLOBAL last_load *b);

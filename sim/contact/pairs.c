@@ -1,9 +1,5 @@
 #include "sim/contact/pairs.h"
 
-#include "sim/collision/inside_test.h"
-#include "sim/contact/duplicates.h"
-#include "sim/contact/pinch.h"
-
 #include <string.h>
 
 typedef struct accepted_contact {
@@ -37,14 +33,22 @@ typedef struct job {
     bool needs_fans;
 } job;
 
-bool pairs_build(pairs *p, broad_phase *detection)
+bool pairs_build(pairs *p, broad_phase *detection, const tangle *known)
 {
-    *p = (pairs){.detection = detection};
+    *p = (pairs){.detection = detection,
+                 .rules = {.trial = known->trial, .meshes = &detection->meshes, .tangle = known}};
     p->patches = POOL_NEW(&p->memory, patch_pairs, detection->patch_count);
     p->suspects = POOL_NEW(&p->memory, bool, detection->meshes.particle_count);
     p->groups = POOL_NEW(&p->memory, warm_starts, patch_groups(detection));
     p->patch_count = !p->memory.failed ? detection->patch_count : 0;
     return !p->memory.failed;
+}
+
+bool pairs_build_fans(pairs *p)
+{
+    const model *m = p->rules.trial->model;
+    return p->rules.fans.first || vertex_faces_build(&p->rules.fans, m->faces, m->face_count,
+                                                     m->particle_count, &p->memory);
 }
 
 void pairs_free(pairs *p)
@@ -65,12 +69,11 @@ void pairs_free(pairs *p)
 static void note_misapplied(const trial *t, patch_pairs *own, const penalty *s, double impulse)
 {
     const model *m = t->model;
-    for (int k = 0; k < 4 && impulse > 0; k += 3) {
-        const uint32_t i = s->term.particles[k];
-        if (i != NO_PARTICLE && (own->piece == NO_PIECE ||
-                                 m->pieces[m->particle_piece[i]].mass < m->pieces[own->piece].mass))
-            own->piece = m->particle_piece[i];
-    }
+    if (impulse <= 0)
+        return;
+    const uint32_t lighter = penalty_piece(m, s);
+    if (own->piece == NO_PIECE || m->pieces[lighter].mass < m->pieces[own->piece].mass)
+        own->piece = lighter;
     own->misapplied += impulse;
 }
 
@@ -85,93 +88,28 @@ static const warm_start *find_warm_start(warm_starts *all, uint64_t key)
     return NULL;
 }
 
-static double nearby_force(const trial *t, const contact_point *found)
-{
-    double normal_force = 0;
-    for (int k = 0; k < 4; k++) {
-        if (found->particles[k] != NO_PARTICLE) {
-            normal_force =
-                max_d(normal_force, t->state->last_loads[found->particles[k]].normal_force);
-        }
-    }
-    return normal_force;
-}
-
-static double friction_of(const trial *t, const swept_pair *c)
-{
-    if (c->collider != NO_COLLIDER)
-        return t->scene->colliders.items[c->collider].friction;
-    return (particle_material(t->model, c->particles[0])->friction +
-            particle_material(t->model, c->particles[3])->friction) /
-           2;
-}
-
-// With `along` 0, the push is left unknown.
-static bool add_penetrations(penetration_list *all, const contact_point *c, double along,
-                             bool forced)
-{
-    for (int k = 0; k < 4 && c->ccd != CCD_MISS && c->on.collider != NO_COLLIDER; k++) {
-        const vec3 push = vec3_scale(k < (int)c->kind ? along : -along, c->normal);
-        if (c->particles[k] != NO_PARTICLE &&
-            !LIST_PUSH(all, ((penetration){c->particles[k], c->on.collider, push, forced})))
-            return false;
-    }
-    return true;
-}
-
 static void respond(const job *j, patch_pairs *own, const primitive_pair *listed,
                     const warm_start *previous)
 {
-    const collision_meshes *meshes = &j->p->detection->meshes;
-    const pair_pass pass = j->q.pass;
-    swept_pair swept, *pair = &swept;
-    pair_sweep(meshes, j->t->x, j->t->next_x, listed, pair);
+    swept_pair pair;
+    pair_sweep(j->p->rules.meshes, j->t->x, j->t->next_x, listed, &pair);
     warm_start inherited;
-    if (pass == PASS_PREDICT && j->p->inherited.count > 0)
-        previous = cache_find(&j->p->inherited, pair, &inherited) ? &inherited : NULL;
+    if (j->q.pass == PASS_PREDICT && j->p->inherited.count > 0)
+        previous = cache_find(&j->p->inherited, &pair, &inherited) ? &inherited : NULL;
     contact_point found;
-    const bool takes_over = !previous && pass == PASS_PREDICT && pair->kind == VERTEX_FACE &&
-                            pair->particles[0] != NO_PARTICLE &&
-                            j->t->state->last_loads[pair->particles[0]].normal_force > 0;
-    if (!narrow_phase(meshes, pair, takes_over || (previous && previous->normal_force > 0), &found))
-        return;
-    const double share =
-        pass == PASS_VERIFY ? 0 : pair_share(j->t, &j->p->fans, pair, &found, previous);
-    if (share == 0 && found.ccd == CCD_MISS)
-        return;
-    for (int k = 0; k < 4 && found.ccd != CCD_MISS; k++)
+    penalty made;
+    const pair_response done = respond_to_pair(&j->p->rules, &pair, previous, &found, &made);
+    for (int k = 0; k < 4 && done.is_suspect; k++)
         if (found.particles[k] != NO_PARTICLE)
             __atomic_store_n(&j->p->suspects[found.particles[k]], true, __ATOMIC_RELAXED);
-    const bool forced = untangle_is_forced(j->q.tangles, &found);
-    if (untangle_skips_pair(j->q.tangles, j->t, pair, found.normal)) {
-        own->failed |= forced && !add_penetrations(&own->let_through, &found, 0, true);
-        return;
-    }
-    // A penalty of this step was not inside the body when it was made.
-    const bool known = previous && pass == PASS_REVIEW && found.ccd == CCD_MISS;
-    if (!known && surface_point_is_inside(j->t->colliders, &found.on, found.gap)) {
-        own->failed |= !add_penetrations(&own->let_through, &found, 0, true);
-        return;
-    }
-    const bool pinched = pinch_leaves_no_room(j->t, &found, forced);
-    const bool touching = found.ccd == CCD_INITIAL_OVERLAP;
-    own->may_intersect |= touching;
-    own->failed |= pinched && !add_penetrations(&own->let_through, &found, 1, true);
-    // Only a sphere or capsule has a known outside when it is touched.
-    if (pinched || (touching && pair->radius == 0))
-        return;
-    if (found.ccd == CCD_HIT && pass != PASS_PREDICT)
-        own->failed |= !LIST_PUSH(&own->crossing, found);
-    if (share == 0)
-        return;
-    const penalty_history history = {previous, nearby_force(j->t, &found), takes_over, 0};
-    penalty_list *made = &own->penalties;
-    own->failed |= !LIST_RESERVE(made, made->count + 1);
-    if (!own->failed && penalty_make(j->t, &found, friction_of(j->t, pair), share, history,
-                                     &made->items[made->count])) {
-        penalty *s = &made->items[made->count++];
-        s->key = listed->key;
-        note_misapplied(j->t, own, s, previous ? 0 : j->t->h * s->normal_force);
+    own->may_intersect |= done.may_intersect;
+    own->failed |=
+        done.is_let_through && !penetrations_add(&own->let_through, &found, done.is_pinched, true);
+    own->failed |= done.would_cross && !LIST_PUSH(&own->crossing, found);
+    if (done.has_penalty) {
+        made.term.key = listed->key;
+        own->failed |= !LIST_PUSH(&own->penalties, made);
+        note_misapplied(j->t, own, &made, previous ? 0 : j->t->h * made.normal_force);
     }
 }
 
@@ -194,8 +132,9 @@ static void list_warm_starts(const job *j, patch_pairs *own, warm_starts *earlie
         } else {
             penalty *s = &own->penalties.items[n];
             note_misapplied(j->t, own, s, penalty_review(j->t, s));
-            own->sticks |= !s->slides && s->friction * s->normal_force > 0;
-            earlier->list.items[n] = (warm_start){s->key, s->normal_force, s->anchor, s->gap_kept};
+            own->sticks |= penalty_sticks(s);
+            earlier->list.items[n] =
+                (warm_start){s->term.key, s->normal_force, s->anchor, s->gap_kept};
         }
     }
 }
@@ -204,7 +143,7 @@ static void respond_in_patch(void *context, uint32_t index)
 {
     job *j = context;
     const pair_list *found = &j->p->detection->states[index].pairs;
-    if (found->count > 0 && !j->p->fans.first) {
+    if (found->count > 0 && !j->p->rules.fans.first) {
         __atomic_store_n(&j->needs_fans, true, __ATOMIC_RELAXED);
         return;
     }
@@ -226,7 +165,6 @@ static void respond_in_patch(void *context, uint32_t index)
 static bool respond_to_all(job *j)
 {
     const trial *t = j->t;
-    const model *m = t->model;
     pairs *p = j->p;
     const query q = {.from = t->x,
                      .to = t->next_x,
@@ -236,12 +174,13 @@ static bool respond_to_all(job *j)
                      .context = j};
     return broad_phase_run(p->detection, &q, t->threads) &&
            (!j->needs_fans ||
-            (vertex_faces_build(&p->fans, m->faces, m->face_count, m->particle_count, &p->memory) &&
-             broad_phase_run(p->detection, &q, t->threads)));
+            (pairs_build_fans(p) && broad_phase_run(p->detection, &q, t->threads)));
 }
 
-void pairs_find(pairs *p, const trial *t, pair_query q)
+void pairs_find(pairs *p, pair_query q)
 {
+    const trial *t = p->rules.trial;
+    p->rules.pass = q.pass;
     if (q.pass != PASS_VERIFY)
         memset(p->suspects, 0, t->model->particle_count * sizeof *p->suspects);
     p->out_of_memory |= !respond_to_all(&(job){p, t, q, false});
@@ -263,36 +202,26 @@ void pairs_add_residuals(const pairs *p, contact_residual *of_pieces)
             of_pieces[own->piece].impulse += own->misapplied;
             of_pieces[own->piece].sticks |= own->sticks;
         }
-    of_pieces->deep |= p->crossing.count > 0; // whichever piece it is, all are solved again
 }
 
 void pairs_add_terms(const pairs *p, dynamic_blocks *blocks)
 {
-    for (uint32_t k = 0; k < p->patch_count; k++)
-        for (size_t n = 0; n < p->patches[k].penalties.count; n++)
-            dynamic_blocks_add(blocks, &p->patches[k].penalties.items[n].term);
+    for (const patch_pairs *own = p->patches; own != p->patches + p->patch_count; own++)
+        if (own->penalties.count > 0)
+            dynamic_blocks_add(blocks, &own->penalties.items->term, own->penalties.count,
+                               sizeof(penalty));
 }
 
-bool pairs_add_penetrations(const pairs *p, penetration_list *all)
+bool pairs_add_let_through(const pairs *p, penetration_list *all)
 {
     bool ok = true;
     for (const patch_pairs *own = p->patches; own < p->patches + p->patch_count; own++)
         for (size_t n = 0; ok && n < own->let_through.count; n++)
             ok = LIST_PUSH(all, own->let_through.items[n]);
-    for (size_t n = 0; ok && n < p->crossing.count; n++)
-        ok = add_penetrations(all, &p->crossing.items[n], 1, false);
     return ok;
 }
 
 // ---- After the step ----------------------------------------------------------------------------
-
-static bool may_pinch(const trial *t)
-{
-    bool moves = false;
-    for (size_t k = 0; k < t->scene->colliders.count; k++)
-        moves |= !t->colliders[k].still;
-    return moves && t->scene->colliders.count > 1;
-}
 
 static void accept_patches(void *context, uint32_t group)
 {
@@ -303,28 +232,38 @@ static void accept_patches(void *context, uint32_t group)
         own->failed |= !LIST_RESIZE(&own->accepted, own->penalties.count);
         for (size_t n = 0; n < own->accepted.count; n++) {
             const penalty *s = &own->penalties.items[n];
-            own->accepted.items[n] = (accepted_contact){s->key, cached_contact_of(s)};
+            own->accepted.items[n] = (accepted_contact){s->term.key, cached_contact_of(s)};
         }
     }
 }
 
-void pairs_accept(pairs *p, const trial *t)
+void pairs_accept(pairs *p)
 {
-    last_loads_from_filter(t);
+    const trial *t = p->rules.trial;
     p->inherited.count = 0;
     team_for(t->threads, patch_groups(p->detection), accept_patches, p);
     for (const patch_pairs *own = p->patches; own < p->patches + p->patch_count; own++) {
         p->out_of_memory |= own->failed;
         for (size_t n = 0; n < own->penalties.count; n++)
-            last_loads_add(t, &own->penalties.items[n]);
+            for (int k = 0; k < 4; k++)
+                if (term_row(t, &own->penalties.items[n].term, k) != NO_PARTICLE)
+                    last_load_add(t, &own->penalties.items[n], k);
     }
-    last_loads_note_velocities(t);
-    for (bool changed = may_pinch(t); changed;) {
-        changed = false;
-        for (const patch_pairs *own = p->patches; own < p->patches + p->patch_count; own++)
-            for (size_t n = 0; n < own->penalties.count; n++)
-                changed |= last_loads_pass_support(t, &own->penalties.items[n]);
+}
+
+bool pairs_pass_support(const pairs *p)
+{
+    const trial *t = p->rules.trial;
+    bool changed = false;
+    for (const patch_pairs *own = p->patches; own < p->patches + p->patch_count; own++) {
+        for (size_t n = 0; n < own->penalties.count; n++) {
+            const penalty *s = &own->penalties.items[n];
+            for (int j = 0; j < 4 && s->on.collider == NO_COLLIDER; j++)
+                changed |=
+                    last_load_take_support(t, s, j, &t->state->last_loads[s->term.particles[j]]);
+        }
     }
+    return changed;
 }
 
 bool pairs_to_cache(const pairs *p, cached_list *contacts)

@@ -3,21 +3,15 @@
 #pragma once
 
 #include "sim/contact/contact_cache.h"
-#include "sim/contact/untangle.h"
-#include "sim/mesh/vertex_faces.h"
-
-typedef enum pair_pass {
-    PASS_PREDICT, // before the step's first solve
-    PASS_REVIEW,  // after each solve
-    PASS_VERIFY,  // after impulses or impact zones; it makes no penalties
-} pair_pass;
+#include "sim/contact/pair_response.h"
+#include "sim/forces/dynamic_blocks.h"
 
 typedef struct pairs {
     broad_phase *detection;
+    pair_rules rules; // it has the fans once there has been a pair
     struct patch_pairs *patches;
     struct warm_starts *groups;
     uint32_t patch_count;
-    vertex_faces fans;     // of the cloth, once there has been a pair
     cached_list inherited; // until a step is accepted, these stand for the last one's penalties
     contact_point_list crossing; // as of the last pass
     bool *suspects;              // (particles) of pairs that CCD has not proved clear
@@ -28,25 +22,26 @@ typedef struct pairs {
 
 typedef struct pair_query {
     pair_pass pass;
-    const untangler *tangles;
     const bool *moved;    // (particles) for PASS_VERIFY
     const bool *squeezed; // (particles) that the filter leaves to penalties
 } pair_query;
 
-// False if there is no memory.
-bool pairs_build(pairs *p, broad_phase *detection);
+// These are false if there is no memory.
+bool pairs_build(pairs *p, broad_phase *detection, const tangle *known);
+bool pairs_build_fans(pairs *p);
 void pairs_free(pairs *p);
 
-void pairs_find(pairs *p, const trial *t, pair_query q);
+void pairs_find(pairs *p, pair_query q);
 void pairs_add_residuals(const pairs *p, contact_residual *of_pieces); // after PASS_REVIEW
 void pairs_add_terms(const pairs *p, dynamic_blocks *blocks);
 
-// The particles that the last pass let colliders through, or could not keep from them. False if
-// there is no memory.
-bool pairs_add_penetrations(const pairs *p, penetration_list *all);
+// The particles that the last pass let colliders through. False if there is no memory.
+bool pairs_add_let_through(const pairs *p, penetration_list *all);
 
-// Keeps the penalties for the next step to start from.
-void pairs_accept(pairs *p, const trial *t);
+// Keeps the penalties for the next step to start from, and adds them to the last loads.
+void pairs_accept(pairs *p);
+// Then, one round of last_load_take_support. Returns whether any particle has news.
+bool pairs_pass_support(const pairs *p);
 
 // These speak of the last accepted step. The first is false if there is no memory.
 bool pairs_to_cache(const pairs *p, cached_list *contacts);

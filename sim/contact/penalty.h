@@ -7,11 +7,10 @@
 #pragma once
 
 #include "sim/contact/common.h"
-#include "sim/forces/dynamic_blocks.h"
+#include "sim/forces/block_term.h"
 
 typedef struct penalty {
     block_term term;
-    uint64_t key;
     vec3 normal;
     double normal_force; // N along the normal, by the last solve
     vec3 anchor;         // N of friction at the start of the step
@@ -41,9 +40,9 @@ typedef struct penalty_history {
 } penalty_history;
 
 // False if the pair needs no penalty, or nothing in it can move. `share` scales its repulsion.
-bool penalty_make(const trial *t, const contact_point *c, double friction, double share,
-                  penalty_history history, penalty *s);
+PORTABLE bool penalty_make(const trial *t, const contact_point *c, double friction, double share,
+                           penalty_history history, penalty *s);
 
 // Notes the normal force that the solve gave it. Returns the impulse that it should not have
 // applied.
-double penalty_review(const trial *t, penalty *s);
+PORTABLE double penalty_review(const trial *t, penalty *s);

@@ -11,13 +11,21 @@
 // their height over its centre that counts, in radii.
 #define FAR_SIDE (-0.5)
 
+bool penetrations_add(penetration_list *all, const contact_point *c, bool knows_push, bool forced)
+{
+    for (int k = 0; k < 4; k++)
+        if (is_penetrated(c, k) && !LIST_PUSH(all, penetration_at(c, k, knows_push, forced)))
+            return false;
+    return true;
+}
+
 static bool has_passed_through(const trial *t, const penetration *p)
 {
     if (vec3_dot(p->push, p->push) == 0)
         return false;
     const collider_geometry *o = &t->colliders[p->collider];
     const vec3 x = pose_undo(&o->to, t->x[p->particle]);
-    const vec3 push = mat3_apply_transposed(&o->to.rotation, p->push);
+    const vec3 push = mat3_apply_transposed(o->to.rotation, p->push);
     if (o->shape->kind == TELA_MESH) {
         closest_point nearest = {0};
         closest_point_find(o, x, INFINITY, &nearest);
@@ -42,7 +50,7 @@ bool penetrations_find_inside(const penetration_list *all, crossing_list *crossi
             continue;
         tested[p->particle] |= mark_for(p->collider);
         if (point_is_inside(o, pose_undo(&o->to, t->x[p->particle]),
-                            mat3_apply_transposed(&o->to.rotation, p->push)))
+                            mat3_apply_transposed(o->to.rotation, p->push)))
             ok = LIST_PUSH(crossings, crossing_inside(p->particle, p->collider));
     }
     pool_free(&scratch);

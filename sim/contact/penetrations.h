@@ -6,13 +6,11 @@
 
 #include "sim/contact/crossings.h"
 
-typedef struct penetration {
-    uint32_t particle, collider;
-    vec3 push; // the collider's normal where it entered, or zero if that is not known
-    bool forced;
-} penetration;
-
 typedef LIST(penetration) penetration_list;
+
+// For each particle of a pair with a collider that CCD has not proved clear. False if there is no
+// memory.
+bool penetrations_add(penetration_list *all, const contact_point *c, bool knows_push, bool forced);
 
 // Cloth that a closed mesh has swallowed whole crosses none of its faces, so the particles that a
 // pinch has let in count for as long as they are inside. False if there is no memory.

@@ -5,4 +5,4 @@
 
 // Whether a moving collider leaves it no room. It then stays where it is, and that collider goes
 // through.
-bool pinch_leaves_no_room(const trial *t, const contact_point *c, bool has_entered);
+PORTABLE bool pinch_leaves_no_room(const trial *t, const contact_point *c, bool has_entered);

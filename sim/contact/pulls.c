@@ -4,15 +4,6 @@
 #include "sim/contact/contours.h"
 #include "sim/math/union_find.h"
 
-vec3 outwards_at(const collider_geometry *o, const swept_pair *c)
-{
-    vec3 out = {0, 0, 0};
-    for (uint32_t k = 0; k < c->point_count; k++)
-        if (c->particles[k] == NO_PARTICLE)
-            out = vec3_add(out, collider_normal(o, c->vertices[k], o->progress[AT_START]));
-    return out;
-}
-
 static contact_point pull_on(const trial *t, const crossing *p, int end)
 {
     const swept_pair *c = &p->pair;
@@ -101,7 +92,7 @@ static vec3 way_out(const collider_geometry *o, const swept_pair *c, const penet
         const bool on_face = p->particle == c->particles[2] || p->particle == c->particles[3] ||
                              p->particle == c->particles[4];
         if (on_face && p->collider == c->collider && vec3_dot(p->push, p->push) > 0)
-            return mat3_apply_transposed(&o->to.rotation, p->push);
+            return mat3_apply_transposed(o->to.rotation, p->push);
     }
     return outwards_at(o, c);
 }
@@ -143,11 +134,11 @@ static bool pull_back(const parts *p, const trial *t, const crossing *crossed, p
         p->wrong_side[p->of[wrong]] |= mark_for(c->collider);
     // To draw cloth out of one part of a body and into another would only stretch it.
     const vec3 goal = vec3_mad(c->to[end], pair.gap - pair.end, pair.normal);
-    if (surface_point_is_inside(t->colliders, &pair.on, pair.gap) ||
+    if (surface_point_is_inside(t->colliders, pair.on, pair.gap) ||
         (wrong != NO_PARTICLE && o->mesh.has_deformed && point_is_inside(o, goal, pair.normal)))
         return LIST_PUSH(no_room,
                          ((penetration){crossing_particle(crossed), c->collider, .forced = true}));
-    pair.normal = mat3_apply(&o->to.rotation, pair.normal);
+    pair.normal = mat3_apply(o->to.rotation, pair.normal);
     return LIST_PUSH(pulls, ((pull){pair, 1}));
 }
 

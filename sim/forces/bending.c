@@ -276,8 +276,8 @@ bool bending_build(forces *f, const model *m)
              elements_allocate(f, &f->stiffness, f->faces.count, SIDES, STIFFNESS_FIELDS);
     }
     if (ok) {
-        team_for(f->threads, groups_of(CHUNK, b.count), shape_hinges, &b);
-        team_for(f->threads, groups_of(CHUNK, b.count), stiffen_hinges, &b);
+        team_for(f->system->threads, groups_of(CHUNK, b.count), shape_hinges, &b);
+        team_for(f->system->threads, groups_of(CHUNK, b.count), stiffen_hinges, &b);
     }
     ok = ok && size_bend_part(&b, filled);
     for (uint32_t index = 0; ok && index < b.count; index++)

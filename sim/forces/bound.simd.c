@@ -6,7 +6,7 @@ INLINE wide3 bound_times_velocities(const forces *f, size_t row)
 {
     const sparse_part edge = f->system->parts[PART_EDGE], bend = f->system->parts[PART_BEND];
     const size_t slice = row / SLICE;
-    const wide3 own = load_quads((const quad *)f->velocities.data + row).xyz;
+    const wide3 own = load_quads(quads_of(f->velocities) + row).xyz;
     wide3 sum = {0};
     for (size_t slot = edge.start[slice]; slot < edge.start[slice + 1]; slot++) {
         const size_t at = slot * SLICE + row % SLICE;
@@ -15,39 +15,43 @@ INLINE wide3 bound_times_velocities(const forces *f, size_t row)
     }
     for (size_t slot = bend.start[slice]; slot < bend.start[slice + 1]; slot++) {
         const size_t at = slot * SLICE + row % SLICE;
-        sum = mad3(sum, field((const real *)bend.value.data + at, 0),
+        sum = mad3(sum, field(reals_of(bend.value) + at, 0),
                    sub3(velocity(f, bend.column + at), own));
     }
     return scale3(splat((real)system_bend_scale(f->system, row)), sum);
 }
 
-INLINE span used_slices(const forces *f, uint32_t chunk)
+INLINE bool is_damped(const forces *f, size_t row)
 {
-    return span_of(chunk, CHUNK_SLICES, f->model->slice_count);
+    return f->damped[f->system->slice_piece[row / SLICE]];
 }
 
-void VARIANT_OF(sum_bound_work)(void *context, uint32_t chunk)
+PASS(VARIANT_OF(sum_bound_work))
 {
-    const forces f = *(const forces *)context;
-    FOR_SPAN (slice, used_slices(&f, chunk)) {
-        wide work = {0};
-        if (!f.damped[f.system->slice_piece[slice]])
-            FOR_SLICE_ROWS (row, (size_t)slice)
-                work -= dot3(bound_times_velocities(&f, row),
-                             load3((real *)f.system->solution.data + sliced(row, VECTOR_FIELDS)));
-        ((real *)f.bound_work.data)[slice] = wide_sum(work);
+    SHARED wide work[CHUNK / LANES];
+    const forces *f = OWN_CONTEXT(forces);
+    FOR_ROWS (row, GROUP) {
+        GLOBAL const real *solution = reals_of(f->system->solution) + sliced(row, VECTOR_FIELDS);
+        work[place_in_chunk(row)] =
+            is_damped(f, row) ? splat(0) : -dot3(bound_times_velocities(f, row), load3(solution));
+    }
+    SYNC();
+    FOR_EACH(k, chunk_pieces(f->model, GROUP))
+    {
+        const span own = span_within(f->model->pieces[k].slices, chunk_slices(f->model, GROUP));
+        wide sum = {0};
+        for (size_t row = (size_t)own.first * SLICE; row < (size_t)own.end * SLICE; row += LANES)
+            sum += work[place_in_chunk(row)];
+        f->bound_work[GROUP + k] = wide_sum(sum);
     }
 }
 
-void VARIANT_OF(add_bound_damping)(void *context, uint32_t chunk)
+PASS(VARIANT_OF(add_bound_damping))
 {
-    const forces f = *(const forces *)context;
-    FOR_SPAN (slice, used_slices(&f, chunk)) {
-        if (!f.damped[f.system->slice_piece[slice]])
-            continue;
-        FOR_SLICE_ROWS (row, (size_t)slice) {
-            real *rhs = (real *)f.system->rhs.data + sliced(row, VECTOR_FIELDS);
-            store3(rhs, sub3(load3(rhs), bound_times_velocities(&f, row)));
-        }
+    const forces *f = OWN_CONTEXT(forces);
+    FOR_ROWS (row, GROUP) {
+        GLOBAL real *rhs = reals_of(f->system->rhs) + sliced(row, VECTOR_FIELDS);
+        if (is_damped(f, row))
+            store3(rhs, sub3(load3(rhs), bound_times_velocities(f, row)));
     }
 }

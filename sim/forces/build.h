@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/forces/forces.h"
+#include "sim/model/model.h"
 
 static inline reals new_reals(forces *f, size_t count)
 {

@@ -37,7 +37,7 @@ typedef struct response {
 } response;
 
 // What slack of this width takes from a unit stiffness, once the strain is `past` its start.
-static inline response relief(number past, number width)
+INLINE response relief(number past, number width)
 {
     const number into = positive_part(past), used = into - positive_part(into - width);
     const number stress = (1 - SLACK_STIFFNESS) * used;
@@ -45,7 +45,7 @@ static inline response relief(number past, number width)
 }
 
 // A thread's linear term. `buckling` is the strain at which the face would buckle.
-static inline response linear_response(thread_law law, number strain, number buckling)
+INLINE response linear_response(thread_law law, number strain, number buckling)
 {
     const response r = relief(-strain - buckling, (number){0} + THREAD_SLACK);
     return (response){law.stiffness * (0.5F * strain * strain - r.energy),
@@ -53,7 +53,7 @@ static inline response linear_response(thread_law law, number strain, number buc
 }
 
 // The other two.
-static inline response stiffening_response(thread_law law, number strain)
+INLINE response stiffening_response(thread_law law, number strain)
 {
     const number tensile = positive_part(strain), over = positive_part(strain - law.onset);
     const number first = law.stiffness * law.cubic * tensile, second = law.wall * over;
@@ -61,19 +61,19 @@ static inline response stiffening_response(thread_law law, number strain)
                       3 * (first * tensile + second * over), 6 * (first + second)};
 }
 
-static inline response thread_response(thread_law law, number strain, number buckling)
+INLINE response thread_response(thread_law law, number strain, number buckling)
 {
     const response a = linear_response(law, strain, buckling), b = stiffening_response(law, strain);
     return (response){a.energy + b.energy, a.stress + b.stress, a.tangent + b.tangent};
 }
 
-static inline number shear_past_slack(number shear, number slack)
+INLINE number shear_past_slack(number shear, number slack)
 {
     return positive_part(shear - positive_part(slack)) -
            positive_part(-shear - positive_part(-slack));
 }
 
-static inline response shear_response(shear_law law, number shear, number slack)
+INLINE response shear_response(shear_law law, number shear, number slack)
 {
     const response up = relief(shear, positive_part(slack));
     const response down = relief(-shear, positive_part(-slack));

@@ -10,7 +10,7 @@
 
 typedef struct crease_list {
     _Alignas(64) LIST(crease_term) terms;
-    bool any, failed; // the first is from forces_evaluate
+    bool failed;
 } crease_list;
 
 // After forces_evaluate. False if there is no memory.

@@ -1,5 +1,7 @@
 #include "sim/forces/dynamic_blocks.h"
 
+#include "sim/forces/device_blocks.h"
+
 #include <string.h>
 
 // A block that lies along no edge.
@@ -30,9 +32,10 @@ typedef struct job {
     const trial *t;
 } job;
 
-bool dynamic_blocks_build(dynamic_blocks *l, const model *m, uint32_t chunks)
+bool dynamic_blocks_build(dynamic_blocks *l, const forces *f)
 {
-    *l = (dynamic_blocks){.rows = m->rows};
+    const uint32_t chunks = f->system->chunks;
+    *l = (dynamic_blocks){.forces = f};
     l->chunks = POOL_NEW(&l->memory, chunk_blocks, chunks);
     l->chunk_count = l->chunks ? chunks : 0;
     return l->chunks != NULL;
@@ -49,22 +52,36 @@ void dynamic_blocks_free(dynamic_blocks *l)
     pool_free(&l->memory);
 }
 
-void dynamic_blocks_add(dynamic_blocks *l, const block_term *s)
+bool dynamic_blocks_mirror(dynamic_blocks *l, const trial *t, mirror *m)
 {
-    l->has_terms = true;
+    l->device = device_blocks_open(l->forces, t, &l->memory, m);
+    l->had_terms = false;
+    return l->device != NULL;
+}
+
+static void list_term(dynamic_blocks *l, const block_term *s)
+{
     for (int k = 0; k < 4; k++) {
         if (s->particles[k] == NO_PARTICLE)
             continue;
-        chunk_blocks *c = &l->chunks[l->rows[s->particles[k]] / CHUNK];
+        chunk_blocks *c = &l->chunks[l->forces->model->rows[s->particles[k]] / CHUNK];
         const bool listed = c->terms.count > 0 && c->terms.items[c->terms.count - 1] == s;
         // NOLINTNEXTLINE(bugprone-sizeof-expression): it is a list of pointers
         l->out_of_memory |= !listed && !LIST_PUSH(&c->terms, s);
     }
 }
 
+void dynamic_blocks_add(dynamic_blocks *l, const block_term *first, size_t count, size_t stride)
+{
+    l->has_terms |= count > 0;
+    if (l->device)
+        device_blocks_add(l->device, first, (uint32_t)count, (uint32_t)stride);
+    for (size_t n = 0; !l->device && n < count; n++)
+        list_term(l, (const block_term *)((const char *)first + n * stride));
+}
+
 void dynamic_blocks_add_crease(dynamic_blocks *l, const crease_term *s)
 {
-    l->has_terms = true;
     for (int k = 0; k < 4; k++) {
         chunk_blocks *c = &l->chunks[s->rows[k] / CHUNK];
         const bool listed = c->creases.count > 0 && c->creases.items[c->creases.count - 1] == s;
@@ -77,9 +94,9 @@ void dynamic_blocks_add_crease(dynamic_blocks *l, const crease_term *s)
 
 static uint32_t find_slot(const sparse_part *edges, chunk_blocks *c, uint32_t row, uint32_t column)
 {
-    for (uint32_t slot = edges->start[row / SLICE]; slot < edges->start[row / SLICE + 1]; slot++)
-        if (edges->column[(size_t)slot * SLICE + row % SLICE] == column)
-            return slot;
+    const uint32_t along_edge = slot_of_column(edges, row, column);
+    if (along_edge != NO_SLOT)
+        return along_edge;
     uint32_t slot = c->lengths[row % CHUNK];
     for (uint32_t at = c->first[row % CHUNK]; at; at = c->blocks.items[at - 1].next, slot--)
         if (c->blocks.items[at - 1].column == column)
@@ -91,13 +108,10 @@ static uint32_t find_slot(const sparse_part *edges, chunk_blocks *c, uint32_t ro
     return DYNAMIC_SLOT | c->lengths[row % CHUNK]++;
 }
 
-// NO_PARTICLE stands for a point that has no blocks.
 static inline void term_rows(const trial *t, const block_term *s, uint32_t rows[4])
 {
     for (int k = 0; k < 4; k++)
-        rows[k] = s->particles[k] == NO_PARTICLE || s->weight[k] == 0
-                      ? NO_PARTICLE
-                      : t->model->rows[s->particles[k]];
+        rows[k] = term_row(t, s, k);
 }
 
 static void find_slots(const trial *t, chunk_blocks *c, uint32_t chunk, const uint32_t rows[4])
@@ -152,72 +166,38 @@ static void lay_out_chunk(const sparse_part *part, const chunk_blocks *c, uint32
 // ---- The values --------------------------------------------------------------------------------
 
 // To the row's block in the next of the slots that were found.
-static inline void add_block(const trial *t, chunk_blocks *c, uint32_t row, const mat3 *block)
+static inline void add_block(const trial *t, chunk_blocks *c, uint32_t row, mat3 block)
 {
     const uint32_t found = c->slots.items[c->cursor++];
     const sparse_part *part = &t->system->parts[found & DYNAMIC_SLOT ? PART_DYNAMIC : PART_EDGE];
     const size_t slot =
         found & DYNAMIC_SLOT ? part->start[row / SLICE] + (found ^ DYNAMIC_SLOT) : found;
-    const size_t first = sliced(slot * SLICE + row % SLICE, BLOCK_FIELDS);
-    const double *b = (const double *)block;
-    if (part->value.is_double) {
-        for (size_t k = 0; k < BLOCK_FIELDS; k++)
-            ((double *)part->value.data)[first + k * SLICE] += b[k];
-    } else {
-#pragma GCC unroll 9
-        for (size_t k = 0; k < BLOCK_FIELDS; k++)
-            ((float *)part->value.data)[first + k * SLICE] += (float)b[k];
-    }
+    add_to_slot(part->value, slot, row, block);
 }
 
-// A_ij += w_i w_j h^2 stiffness. In the difference form the diagonal follows from the other blocks,
-// except for the weight that lies on a collider.
 static void add_term(const trial *t, chunk_blocks *c, uint32_t chunk, const block_term *s)
 {
-    double on_cloth = 0;
-    for (int k = 0; s->on_collider && k < 4; k++)
-        on_cloth += s->particles[k] == NO_PARTICLE ? 0 : s->weight[k];
     uint32_t rows[4];
     term_rows(t, s, rows);
     for (int i = 0; i < 4; i++) {
-        const uint32_t own = s->particles[i];
         if (rows[i] / CHUNK != chunk)
             continue;
-        trial_add_force(t, own, vec3_scale(s->weight[i], s->force));
-        if (s->on_collider)
-            trial_add_stiffness(t, own, s->weight[i] * on_cloth, &s->stiffness);
-        for (int j = 0; j < 4; j++) {
-            if (rows[j] == rows[i] || rows[j] == NO_PARTICLE)
-                continue;
-            const double weight = s->weight[i] * s->weight[j];
-            sym3 k = sym3_scale(t->h * t->h * weight, s->stiffness);
-            if (weight > 0) {
-                const vec3 side = vec3_sub(t->x[own], t->x[s->particles[j]]);
-                const double spring = s->rocking / (vec3_dot(side, side) + 1e-12);
-                k = sym3_add(k, sym3_identity(-t->h * t->h * spring));
-            }
-            const mat3 block = sym3_full(k);
-            add_block(t, c, rows[i], &block);
-        }
+        term_add_to_row(t, s, i);
+        for (int j = 0; j < 4; j++)
+            if (rows[j] != rows[i] && rows[j] != NO_PARTICLE)
+                add_block(t, c, rows[i], term_block(t, s, i, j));
     }
 }
 
-static void add_crease(const trial *t, chunk_blocks *c, uint32_t chunk, const crease_term *s)
+static void add_crease(const job *own, chunk_blocks *c, uint32_t chunk, const crease_term *s)
 {
     for (int i = 0; i < 4; i++) {
-        for (int j = 0; j < 4 && s->rows[i] / CHUNK == chunk; j++) {
-            const vec3 own = s->gradient[i], other = s->gradient[j];
-            mat3 block = {
-                {vec3_scale(own.x, other), vec3_scale(own.y, other), vec3_scale(own.z, other)}};
-            const double bound = s->slopes[i] * s->slopes[j];
-            block.row[0].x -= bound;
-            block.row[1].y -= bound;
-            block.row[2].z -= bound;
-            for (int k = 0; k < 3; k++)
-                block.row[k] = vec3_scale(s->weight, block.row[k]);
+        if (s->rows[i] / CHUNK != chunk)
+            continue;
+        crease_damp(own->l->forces, s, i);
+        for (int j = 0; j < 4; j++)
             if (s->rows[j] != s->rows[i])
-                add_block(t, c, s->rows[i], &block);
-        }
+                add_block(own->t, c, s->rows[i], crease_block(s, i, j));
     }
 }
 
@@ -229,16 +209,19 @@ static void fill_chunk(void *context, uint32_t chunk)
     for (size_t n = 0; n < c->terms.count; n++)
         add_term(j->t, c, chunk, c->terms.items[n]);
     for (size_t n = 0; n < c->creases.count; n++)
-        add_crease(j->t, c, chunk, c->creases.items[n]);
+        add_crease(j, c, chunk, c->creases.items[n]);
     c->terms.count = c->creases.count = 0;
 }
 
 bool dynamic_blocks_assemble(dynamic_blocks *l, const trial *t)
 {
+    l->has_terms |= l->forces->has_creases;
     if (!l->has_terms && !l->had_terms)
         return true;
     l->had_terms = l->has_terms;
     l->has_terms = false;
+    if (l->device)
+        return device_blocks_assemble(l->device);
     team_for(t->threads, l->chunk_count, gather_chunk, &(job){l, t});
     for (uint32_t chunk = 0; chunk < l->chunk_count; chunk++)
         l->out_of_memory |= l->chunks[chunk].failed;

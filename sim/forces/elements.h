@@ -43,8 +43,7 @@ INLINE wide wide_atan2(wide y, wide x)
 
 INLINE wide wide_round(wide a)
 {
-    const wide half = pick(a < 0, splat((real)-0.5), splat((real)0.5));
-    return __builtin_convertvector(__builtin_convertvector(a + half, wide_mask), wide);
+    return wide_truncate(a + pick(a < 0, splat((real)-0.5), splat((real)0.5)));
 }
 
 // ---- Bending -----------------------------------------------------------------------------------
@@ -72,7 +71,9 @@ INLINE hinge_state hinge_at(hinge_vectors x, hinge_vectors v, wide rest_cos, wid
     const wide length = length3(edge);
     const wide inverse_square = 1 / (length * length);
     wide rate[2];
+#ifndef ON_DEVICE
 #pragma GCC unroll 2
+#endif
     for (int k = 0; k < 2; k++) {
         const wide3 wing = mad3(x.wing[k], -h / 2, v.wing[k]);
         const wide3 normal = cross3(edge, wing);
@@ -144,12 +145,12 @@ typedef struct membrane {
 INLINE stress tensile_part(stress s)
 {
     const wide mean = (s.uu + s.vv) * (real)0.5;
-    const wide half = (s.uu - s.vv) * (real)0.5;
-    const wide radius = wide_sqrt(half * half + s.uv * s.uv + TINY);
+    const wide skew = (s.uu - s.vv) * (real)0.5;
+    const wide radius = wide_sqrt(skew * skew + s.uv * s.uv + TINY);
     const wide high = wide_max(mean + radius, splat(0));
     const wide low = wide_max(mean - radius, splat(0));
     const wide kept = (high - low) / (2 * radius);
-    return (stress){low + kept * (radius + half), low + kept * (radius - half), kept * s.uv};
+    return (stress){low + kept * (radius + skew), low + kept * (radius - skew), kept * s.uv};
 }
 
 INLINE response shear_with_friction(membrane_material m, wide shear)

@@ -5,10 +5,10 @@
 // To resist turning about a side is to act as a tension across that side would.
 INLINE stress with_creases(const forces *f, size_t item, stress s)
 {
-    const real *face = fields_of(&f->faces, item, FACE_FIELDS);
+    GLOBAL const real *face = fields_of(&f->faces, item, FACE_FIELDS);
     for (size_t k = 0; k < 3; k++) {
         const wide crease = wide_max(
-            splat(0), gather_reals(f->creases.data,
+            splat(0), gather_reals(reals_of(f->creases),
                                    indices_of(&f->faces, item, FACE_INDICES, FACE_HINGE + k)));
         if (any(crease > 0)) {
             const wide du = corner_gradient(face, FACE_DU, k);
@@ -21,9 +21,9 @@ INLINE stress with_creases(const forces *f, size_t item, stress s)
     return s;
 }
 
-INLINE void evaluate_faces(const forces *f, size_t item)
+INLINE void evaluate_lanes(const forces *f, size_t item)
 {
-    const real *face = fields_of(&f->faces, item, FACE_FIELDS);
+    GLOBAL const real *face = fields_of(&f->faces, item, FACE_FIELDS);
     const wide h = splat((real)f->conditions.h);
     const face_vectors d = gather_face(f, item);
     const wide3 e1 = d.edge[0];
@@ -32,17 +32,18 @@ INLINE void evaluate_faces(const forces *f, size_t item)
     const wide3 v2 = d.rate[1];
 
     const wide rest_area = field(face, FACE_AREA);
-    const wide4 carried = load_floats(f->stress + item);
+    const wide4 carried = load_float4s(f->stress + item);
     const membrane_material material = material_of(f, item, rest_area, carried.w);
     const membrane m =
         membrane_at(material, derivative(face, FACE_DU, e1, e2), derivative(face, FACE_DV, e1, e2),
                     derivative(face, FACE_DU, v1, v2), derivative(face, FACE_DV, v1, v2),
                     carried_stress(carried, rest_area), h);
-    store3((real *)f->guess_stress.data + sliced(item, VECTOR_FIELDS),
+    store3(reals_of(f->guess_stress) + sliced(item, VECTOR_FIELDS),
            (wide3){m.total.uu, m.total.vv, m.total.uv});
 
     const wide3 side[3] = {sub3(e2, e1), scale3(splat(-1), e2), e1};
-    const wide3 own = load3(at_sides(f->moments, item)), across = moments_across(f, item);
+    const wide3 own = load3(at_sides(f->moments, item)),
+                across = moments_across(f, f->moments, item);
     const wide3 both = mad3(times3(shares_of(f, item), sub3(own, across)), splat(2), across);
     const wide moment[3] = {field(face, FACE_HINGE_SIGN) * both.x,
                             field(face, FACE_HINGE_SIGN + 1) * both.y,
@@ -63,8 +64,8 @@ INLINE void evaluate_faces(const forces *f, size_t item)
     const wide3 air = scale3((real)0.5 * drag * flux + pressure, normal);
     const wide air_weight = 4 * h * drag * rest_area * rest_area; // normal = 2 area w_u x w_v
 
-    quad *result = (quad *)f->results.data + item * RESULT_QUADS;
-    quad *corner = (quad *)f->corner_forces.data + item * 3;
+    GLOBAL quad *result = quads_of(f->results) + item * RESULT_QUADS;
+    GLOBAL quad *corner = quads_of(f->corner_forces) + item * 3;
     wide3 first = {0};
     for (size_t k = 1; k < 3; k++) {
         wide3 force = scale3(dot3(side[k], lever) * inverse, normal);
@@ -81,14 +82,14 @@ INLINE void evaluate_faces(const forces *f, size_t item)
     store_quads(result + RESULT_STRESS, RESULT_QUADS, (wide4){{t.uu, t.vv, t.uv}, m.hessian.shear});
 }
 
-static void faces(void *context, uint32_t chunk)
+PASS(VARIANT_OF(evaluate_faces))
 {
-    const forces f = *(const forces *)context;
-    FOR_ROWS (item, chunk)
-        evaluate_faces(&f, item);
+    const forces *f = OWN_CONTEXT(forces);
+    FOR_ROWS (item, GROUP)
+        evaluate_lanes(f, item);
 }
 
-INLINE membrane_hessian gather_hessian(const quad *results, const uint32_t *face)
+INLINE membrane_hessian gather_hessian(const GLOBAL quad *results, GLOBAL const uint32_t *face)
 {
     const wide4 u = gather(results + RESULT_WARP, face);
     const wide4 v = gather(results + RESULT_WEFT, face);
@@ -96,30 +97,30 @@ INLINE membrane_hessian gather_hessian(const quad *results, const uint32_t *face
     return (membrane_hessian){u.xyz, v.xyz, u.w, v.w, s.w, {s.xyz.x, s.xyz.y, s.xyz.z}};
 }
 
-INLINE void store_block(real *value, block b)
+INLINE void store_block(GLOBAL real *value, block b)
 {
     for (size_t k = 0; k < 3; k++)
         store3(value + 3 * k * SLICE, b.row[k]);
 }
 
-INLINE void assemble_rows(const forces *f, size_t row)
+INLINE void assemble_lanes(const forces *f, size_t row)
 {
     const linear_system *system = f->system;
     const sparse_part edge_part = system->parts[PART_EDGE];
     const size_t first = (size_t)edge_part.start[row / SLICE] * SLICE + row % SLICE;
     const size_t end = (size_t)edge_part.start[row / SLICE + 1] * SLICE;
     const wide bend_scale = splat((real)system_bend_scale(system, row));
-    const wide own_mass = field((const real *)f->mass.data + row, 0);
+    const wide own_mass = field(reals_of(f->mass) + row, 0);
     wide_symmetric mass = {.xx = own_mass, .yy = own_mass, .zz = own_mass};
     wide3 force = {0};
     block carried = {0}; // what the last slot's face gives to this one
 
     for (size_t at = first; at < end; at += SLICE) {
-        const real *fan = fields_of(&f->fans, at, FAN_FIELDS);
+        GLOBAL const real *fan = fields_of(&f->fans, at, FAN_FIELDS);
         const membrane_hessian m =
-            gather_hessian(f->results.data, indices_of(&f->fans, at, FAN_INDICES, FAN_RESULT));
+            gather_hessian(quads_of(f->results), indices_of(&f->fans, at, FAN_INDICES, FAN_RESULT));
         const wide4 push =
-            gather(f->corner_forces.data, indices_of(&f->fans, at, FAN_INDICES, FAN_FORCE));
+            gather(quads_of(f->corner_forces), indices_of(&f->fans, at, FAN_INDICES, FAN_FORCE));
         force = add3(force, push.xyz);
         mass = symmetric_add_outer(mass, push.w, cross3(m.wu, m.wv));
 
@@ -129,51 +130,43 @@ INLINE void assemble_rows(const forces *f, size_t row)
         carried.row[0].x += bend;
         carried.row[1].y += bend;
         carried.row[2].z += bend;
-        store_block((real *)edge_part.value.data + sliced(at, BLOCK_FIELDS),
+        store_block(reals_of(edge_part.value) + sliced(at, BLOCK_FIELDS),
                     membrane_block(carried, &m, du, dv, field(fan, FAN_DU), field(fan, FAN_DV)));
         carried = membrane_block((block){0}, &m, du, dv, field(fan, FAN_NEXT_DU),
                                  field(fan, FAN_NEXT_DV));
     }
     for (size_t k = 0; first < end && k < 3; k++) {
-        real *value = (real *)edge_part.value.data + sliced(first, BLOCK_FIELDS) + 3 * k * SLICE;
+        GLOBAL real *value =
+            reals_of(edge_part.value) + sliced(first, BLOCK_FIELDS) + 3 * k * SLICE;
         store3(value, add3(load3(value), carried.row[k]));
     }
 
-    real *rhs = (real *)system->rhs.data + sliced(row, VECTOR_FIELDS);
+    GLOBAL real *rhs = reals_of(system->rhs) + sliced(row, VECTOR_FIELDS);
     store3(rhs, mad3(load3(rhs), splat((real)f->conditions.h), force));
-    store_symmetric((real *)system->mass.data + sliced(row, SYMMETRIC_FIELDS), mass);
+    store_symmetric(reals_of(system->mass) + sliced(row, SYMMETRIC_FIELDS), mass);
 }
 
 // The preconditioner turns each slice about its first particle.
-INLINE void store_arms(const forces *f, size_t row)
+INLINE void start_slice(const forces *f, uint32_t slice)
 {
-    const point_quad *points = (const point_quad *)f->points;
-    const point_quad centre = points[row - row % SLICE];
-#define AT(k) __builtin_convertvector(points[row + (k)] - centre, quad)
-    store3((real *)f->system->arms.data + sliced(row, VECTOR_FIELDS), FROM_QUADS(AT).xyz);
-#undef AT
+    const linear_system *system = f->system;
+    const vec3 centre = f->points[(size_t)slice * SLICE].position;
     for (int axis = 0; axis < 3; axis++)
-        f->system->centres[row / SLICE][axis] = centre[axis];
+        system->centres[slice][axis] = vec3_axis(centre, axis);
+    const double h = f->conditions.h;
+    reals_of(system->slice_scalars)[(size_t)slice * SLICE_FIELDS + SLICE_BEND_SCALE] =
+        (real)(h * (h + f->model->pieces[system->slice_piece[slice]].damping));
 }
 
-static void rows(void *context, uint32_t chunk)
+PASS(VARIANT_OF(assemble_rows))
 {
-    const forces f = *(const forces *)context;
-    FOR_ROWS (row, chunk) {
-        assemble_rows(&f, row);
-        store_arms(&f, row);
+    const forces *f = OWN_CONTEXT(forces);
+    FOR_EACH(slice, chunk_slices(f->model, GROUP))
+    start_slice(f, slice);
+    SYNC();
+    FOR_ROWS (row, GROUP) {
+        assemble_lanes(f, row);
+        store3(reals_of(f->system->arms) + sliced(row, VECTOR_FIELDS),
+               load_differences(f->points, row - row % SLICE, row));
     }
 }
-
-const force_kernels VARIANT_OF(force_passes) = {
-    .angles = VARIANT_OF(find_angles),
-    .turns = VARIANT_OF(begin_turns),
-    .sweep = VARIANT_OF(sweep_turns),
-    .faces = faces,
-    .rows = rows,
-    .review = VARIANT_OF(review_faces),
-    .measure = VARIANT_OF(measure_faces),
-    .bending_energy = VARIANT_OF(sum_bending_energy),
-    .bound_work = VARIANT_OF(sum_bound_work),
-    .bound_damping = VARIANT_OF(add_bound_damping),
-};

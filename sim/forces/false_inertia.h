@@ -10,9 +10,10 @@
 
 #include "sim/forces/forces.h"
 
-// After a solve, with u as the velocities. Sets each piece's `bound_work` to -u' B d, or to 0 if it
-// is damped.
-void false_inertia_review(forces *f, membrane_sums *sums);
+// After a solve, with u as the velocities. The second comes after mirror_wait, and sets each
+// piece's `bound_work` to -u' B d, or to 0 if it is damped.
+void false_inertia_review(forces *f);
+void false_inertia_sum(const forces *f, membrane_sums *sums);
 
-// After creases_add_terms. b -= B v, in the pieces of f->damped.
+// b -= B v, in the pieces of f->damped. The creases' part comes with their blocks.
 void false_inertia_damp(forces *f);

@@ -155,7 +155,7 @@ bool fans_build(forces *f, const model *m)
         ok = size_ring(&b);
     }
     if (ok)
-        team_for(f->threads, f->system->chunks, fill_ring, &b);
+        team_for(f->system->threads, f->system->chunks, fill_ring, &b);
     LIST_FREE(&b.fan);
     pool_free(&scratch);
     return ok;

@@ -12,12 +12,15 @@
 // last linear solve reached instead: s + (ds/dw) dw.
 #pragma once
 
-#include "sim/model/model.h"
+#include "accel/offload/mirror.h"
+#include "sim/math/aabb.h"
+#include "sim/math/fixed_sum.h"
+#include "sim/model/model_data.h"
 #include "solver/system.h"
 
 // Padded, so that one load brings it.
-typedef struct point {
-    _Alignas(32) vec3 position;
+typedef struct __attribute__((aligned(32))) point {
+    vec3 position;
 } point;
 
 // The elements are kept in sliced records, as rows are (accel/layout.h), and name particles by
@@ -45,8 +48,9 @@ enum { SIDES = 3, STIFFNESS_SHARE = SYMMETRIC_FIELDS, STIFFNESS_FIELDS = STIFFNE
 enum fabric_quad {
     FABRIC_WARP, // a thread_law
     FABRIC_WEFT,
-    FABRIC_SHEAR, // a shear_law, the damping, and the cloth's pressure
-    FABRIC_SLACK, // the buckling areas, and 1 / the strain residual that is allowed
+    FABRIC_SHEAR,    // a shear_law, the damping, and the cloth's pressure
+    FABRIC_SLACK,    // the buckling areas, and 1 / the strain residual that is allowed
+    FABRIC_FRICTION, // the bending stiffnesses, and the two shares of hysteresis.h
     FABRIC_QUADS
 };
 
@@ -87,9 +91,9 @@ enum fan_field {
     FAN_FIELDS
 };
 
-typedef struct elements {
+typedef GLOBAL struct elements {
     uint32_t count;
-    uint32_t *indices;
+    GLOBAL uint32_t *indices;
     reals fields;
 } elements;
 
@@ -105,75 +109,84 @@ typedef struct membrane_sums {
     double energy;      // J of stretch and shear
     double peak_strain; // along warp or weft
 
-    // Only from forces_review:
+    // Only from a review:
     double peak_growth, growth_squares; // of the tensile strain that the step adds
     double peak_residual; // of the strain that no tension accounts for, over what is allowed
     double excess; // J that the step stores, beyond the work of the forces that the solve applied
 
-    double bound_work; // J, from false_inertia_review
+    double bound_work; // J; see false_inertia.h
 } membrane_sums;
 
-typedef struct forces {
-    const model *model;
-    linear_system *system;
-    team *threads;
-    const struct force_kernels *kernels;
+// One of the Jacobi sweeps of bending.c.
+typedef GLOBAL struct bending_sweep {
+    GLOBAL const struct forces *forces;
+    double relaxation;
+    reals moments, next_moments;
+} bending_sweep;
+
+enum { SWEEPS_A_ROUND = 2 };
+
+typedef GLOBAL struct forces {
+    GLOBAL const struct model *model;
+    GLOBAL struct linear_system *system;
+    GLOBAL const struct force_kernels *kernels;
 
     // The caller fills these, and the system's right-hand side, before forces_evaluate.
-    point *points;    // (rows)
-    reals velocities; // (rows x 4) the last is 1 where the particle is pinned, and else 0
-    reals mass;       // (rows) as the integrator has it; at first the model's
+    GLOBAL point *points; // (rows)
+    reals velocities;     // (rows x 4) the last is 1 where the particle is pinned, and else 0
+    reals mass;           // (rows) as the integrator has it; at first the model's
     force_conditions conditions;
-    const float4 *stress; // (faces) for the geometric stiffness; and the slack
-    float4 *next_stress;  // from forces_review; it may be the same array
-    const float *bend;    // (hinges) each angle is taken within half a turn of this
-    float *next_bend;
-    bool *damped; // (pieces) by bending's bound; see false_inertia.h
+    GLOBAL const float4 *stress; // (faces) for the geometric stiffness; and the slack
+    GLOBAL float4 *next_stress;  // from forces_review; it may be the same array
+    GLOBAL const float *bend;    // (hinges) each angle is taken within half a turn of this
+    GLOBAL float *next_bend;
+    GLOBAL bool *damped; // (pieces) by bending's bound; see false_inertia.h
 
     // These are NULL without hysteresis.
-    const float4 *shear_friction; // (faces) as in the state
-    reals rest_turns;             // as the turns
+    GLOBAL float4 *shear_friction, *bend_friction; // (faces) as in the state
+    reals rest_turns;                              // as the turns
 
-    elements hinges;
-    elements faces, stiffness, fans; // the faces end with a blank one, for gaps and borders
-    reals fabrics;                   // (regions of all cloths x FABRIC_QUADS x 4)
-    reals slopes;                    // (hinges x 4) see bending.c
-    reals hinge_turns;               // (hinges) with the damping
-    reals hinge_compliance;          // (hinges) 0 where both ends are pinned
-    reals turns, compliance;         // (faces x SIDES) sliced
-    reals moments, next_moments; // likewise; of all these, the faces' pass spares only `moments`
-    double relaxation;           // of the sweep under way
-    reals creases;               // (hinges) negative where it needs true blocks
-    reals results;               // (faces x RESULT_QUADS x 4)
-    reals corner_forces;         // (faces x 3 x 4) and the air's drag
-    reals guess_stress;          // (faces) sliced, times the area
-    reals bound_work;            // (slices)
-    membrane_sums *partials;     // (chunks of faces + pieces) by the sum of those two numbers
-    struct crease_list *crease_lists; // (chunks of hinges)
+    struct elements hinges;
+    struct elements faces, stiffness, fans; // the faces end with a blank one, for gaps and borders
+    reals fabrics;                          // (regions of all cloths x FABRIC_QUADS x 4)
+    reals slopes;                           // (hinges x 4) see bending.c
+    reals hinge_turns;                      // (hinges) with the damping
+    reals hinge_compliance;                 // (hinges) 0 where both ends are pinned
+    reals turns, compliance;                // (faces x SIDES) sliced
+    reals moments; // likewise; of all these, the faces' pass spares only this
+    struct bending_sweep sweeps[SWEEPS_A_ROUND];
+    reals creases;                  // (hinges) negative where it needs true blocks
+    reals results;                  // (faces x RESULT_QUADS x 4)
+    reals corner_forces;            // (faces x 3 x 4) and the air's drag
+    reals guess_stress;             // (faces) sliced, times the area
+    GLOBAL double *bound_work;      // (chunks + pieces) by the sum of those two numbers
+    GLOBAL membrane_sums *partials; // (chunks of faces + pieces) likewise
+    GLOBAL uint32_t *creased;       // (chunks of hinges) 1 if any needs true blocks
+    bool has_creases;
+    GLOBAL struct crease_list *crease_lists; // (chunks of hinges) on the host
+    GLOBAL fixed_sum *crease_work;           // (pieces) J/kg, on a device
     pool memory;
 } forces;
 
 // Sizes the system and sets its pattern as well. False if there is no memory.
-bool forces_build(forces *f, const model *m, linear_system *system, const worker_config *config);
+bool forces_build(forces *f, const model *m, linear_system *system,
+                  const struct worker_config *config);
 void forces_free(forces *f);
+void forces_mirror(const forces *f, mirror *m);
 
 // All but the true blocks of creases, which creases.h adds.
 void forces_evaluate(forces *f);
 
-// These take the points as they are now, and fill a sum for each piece. The first comes after a
-// solve, and sets next_stress. A point that is not finite gives sums that are not.
-void forces_review(forces *f, membrane_sums *sums);
+// These take the points as they are now, and fill a sum for each piece. A point that is not finite
+// gives sums that are not.
 void forces_measure(forces *f, membrane_sums *sums);
+
+// A review comes after a solve, and sets next_stress. Its sums come after mirror_wait.
+void forces_review(forces *f);
+void forces_sum_review(const forces *f, membrane_sums *sums);
 
 // The first passes of forces_evaluate alone.
 void forces_find_moments(forces *f);
 
 // J, with the velocities zero.
 double forces_bending_energy(forces *f);
-
-// Each takes a `forces` and a chunk of its elements.
-typedef struct force_kernels {
-    team_task *angles, *turns, *sweep, *faces, *rows; // those of forces_evaluate, in order
-    team_task *review, *measure, *bending_energy;
-    team_task *bound_work, *bound_damping;
-} force_kernels;

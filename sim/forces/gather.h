@@ -4,39 +4,50 @@
 #include "sim/forces/elements.h"
 #include "sim/forces/forces.h"
 
-typedef double point_quad __attribute__((vector_size(32), may_alias));
+INLINE GLOBAL real *reals_of(reals a)
+{
+    return (GLOBAL real *)a.data;
+}
+
+INLINE GLOBAL quad *quads_of(reals a)
+{
+    return (GLOBAL quad *)a.data;
+}
+
+// Of the lanes that start at an item, among those of its chunk.
+INLINE size_t place_in_chunk(size_t item)
+{
+    return item % CHUNK / LANES;
+}
 
 // Positions are subtracted in double, and only the difference is rounded.
-INLINE wide3 separation(const forces *f, const uint32_t *from, const uint32_t *to)
+INLINE wide3 separation(const forces *f, GLOBAL const uint32_t *from, GLOBAL const uint32_t *to)
 {
-    const point_quad *points = (const point_quad *)f->points;
-#define AT(k) __builtin_convertvector(points[to[k]] - points[from[k]], quad)
-    return FROM_QUADS(AT).xyz;
-#undef AT
+    return gather_differences(f->points, from, to);
 }
 
-INLINE wide3 velocity(const forces *f, const uint32_t *particle)
+INLINE wide3 velocity(const forces *f, GLOBAL const uint32_t *particle)
 {
-    return gather(f->velocities.data, particle).xyz;
+    return gather(quads_of(f->velocities), particle).xyz;
 }
 
-INLINE const uint32_t *indices_of(const elements *e, size_t item, size_t indices, size_t k)
+INLINE GLOBAL const uint32_t *indices_of(const elements *e, size_t item, size_t indices, size_t k)
 {
     return e->indices + sliced(item, indices) + k * SLICE;
 }
 
-INLINE const real *fields_of(const elements *e, size_t item, size_t fields)
+INLINE GLOBAL const real *fields_of(const elements *e, size_t item, size_t fields)
 {
-    return (const real *)e->fields.data + sliced(item, fields);
+    return reals_of(e->fields) + sliced(item, fields);
 }
 
 // d/du or d/dv of what is given along the edges to corners 1 and 2.
-INLINE wide3 derivative(const real *face, size_t gradient, wide3 to_1, wide3 to_2)
+INLINE wide3 derivative(GLOBAL const real *face, size_t gradient, wide3 to_1, wide3 to_2)
 {
     return mad3(scale3(field(face, gradient), to_1), field(face, gradient + 1), to_2);
 }
 
-INLINE wide corner_gradient(const real *face, size_t gradient, size_t corner)
+INLINE wide corner_gradient(GLOBAL const real *face, size_t gradient, size_t corner)
 {
     if (corner == 0)
         return -field(face, gradient) - field(face, gradient + 1);
@@ -51,7 +62,7 @@ typedef struct face_vectors {
 
 INLINE face_vectors gather_face(const forces *f, size_t item)
 {
-    const uint32_t *corner = indices_of(&f->faces, item, FACE_INDICES, FACE_PARTICLE);
+    GLOBAL const uint32_t *corner = indices_of(&f->faces, item, FACE_INDICES, FACE_PARTICLE);
     face_vectors d;
     d.velocity = velocity(f, corner);
     for (size_t k = 0; k < 2; k++) {
@@ -62,31 +73,22 @@ INLINE face_vectors gather_face(const forces *f, size_t item)
 }
 
 // A quad of each face's fabric. Mostly they have the same one.
-INLINE wide4 fabric_quad(const forces *f, const uint32_t *fabric, bool mixed, size_t which)
+INLINE wide4 fabric_quad(const forces *f, GLOBAL const uint32_t *fabric, bool mixed, size_t which)
 {
-    const quad *quads = (const quad *)f->fabrics.data + which;
-    const quad first = quads[*fabric];
-    return mixed ? gather(quads, fabric)
-                 : (wide4){{splat(first[0]), splat(first[1]), splat(first[2])}, splat(first[3])};
-}
-
-INLINE wide4 load_floats(const float4 *source)
-{
-#define AT(k) __builtin_convertvector(source[k], quad)
-    return FROM_QUADS(AT);
-#undef AT
+    GLOBAL const quad *quads = quads_of(f->fabrics) + which;
+    return mixed ? gather(quads, fabric) : splat_quad(quads + *fabric);
 }
 
 INLINE membrane_material material_of(const forces *f, size_t item, wide area, wide slack)
 {
-    const uint32_t *fabric = indices_of(&f->faces, item, FACE_INDICES, FACE_FABRIC);
-    const bool mixed = any(widen(*(const wide_index *)fabric != *fabric));
+    GLOBAL const uint32_t *fabric = indices_of(&f->faces, item, FACE_INDICES, FACE_FABRIC);
+    const bool mixed = indices_differ(fabric);
     const wide4 u = fabric_quad(f, fabric, mixed, FABRIC_WARP);
     const wide4 v = fabric_quad(f, fabric, mixed, FABRIC_WEFT);
     const wide4 uv = fabric_quad(f, fabric, mixed, FABRIC_SHEAR);
     const wide4 rest = fabric_quad(f, fabric, mixed, FABRIC_SLACK);
     const wide fineness = field(fields_of(&f->faces, item, FACE_FIELDS), FACE_FINENESS);
-    const wide4 friction = f->shear_friction ? load_floats(f->shear_friction + item) : (wide4){0};
+    const wide4 friction = f->shear_friction ? load_float4s(f->shear_friction + item) : (wide4){0};
     return (membrane_material){.warp = {area * u.xyz.x, u.xyz.y, u.xyz.z, area * u.w},
                                .weft = {area * v.xyz.x, v.xyz.y, v.xyz.z, area * v.w},
                                .shear = {area * uv.xyz.x, uv.xyz.y},
@@ -107,21 +109,21 @@ INLINE stress carried_stress(wide4 carried, wide area)
 }
 
 // Of a sliced array with a number for each side of a face.
-INLINE real *at_sides(reals a, size_t item)
+INLINE GLOBAL real *at_sides(reals a, size_t item)
 {
-    return (real *)a.data + sliced(item, SIDES);
+    return reals_of(a) + sliced(item, SIDES);
 }
 
-INLINE wide3 gather_sides(reals a, const uint32_t *places)
+INLINE wide3 gather_sides(reals a, GLOBAL const uint32_t *places)
 {
-    return (wide3){gather_reals(a.data, places), gather_reals(a.data, places + SLICE),
-                   gather_reals(a.data, places + (size_t)2 * SLICE)};
+    return (wide3){gather_reals(reals_of(a), places), gather_reals(reals_of(a), places + SLICE),
+                   gather_reals(reals_of(a), places + (size_t)2 * SLICE)};
 }
 
 // In the other wing of each side's hinge.
-INLINE wide3 moments_across(const forces *f, size_t item)
+INLINE wide3 moments_across(const forces *f, reals moments, size_t item)
 {
-    return gather_sides(f->moments, indices_of(&f->stiffness, item, SIDES, 0));
+    return gather_sides(moments, indices_of(&f->stiffness, item, SIDES, 0));
 }
 
 INLINE wide3 times3(wide3 a, wide3 b)
@@ -134,13 +136,3 @@ INLINE wide3 shares_of(const forces *f, size_t item)
     return load3(fields_of(&f->stiffness, item, STIFFNESS_FIELDS) +
                  (size_t)STIFFNESS_SHARE * SLICE);
 }
-
-// From bending.simd.c.
-team_task VARIANT_OF(find_angles), VARIANT_OF(begin_turns), VARIANT_OF(sweep_turns),
-    VARIANT_OF(sum_bending_energy);
-
-// From review.simd.c.
-team_task VARIANT_OF(review_faces), VARIANT_OF(measure_faces);
-
-// From bound.simd.c.
-team_task VARIANT_OF(sum_bound_work), VARIANT_OF(add_bound_damping);

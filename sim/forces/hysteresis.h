@@ -8,25 +8,26 @@
 #pragma once
 
 #include "sim/forces/forces.h"
+#include "sim/model/state_data.h"
 
 #define FRICTION_SPRING 4
 
 // The share of the elastic law that is kept, and the spring beside it over the stiffness.
-static inline double elastic_share(const tela_fabric *fabric)
+INLINE double elastic_share(GLOBAL const tela_fabric *fabric)
 {
     return 1 - fabric->hysteresis / 2;
 }
 
-static inline double friction_share(const tela_fabric *fabric)
+INLINE double friction_share(GLOBAL const tela_fabric *fabric)
 {
     return FRICTION_SPRING * fabric->hysteresis / 2;
 }
 
 // Gives the forces the state's anchors. False if there is no memory.
-bool hysteresis_attach(forces *f, state *s);
+bool hysteresis_attach(forces *f, const state *s);
+
+// Works out what follows from them, wherever the passes run.
+void hysteresis_start(forces *f);
 
 // After forces_find_moments at the state's positions, with the velocities zero. Moves the anchors.
-void hysteresis_slide(forces *f, state *s);
-
-// J that forces_bending_energy leaves out.
-double hysteresis_bending_energy(const forces *f, const state *s);
+void hysteresis_slide(forces *f);

@@ -27,60 +27,42 @@ typedef struct face_terms {
     wide of[TERM_COUNT][CHUNK / LANES];
 } face_terms;
 
-// The faces are counted within the chunk.
-INLINE membrane_sums sum_faces(const face_terms *terms, int count, span faces)
+// Of some faces of one chunk.
+INLINE membrane_sums sum_faces(LOCAL const face_terms *terms, int count, span faces)
 {
-    const wide lanes = __builtin_convertvector((index_mask)lane_numbers(), wide);
     wide sums[TERM_COUNT] = {0};
-    for (uint32_t at = faces.first / LANES, first = at * LANES; first < faces.end;
-         at++, first += LANES) {
-        const wide face = lanes + (real)first;
-        const wide_mask own = (face >= (real)faces.first) & (face < (real)faces.end);
+    for (size_t item = faces.first - faces.first % LANES; item < faces.end; item += LANES) {
+        const wide_mask own = lanes_within(item, faces);
         for (int k = 0; k < count; k++) {
-            const wide term = pick(own, terms->of[k][at], splat(0));
+            const wide term = pick(own, terms->of[k][place_in_chunk(item)], splat(0));
             if (k == TERM_STRAIN || k == TERM_GROWTH || k == TERM_RESIDUAL)
                 sums[k] = wide_max(sums[k], term);
             else
                 sums[k] += term;
         }
     }
-    membrane_sums all = {.energy = wide_sum(sums[TERM_ENERGY]),
-                         .growth_squares = wide_sum(sums[TERM_SQUARES]),
-                         .excess = wide_sum(sums[TERM_EXCESS])};
-    for (int k = 0; k < LANES; k++) {
-        all.peak_strain = max_d(all.peak_strain, sums[TERM_STRAIN][k]);
-        all.peak_growth = max_d(all.peak_growth, sums[TERM_GROWTH][k]);
-        all.peak_residual = max_d(all.peak_residual, sums[TERM_RESIDUAL][k]);
-    }
-    return all;
+    return (membrane_sums){.energy = wide_sum(sums[TERM_ENERGY]),
+                           .peak_strain = wide_greatest(sums[TERM_STRAIN]),
+                           .peak_growth = wide_greatest(sums[TERM_GROWTH]),
+                           .growth_squares = wide_sum(sums[TERM_SQUARES]),
+                           .peak_residual = wide_greatest(sums[TERM_RESIDUAL]),
+                           .excess = wide_sum(sums[TERM_EXCESS])};
 }
 
 // Of the first `count` terms.
-INLINE void sum_pieces(const forces *f, uint32_t chunk, const face_terms *terms, int count)
+INLINE void sum_pieces(const forces *f, uint32_t chunk, LOCAL const face_terms *terms, int count)
 {
     const model *m = f->model;
     const span all = span_of(chunk, CHUNK, m->face_count);
-    for (uint32_t first = all.first, end; first < all.end; first = end) {
-        const uint32_t k = m->particle_piece[m->faces[(size_t)3 * first]];
-        end = m->pieces[k].faces.end < all.end ? m->pieces[k].faces.end : all.end;
-        f->partials[chunk + k] =
-            sum_faces(terms, count, (span){first - all.first, end - all.first});
-    }
-}
-
-INLINE void store_stress(const forces *f, size_t item, wide4 s)
-{
-    quad quads[LANES];
-    store_quads(quads, 1, s);
-    for (size_t k = 0; k < LANES; k++)
-        f->next_stress[item + k] = __builtin_convertvector(quads[k], float4);
+    const span pieces = {m->particle_piece[m->faces[(size_t)3 * all.first]],
+                         m->particle_piece[m->faces[(size_t)3 * (all.end - 1)]] + 1};
+    FOR_EACH(k, pieces)
+    f->partials[chunk + k] = sum_faces(terms, count, span_within(all, m->pieces[k].faces));
 }
 
 INLINE wide4 guess_of(const forces *f, size_t item, enum face_result which)
 {
-#define AT(k) ((const quad *)f->results.data)[(item + (k)) * RESULT_QUADS + which]
-    return FROM_QUADS(AT);
-#undef AT
+    return load_strided(quads_of(f->results) + item * RESULT_QUADS + which, RESULT_QUADS);
 }
 
 // Two faces can fold only about their common side. Where cloth folds across it, the side is a chord
@@ -91,14 +73,11 @@ INLINE wide4 guess_of(const forces *f, size_t item, enum face_result which)
 // slack.
 INLINE wide shear_of_folds(const forces *f, size_t item)
 {
-    const real *face = fields_of(&f->faces, item, FACE_FIELDS);
+    GLOBAL const real *face = fields_of(&f->faces, item, FACE_FIELDS);
     wide bend[3], shear = {0};
     for (size_t k = 0; k < 3; k++) {
-        const uint32_t *hinge = indices_of(&f->faces, item, FACE_INDICES, FACE_HINGE + k);
-        wide angle = {0};
-        for (int lane = 0; lane < LANES; lane++)
-            angle[lane] = f->next_bend[hinge[lane]];
-        bend[k] = angle * field(face, FACE_HINGE_SIGN + k);
+        GLOBAL const uint32_t *hinge = indices_of(&f->faces, item, FACE_INDICES, FACE_HINGE + k);
+        bend[k] = gather_floats(f->next_bend, hinge) * field(face, FACE_HINGE_SIGN + k);
     }
     for (size_t k = 0; k < 3; k++) {
         const wide du = corner_gradient(face, FACE_DU, k), dv = corner_gradient(face, FACE_DV, k);
@@ -128,11 +107,11 @@ INLINE wide strain_residual(thread_law law, wide applied, wide strain, wide adde
            wide_min(added, splat(0));
 }
 
-INLINE void review_lanes(const forces *f, size_t item, face_terms *terms)
+INLINE void review_lanes(const forces *f, size_t item, LOCAL face_terms *terms)
 {
-    const real *face = fields_of(&f->faces, item, FACE_FIELDS);
+    GLOBAL const real *face = fields_of(&f->faces, item, FACE_FIELDS);
     const wide area = field(face, FACE_AREA), h = splat((real)f->conditions.h);
-    const wide4 carried = load_floats(f->stress + item);
+    const wide4 carried = load_float4s(f->stress + item);
     const membrane_material m = material_of(f, item, area, carried.w);
     const face_vectors d = gather_face(f, item);
     const wide3 u = derivative(face, FACE_DU, d.edge[0], d.edge[1]);
@@ -144,7 +123,7 @@ INLINE void review_lanes(const forces *f, size_t item, face_terms *terms)
     const wide3 du = sub3(u, guess_u.xyz), dv = sub3(v, guess_v.xyz);
     const wide per_h2 = splat((real)(1 / (f->conditions.h * f->conditions.h)));
     const wide shear = per_h2 * guess_of(f, item, RESULT_STRESS).w;
-    const wide3 s = add3(load3((const real *)f->guess_stress.data + sliced(item, VECTOR_FIELDS)),
+    const wide3 s = add3(load3(reals_of(f->guess_stress) + sliced(item, VECTOR_FIELDS)),
                          (wide3){per_h2 * guess_u.w * dot3(guess_u.xyz, du),
                                  per_h2 * guess_v.w * dot3(guess_v.xyz, dv),
                                  shear * (dot3(guess_u.xyz, dv) + dot3(guess_v.xyz, du))});
@@ -161,10 +140,10 @@ INLINE void review_lanes(const forces *f, size_t item, face_terms *terms)
     const wide growth_v = wide_max(splat(0), strain_v - wide_max(before_v, splat(0)));
     const wide energy = stored_energy(m, strain_u, strain_v, dot3(u, v));
     const wide shear_before = dot3(start_u, start_v);
-    store_stress(f, item,
-                 (wide4){scale3(1 / wide_max(area, TINY), s),
-                         next_slack(m.slack, shear_of_folds(f, item), shear_before, dot3(u, v))});
-    const size_t at = item % CHUNK / LANES;
+    store_float4s(f->next_stress + item,
+                  (wide4){scale3(1 / wide_max(area, TINY), s),
+                          next_slack(m.slack, shear_of_folds(f, item), shear_before, dot3(u, v))});
+    const size_t at = place_in_chunk(item);
     terms->of[TERM_ENERGY][at] = energy;
     terms->of[TERM_STRAIN][at] = wide_max(strain_u, strain_v);
     terms->of[TERM_GROWTH][at] = wide_max(growth_u, growth_v);
@@ -177,30 +156,32 @@ INLINE void review_lanes(const forces *f, size_t item, face_terms *terms)
                                  dot3(step_u, pull_u) - dot3(step_v, pull_v);
 }
 
-void VARIANT_OF(review_faces)(void *context, uint32_t chunk)
+PASS(VARIANT_OF(review_faces))
 {
-    const forces f = *(const forces *)context;
-    face_terms terms;
-    FOR_ROWS (item, chunk)
-        review_lanes(&f, item, &terms);
-    sum_pieces(&f, chunk, &terms, TERM_COUNT);
+    SHARED face_terms terms;
+    const forces *f = OWN_CONTEXT(forces);
+    FOR_ROWS (item, GROUP)
+        review_lanes(f, item, &terms);
+    SYNC();
+    sum_pieces(f, GROUP, &terms, TERM_COUNT);
 }
 
-void VARIANT_OF(measure_faces)(void *context, uint32_t chunk)
+PASS(VARIANT_OF(measure_faces))
 {
-    const forces f = *(const forces *)context;
-    face_terms terms;
-    FOR_ROWS (item, chunk) {
-        const real *face = fields_of(&f.faces, item, FACE_FIELDS);
-        const face_vectors d = gather_face(&f, item);
+    SHARED face_terms terms;
+    const forces *f = OWN_CONTEXT(forces);
+    FOR_ROWS (item, GROUP) {
+        GLOBAL const real *face = fields_of(&f->faces, item, FACE_FIELDS);
+        const face_vectors d = gather_face(f, item);
         const wide3 u = derivative(face, FACE_DU, d.edge[0], d.edge[1]);
         const wide3 v = derivative(face, FACE_DV, d.edge[0], d.edge[1]);
         const wide strain_u = length3(u) - 1, strain_v = length3(v) - 1;
         const membrane_material m =
-            material_of(&f, item, field(face, FACE_AREA), load_floats(f.stress + item).w);
-        terms.of[TERM_ENERGY][item % CHUNK / LANES] =
+            material_of(f, item, field(face, FACE_AREA), load_float4s(f->stress + item).w);
+        terms.of[TERM_ENERGY][place_in_chunk(item)] =
             stored_energy(m, strain_u, strain_v, dot3(u, v));
-        terms.of[TERM_STRAIN][item % CHUNK / LANES] = wide_max(strain_u, strain_v);
+        terms.of[TERM_STRAIN][place_in_chunk(item)] = wide_max(strain_u, strain_v);
     }
-    sum_pieces(&f, chunk, &terms, TERM_STRAIN + 1);
+    SYNC();
+    sum_pieces(f, GROUP, &terms, TERM_STRAIN + 1);
 }

@@ -1,26 +1,25 @@
 // Axis-aligned bounding boxes (AABBs), at rest in doubles and swept through a step in floats.
 #pragma once
 
+#include "accel/host/float4.h"
 #include "sim/math/vec3.h"
-
-#include <stdint.h>
 
 typedef struct aabb {
     vec3 low, high;
 } aabb;
 
-static inline aabb aabb_union(aabb a, aabb b)
+INLINE aabb aabb_union(aabb a, aabb b)
 {
     return (aabb){vec3_min(a.low, b.low), vec3_max(a.high, b.high)};
 }
 
 // The greatest distance from a point of one to a point of the other.
-static inline double aabb_farthest(const aabb *a, const aabb *b)
+INLINE double aabb_farthest(const aabb *a, const aabb *b)
 {
     return vec3_length(vec3_max(vec3_sub(a->high, b->low), vec3_sub(b->high, a->low)));
 }
 
-static inline aabb aabb_of_points(const vec3 *points, const uint32_t *which, uint32_t count)
+INLINE aabb aabb_of_points(GLOBAL const vec3 *points, GLOBAL const uint32_t *which, uint32_t count)
 {
     aabb b = {points[which[0]], points[which[0]]};
     for (uint32_t k = 1; k < count; k++)
@@ -28,39 +27,14 @@ static inline aabb aabb_of_points(const vec3 *points, const uint32_t *which, uin
     return b;
 }
 
-typedef float float4 __attribute__((vector_size(16), may_alias));
-typedef int32_t int4 __attribute__((vector_size(16)));
-
-static inline float4 min4(float4 a, float4 b)
+INLINE float4 to_float4(vec3 a)
 {
-#ifdef __SSE__
-    return __builtin_ia32_minps(a, b);
+#ifdef ON_DEVICE
+    return (float4){(float)a.x, (float)a.y, (float)a.z, 0};
 #else
-    const int4 less = a < b;
-    return (float4)((less & (int4)a) | (~less & (int4)b));
-#endif
-}
-
-static inline float4 max4(float4 a, float4 b)
-{
-#ifdef __SSE__
-    return __builtin_ia32_maxps(a, b);
-#else
-    const int4 more = a > b;
-    return (float4)((more & (int4)a) | (~more & (int4)b));
-#endif
-}
-
-static inline bool any4(int4 mask)
-{
-    typedef uint64_t halves __attribute__((vector_size(16)));
-    return (((halves)mask)[0] | ((halves)mask)[1]) != 0;
-}
-
-static inline float4 to_float4(vec3 a)
-{
     typedef double double4 __attribute__((vector_size(32)));
     return __builtin_convertvector((double4){a.x, a.y, a.z, 0}, float4);
+#endif
 }
 
 // Around points that move in straight lines, the box at any time lies between those at the start
@@ -69,7 +43,7 @@ typedef struct swept_aabb {
     float4 low[2], high[2];
 } swept_aabb;
 
-static inline float4 widen_corner(vec3 corner, double margin, float direction)
+INLINE float4 widen_corner(vec3 corner, double margin, float direction)
 {
     const float4 rounded = to_float4(corner);
     return rounded +
@@ -77,21 +51,21 @@ static inline float4 widen_corner(vec3 corner, double margin, float direction)
 }
 
 // Wider by `margin`, and by what rounding could take away.
-static inline swept_aabb swept_aabb_of(aabb from, aabb to, double margin)
+INLINE swept_aabb swept_aabb_of(aabb from, aabb to, double margin)
 {
     return (swept_aabb){{widen_corner(from.low, margin, -1), widen_corner(to.low, margin, -1)},
                         {widen_corner(from.high, margin, 1), widen_corner(to.high, margin, 1)}};
 }
 
 // False if they are apart along one axis at both ends of the step, and so throughout.
-static inline bool swept_aabbs_overlap(const swept_aabb *a, const swept_aabb *b)
+INLINE bool swept_aabbs_overlap(const swept_aabb *a, const swept_aabb *b)
 {
     return !any4(((a->high[0] < b->low[0]) & (a->high[1] < b->low[1])) |
                  ((b->high[0] < a->low[0]) & (b->high[1] < a->low[1])));
 }
 
 // The boxes for a part of the way, between two shares of it.
-static inline swept_aabb swept_aabb_during(const swept_aabb *b, double from, double to)
+INLINE swept_aabb swept_aabb_during(const swept_aabb *b, double from, double to)
 {
     const float4 low = b->low[1] - b->low[0];
     const float4 high = b->high[1] - b->high[0];

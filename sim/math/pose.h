@@ -8,17 +8,17 @@ typedef struct pose {
     vec3 translation;
 } pose;
 
-static inline vec3 pose_apply(const pose *p, vec3 point)
+INLINE vec3 pose_apply(GLOBAL const pose *p, vec3 x)
 {
-    return vec3_add(mat3_apply(&p->rotation, point), p->translation);
+    return vec3_add(mat3_apply(p->rotation, x), p->translation);
 }
 
-static inline vec3 pose_undo(const pose *p, vec3 point)
+INLINE vec3 pose_undo(GLOBAL const pose *p, vec3 x)
 {
-    return mat3_apply_transposed(&p->rotation, vec3_sub(point, p->translation));
+    return mat3_apply_transposed(p->rotation, vec3_sub(x, p->translation));
 }
 
-static inline bool pose_equal(const pose *a, const pose *b)
+INLINE bool pose_equal(GLOBAL const pose *a, GLOBAL const pose *b)
 {
     return vec3_equal(a->translation, b->translation) &&
            vec3_equal(a->rotation.row[0], b->rotation.row[0]) &&
@@ -26,8 +26,8 @@ static inline bool pose_equal(const pose *a, const pose *b)
 }
 
 // `first`, and then `second`.
-static inline pose pose_then(const pose *first, const pose *second)
+INLINE pose pose_then(GLOBAL const pose *first, GLOBAL const pose *second)
 {
-    return (pose){mat3_multiply(&second->rotation, &first->rotation),
+    return (pose){mat3_multiply(second->rotation, first->rotation),
                   pose_apply(second, first->translation)};
 }

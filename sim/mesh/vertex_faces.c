@@ -16,3 +16,9 @@ bool vertex_faces_build(vertex_faces *fans, const uint32_t *faces, uint32_t face
         fans->faces[--fans->first[faces[corner]]] = corner / 3;
     return true;
 }
+
+void vertex_faces_mirror(const vertex_faces *fans, uint32_t vertex_count, mirror *m)
+{
+    MIRROR(m, fans->first, (size_t)vertex_count + 1, MIRROR_SENT);
+    MIRROR(m, fans->faces, (size_t)fans->first[vertex_count], MIRROR_SENT);
+}

@@ -72,10 +72,13 @@ static bool order_pieces(model *m, double stiffness, const cloth_range *range, c
         pieces[labels[k]].particles.end++;
     for (uint32_t k = 0, first = range->first_particle; k < count; k++) {
         const uint32_t size = pieces[k].particles.end;
-        pieces[k] = (piece){.particles = {first, first},
-                            .first_row = m->slice_count * SLICE,
-                            .slice_size = slice_size(size, stiffness)};
-        m->slice_count += groups_of(pieces[k].slice_size, size);
+        pieces[k] = (piece){.particles = {first, first}, .slice_size = slice_size(size, stiffness)};
+        const uint32_t slices = groups_of(pieces[k].slice_size, size);
+        pieces[k].slices = (span){m->slice_count, m->slice_count + slices};
+        pieces[k].segments =
+            (span){m->segment_count, m->segment_count + groups_of(SEGMENT_SLICES, slices)};
+        m->slice_count = pieces[k].slices.end;
+        m->segment_count = pieces[k].segments.end;
         first += size;
     }
     for (uint32_t k = 0; labels && k < range->particle_count; k++)
@@ -118,14 +121,17 @@ static bool place_particles(model *m, double h, uint32_t index, const topology *
 static bool place_rows(model *m)
 {
     m->slice_start = POOL_NEW(&m->memory, uint32_t, (size_t)m->slice_count + 1);
-    if (!m->slice_start)
+    m->segment_piece = POOL_NEW(&m->memory, uint32_t, m->segment_count);
+    if (m->memory.failed)
         return false;
     for (uint32_t k = 0; k < m->piece_count; k++) {
         const piece *p = &m->pieces[k];
+        FOR_SPAN (index, p->segments)
+            m->segment_piece[index] = k;
         for (uint32_t i = p->particles.end; i-- > p->particles.first;) {
             m->particle_piece[i] = k;
             const uint32_t place = i - p->particles.first;
-            m->rows[i] = p->first_row + place / p->slice_size * SLICE + place % p->slice_size;
+            m->rows[i] = (p->slices.first + place / p->slice_size) * SLICE + place % p->slice_size;
             m->slice_start[m->rows[i] / SLICE] = i;
         }
     }
@@ -162,6 +168,7 @@ static bool place_faces(model *m, const bisector *w, pool *scratch)
 {
     m->face_count = (uint32_t)w->origins.count;
     m->faces = POOL_NEW(&m->memory, uint32_t, (size_t)3 * m->face_count);
+    m->face_fabrics = POOL_NEW(&m->memory, uint32_t, m->face_count);
     m->origins = POOL_NEW(&m->memory, face_origin, m->face_count);
     m->charts = POOL_NEW(&m->chart_memory, face_chart, m->face_count);
     uint32_t *next = POOL_NEW(scratch, uint32_t, (size_t)m->particle_count + 1);
@@ -226,10 +233,13 @@ static void lump_masses(model *m, cloth_range *range)
             given = cloth_chart(c, origin.face);
         m->charts[face] = place_chart(c, origin, given);
         const double area = m->charts[face].area / (f->scale * f->scale); // before it shrinks
+        m->face_fabrics[face] = range->first_fabric + c->face_region[origin.face];
         for (size_t k = 0; k < 3; k++) {
             const uint32_t i = m->faces[3 * face + k];
+            if (m->mass[i] == 0 ||
+                particle_material(m, i)->thickness < f->fabric.material.thickness)
+                m->particle_fabric[i] = m->face_fabrics[face];
             m->mass[i] += f->fabric.material.density * area / 3;
-            m->materials[i] = thicker(m->materials[i], &f->fabric.material);
         }
         m->has_hysteresis |= f->fabric.hysteresis > 0;
         range->material = thicker(range->material, &f->fabric.material);
@@ -263,14 +273,20 @@ static bool allocate_particles(model *m, const scene *s, const topology *topolog
             return false;
         range->particle_of = POOL_NEW(&m->memory, uint32_t, range->nodes.count);
         m->particle_count += topologies[k].count;
+        range->first_fabric = m->fabric_count;
+        m->fabric_count += (uint32_t)c->regions.count;
     }
+    m->fabrics = POOL_NEW(&m->memory, tela_fabric, m->fabric_count);
+    for (uint32_t k = 0; !m->memory.failed && k < m->cloth_count; k++)
+        for (size_t n = 0; n < s->cloths.items[k].regions.count; n++)
+            m->fabrics[m->cloths[k].first_fabric + n] = s->cloths.items[k].regions.items[n].fabric;
     m->pieces = POOL_NEW(&m->memory, piece, m->particle_count);
     m->particle_piece = POOL_NEW(&m->memory, uint32_t, m->particle_count);
     m->rows = POOL_NEW(&m->memory, uint32_t, m->particle_count);
     m->midpoints = POOL_NEW(&m->memory, midpoint, m->particle_count);
     m->rest = POOL_NEW(&m->memory, vec3, m->particle_count);
     m->mass = POOL_NEW(&m->memory, double, m->particle_count);
-    m->materials = POOL_NEW(&m->memory, const tela_material *, m->particle_count);
+    m->particle_fabric = POOL_NEW(&m->memory, uint32_t, m->particle_count);
     m->particle_cloth = POOL_NEW(&m->memory, uint32_t, m->particle_count);
     m->particle_node = POOL_NEW(&m->memory, uint32_t, m->particle_count);
     return !m->memory.failed;
@@ -304,4 +320,20 @@ void model_free(model *m)
     m->cloths = NULL;
     model_drop_charts(m);
     pool_free(&m->memory);
+}
+
+void model_mirror(const model *m, mirror *to)
+{
+    const size_t particles = m->particle_count, faces = m->face_count;
+    mirror_add(to, m, sizeof *m, MIRROR_SENT);
+    MIRROR(to, m->fabrics, m->fabric_count, MIRROR_SENT);
+    MIRROR(to, m->pieces, m->piece_count, MIRROR_SENT);
+    MIRROR(to, m->slice_start, (size_t)m->slice_count + 1, MIRROR_SENT);
+    MIRROR(to, m->segment_piece, m->segment_count, MIRROR_SENT);
+    MIRROR(to, m->mass, particles, MIRROR_SENT);
+    MIRROR(to, m->particle_fabric, particles, MIRROR_SENT);
+    MIRROR(to, m->particle_piece, particles, MIRROR_SENT);
+    MIRROR(to, m->rows, particles, MIRROR_SENT);
+    MIRROR(to, m->faces, 3 * faces, MIRROR_SENT);
+    MIRROR(to, m->face_fabrics, faces, MIRROR_SENT);
 }

@@ -1,11 +1,10 @@
-// Every cloth as one mesh in the solver's order, with lumped masses. It changes only with the
-// topology.
+// Building the model, and finding in it what the scene and the topologies name.
 #pragma once
 
 #include "accel/host/team.h"
-#include "accel/layout.h"
-#include "sim/mesh/edges.h"
+#include "accel/offload/mirror.h"
 #include "sim/mesh/ranking.h"
+#include "sim/model/model_data.h"
 #include "sim/model/state.h"
 
 // A cloth's run of particles and of faces.
@@ -13,62 +12,16 @@ typedef struct cloth_range {
     const cloth *cloth;
     uint32_t first_particle, particle_count;
     uint32_t first_face, face_count;
+    uint32_t first_fabric;
     ranking nodes;
     uint32_t *particle_of;         // by rank, and so by node for a given one
     const tela_material *material; // its thickest
 } cloth_range;
 
-// A connected part of a cloth: a run of particles, of faces and of the linear system's rows.
-typedef struct piece {
-    span particles, faces;
-    uint32_t first_row;  // it starts a slice
-    uint32_t slice_size; // particles in each of its slices; the other rows are padding
-    double mass, area;   // kg, m^2
-    double radius;       // m, of gyration about its centre
-    double damping;      // s, its greatest
-    double stiffness;    // 1 / s^2: its greatest stretch stiffness, over a mean particle's mass
-} piece;
-
-typedef struct particle_pair {
-    uint32_t a, b;
-} particle_pair;
-
-// A particle that detail has made.
-typedef struct midpoint {
-    uint32_t particle;
-    particle_pair ends;
-} midpoint;
-
-typedef struct model {
-    uint32_t cloth_count;
-    cloth_range *cloths;
-
-    uint32_t piece_count, slice_count;
-    piece *pieces;
-    uint32_t *slice_start; // (slice_count + 1) each slice's first particle
-
-    uint32_t particle_count;
-    vec3 *rest;                      // m, in the cloth's layout
-    double *mass;                    // kg
-    const tela_material **materials; // the thickest of its faces'
-    uint32_t *particle_cloth, *particle_node, *particle_piece;
-    uint32_t *rows; // in the linear system
-    uint32_t midpoint_count;
-    midpoint *midpoints; // each after its ends
-
-    uint32_t face_count;
-    uint32_t *faces;      // (face_count x 3), in order of their least particle
-    face_origin *origins; // in the cloth's tree
-    face_chart *charts;   // or NULL; see model_chart
-    edge_table edges;
-    bool has_hysteresis;
-
-    pool memory, chart_memory;
-} model;
-
 // False if there is no memory.
 bool model_build(model *m, const scene *s, const topology *topologies);
 void model_free(model *m);
+void model_mirror(const model *m, mirror *to);
 
 // The charts are a twentieth of all memory, so they may be dropped and worked out when asked for.
 void model_drop_charts(model *m);
@@ -79,28 +32,6 @@ static inline face_chart model_chart(const model *m, uint32_t face)
     return m->charts ? m->charts[face] : model_find_chart(m, face);
 }
 
-static inline const tela_material *particle_material(const model *m, uint32_t particle)
-{
-    return m->materials[particle];
-}
-
-// A chunk's slices, but for the system's last padding.
-static inline span chunk_slices(const model *m, uint32_t chunk)
-{
-    return span_of(chunk, CHUNK_SLICES, m->slice_count);
-}
-
-static inline span slice_particles(const model *m, uint32_t slice)
-{
-    return (span){m->slice_start[slice], m->slice_start[slice + 1]};
-}
-
-static inline span chunk_particles(const model *m, uint32_t chunk)
-{
-    const span slices = chunk_slices(m, chunk);
-    return (span){m->slice_start[slices.first], m->slice_start[slices.end]};
-}
-
 static inline const cloth_range *face_range(const model *m, uint32_t face)
 {
     return &m->cloths[m->particle_cloth[m->faces[(size_t)3 * face]]];
@@ -109,11 +40,6 @@ static inline const cloth_range *face_range(const model *m, uint32_t face)
 static inline const cloth *face_cloth(const model *m, uint32_t face)
 {
     return face_range(m, face)->cloth;
-}
-
-static inline const tela_fabric *face_fabric(const model *m, uint32_t face)
-{
-    return &region_of(face_cloth(m, face), m->origins[face].face)->fabric;
 }
 
 // Between two faces that share an edge.

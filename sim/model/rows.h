@@ -4,30 +4,30 @@
 #include "sim/math/sym3.h"
 #include "solver/system.h"
 
-static inline vec3 fields_get(reals a, size_t at)
+INLINE vec3 fields_get(reals a, size_t at)
 {
     return (vec3){real_get(a, at), real_get(a, at + SLICE), real_get(a, at + (size_t)2 * SLICE)};
 }
 
-static inline vec3 row_get(reals a, uint32_t row)
+INLINE vec3 row_get(reals a, uint32_t row)
 {
     return fields_get(a, sliced(row, VECTOR_FIELDS));
 }
 
-static inline void fields_set(reals a, size_t at, vec3 value)
+INLINE void fields_set(reals a, size_t at, vec3 value)
 {
     real_set(a, at, value.x);
     real_set(a, at + SLICE, value.y);
     real_set(a, at + (size_t)2 * SLICE, value.z);
 }
 
-static inline void row_set(reals a, uint32_t row, vec3 value)
+INLINE void row_set(reals a, uint32_t row, vec3 value)
 {
     fields_set(a, sliced(row, VECTOR_FIELDS), value);
 }
 
 // Frees the row, or leaves it free at right angles to a unit normal, or holds it.
-static inline void row_set_filter(linear_system *s, uint32_t row, vec3 normal, bool held)
+INLINE void row_set_filter(linear_system *s, uint32_t row, vec3 normal, bool held)
 {
     const size_t at = sliced(row, FILTER_FIELDS);
     fields_set(s->filter, at, normal);

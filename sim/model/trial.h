@@ -1,16 +1,22 @@
 // The step that is being tried, as forces, constraints and contact see it.
 #pragma once
 
-#include "sim/model/model.h"
+#include "sim/collision/collider_geometry.h"
+#include "sim/model/model_data.h"
 #include "sim/model/rows.h"
+#include "sim/model/state_data.h"
+#include "sim/scene/motion.h"
 
-typedef struct trial {
-    const scene *scene;
-    const model *model;
-    state *state;
-    collider_geometry *colliders;
-    linear_system *system;
-    team *threads;
+typedef GLOBAL struct trial {
+    GLOBAL const struct scene *scene; // only on the host, as are the threads
+    GLOBAL struct team *threads;
+    GLOBAL const struct model *model;
+    GLOBAL struct state *state;
+    GLOBAL struct linear_system *system;
+    GLOBAL struct collider_geometry *colliders;
+    uint32_t collider_count;
+    bool may_touch;       // there are colliders, or cloth touches cloth
+    vec3 gravity, origin; // the scene's
 
     instant from, to;
     double h;         // s
@@ -21,38 +27,20 @@ typedef struct trial {
     bool last_resort; // contact may not ask for a shorter one
 
     // Of the state's attributes:
-    const vec3 *x, *v;     // at the start
-    vec3 *next_x, *next_v; // the best guess so far: next_x = x + h next_v
-    bool *pinned;
+    GLOBAL const vec3 *x, *v;     // at the start
+    GLOBAL vec3 *next_x, *next_v; // the best guess so far: next_x = x + h next_v
+    GLOBAL bool *pinned;
 } trial;
-
-static inline void trial_place_collider(const trial *t, size_t index, instant from, instant to)
-{
-    collider_geometry *o = &t->colliders[index];
-    o->from = collider_pose(t->state, t->scene, index, from);
-    o->to = collider_pose(t->state, t->scene, index, to);
-    o->progress[AT_START] = from.progress;
-    o->progress[AT_END] = to.progress;
-    collider_refit(o, &t->state->colliders.items[index].mesh, t->threads);
-}
-
-// Both instants lie within the coming frame.
-static inline void trial_place_colliders(const trial *t, instant from, instant to)
-{
-    for (size_t k = 0; k < t->scene->colliders.count; k++)
-        trial_place_collider(t, k, from, to);
-}
 
 // ---- A particle's row of the system ------------------------------------------------------------
 
-static inline vec3 trial_get(const trial *t, reals a, uint32_t particle)
+INLINE vec3 trial_get(const trial *t, reals a, uint32_t particle)
 {
     return row_get(a, t->model->rows[particle]);
 }
 
 // Holds it, or leaves it free at right angles to a unit normal. `change` is prescribed.
-static inline void trial_constrain(const trial *t, uint32_t particle, vec3 normal, bool held,
-                                   vec3 change)
+INLINE void trial_constrain(const trial *t, uint32_t particle, vec3 normal, bool held, vec3 change)
 {
     row_set_filter(t->system, t->model->rows[particle], normal, held);
     row_set(t->system->prescribed, t->model->rows[particle], change);
@@ -60,21 +48,20 @@ static inline void trial_constrain(const trial *t, uint32_t particle, vec3 norma
 }
 
 // b += h f
-static inline void trial_add_force(const trial *t, uint32_t particle, vec3 force)
+INLINE void trial_add_force(const trial *t, uint32_t particle, vec3 force)
 {
     const uint32_t row = t->model->rows[particle];
     row_set(t->system->rhs, row, vec3_mad(row_get(t->system->rhs, row), t->h, force));
 }
 
 // A_ii += h^2 scale K, for something outside the cloth that has the stiffness scale K.
-static inline void trial_add_stiffness(const trial *t, uint32_t particle, double scale,
-                                       const sym3 *stiffness)
+INLINE void trial_add_stiffness(const trial *t, uint32_t particle, double scale, sym3 stiffness)
 {
     const reals mass = t->system->mass;
     if (t->state->holds[particle] == HOLD_NONE)
         t->state->holds[particle] = HOLD_SPRING;
     for (size_t k = 0; k < SYMMETRIC_FIELDS; k++) {
         const size_t at = sliced(t->model->rows[particle], SYMMETRIC_FIELDS) + k * SLICE;
-        real_set(mass, at, real_get(mass, at) + t->h * t->h * scale * stiffness->m[k]);
+        real_set(mass, at, real_get(mass, at) + t->h * t->h * scale * stiffness.m[k]);
     }
 }

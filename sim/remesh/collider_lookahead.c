@@ -65,7 +65,7 @@ static void look_ahead(void *context, uint32_t chunk)
                                         : approach_shape(c, from, vec3_sub(to, from));
             if (near.distance - c->offset < j->lookahead[i].distance) {
                 j->lookahead[i] = (sdf_sample){near.distance - c->offset,
-                                               mat3_apply(&o->from.rotation, near.normal)};
+                                               mat3_apply(o->from.rotation, near.normal)};
             }
         }
     }

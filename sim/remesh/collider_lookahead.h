@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/collision/sdf.h"
-#include "sim/model/trial.h"
+#include "sim/model/placing.h"
 
 // For the particles of cloths with detail: the direction away from a collider now, and the least
 // distance from it over the next `ahead` seconds, which is infinite if none is near.

@@ -3,6 +3,7 @@
 #include "sim/remesh/merges.h"
 #include "sim/remesh/sizing.h"
 #include "sim/remesh/splits.h"
+#include "sim/world/residence.h"
 
 // s. A split leaves a crease as sharp as it was, and that must have eased before it is judged
 // again.
@@ -24,6 +25,7 @@ static uint32_t sum_of_versions(const state *s)
 tela_status dlod_follow(world *w, const float *size_ratio)
 {
     state *s = &w->state;
+    TRY(residence_fetch(w));
     const uint32_t before = sum_of_versions(s);
     for (size_t k = 0; k < s->topologies.count; k++)
         if (!refine_cloth(&s->topologies.items[k], &w->model, &w->model.cloths[k], size_ratio))
@@ -59,6 +61,7 @@ tela_status dlod_review(world *w)
     const double frames = max_d(round(REVIEW_TIME * fps), 1);
     if (!any_has_detail(w->scene) || fmod(state_frame(&w->state), frames) != 0)
         return TELA_OK;
+    TRY(residence_fetch(w));
     pool scratch = {0};
     float *size_ratio = POOL_NEW(&scratch, float, w->model.face_count);
     tela_status status = TELA_OK;

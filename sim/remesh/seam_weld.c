@@ -1,6 +1,6 @@
 #include "sim/remesh/seam_weld.h"
 
-#include "sim/constraints/stitches.h"
+#include "sim/world/residence.h"
 
 #include <string.h>
 
@@ -126,6 +126,7 @@ tela_status seams_weld(world *w)
 {
     if (!has_open_joints(&w->model))
         return TELA_OK;
+    TRY(residence_fetch(w));
     pool scratch = {0};
     const uint32_t count = w->model.particle_count;
     const welder j = {w,

@@ -7,8 +7,8 @@ static mat3 rotation_of(vec3 degrees)
     const mat3 x = {{{1, 0, 0}, {0, cos(a.x), -sin(a.x)}, {0, sin(a.x), cos(a.x)}}};
     const mat3 y = {{{cos(a.y), 0, sin(a.y)}, {0, 1, 0}, {-sin(a.y), 0, cos(a.y)}}};
     const mat3 z = {{{cos(a.z), -sin(a.z), 0}, {sin(a.z), cos(a.z), 0}, {0, 0, 1}}};
-    const mat3 yx = mat3_multiply(&y, &x);
-    return mat3_multiply(&z, &yx);
+    const mat3 yx = mat3_multiply(y, x);
+    return mat3_multiply(z, yx);
 }
 
 pose pose_of_placement(const tela_placement *placement)
@@ -32,5 +32,5 @@ pose motion_pose(const motion *m, const vec3 offset[2], instant when)
         degrees = vec3_lerp(vec3_load(from->rotate), vec3_load(to->rotate), t);
     }
     const mat3 rotation = rotation_of(degrees);
-    return (pose){rotation, vec3_add(shift, vec3_sub(m->pivot, mat3_apply(&rotation, m->pivot)))};
+    return (pose){rotation, vec3_add(shift, vec3_sub(m->pivot, mat3_apply(rotation, m->pivot)))};
 }

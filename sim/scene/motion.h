@@ -14,7 +14,7 @@ typedef struct instant {
 } instant;
 
 typedef struct motion {
-    const tela_key *keys;
+    GLOBAL const tela_key *keys;
     uint32_t key_count;
     vec3 pivot;
 } motion;

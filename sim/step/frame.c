@@ -1,17 +1,25 @@
 #include "sim/step/frame.h"
 
-#include "sim/constraints/stitches.h"
 #include "sim/remesh/dlod.h"
 #include "sim/remesh/seam_weld.h"
 #include "sim/step/energy.h"
 #include "sim/step/step_control.h"
+#include "sim/world/residence.h"
 
 // A cloth's own velocity is given to it at time 0.
-static void launch_if_due(world *w)
+static tela_status launch_if_due(world *w)
 {
     const model *m = &w->model;
-    for (uint32_t i = 0; state_frame(&w->state) == 0 && i < m->particle_count; i++)
+    bool any = false;
+    for (uint32_t k = 0; k < m->cloth_count; k++)
+        any |= !vec3_equal(m->cloths[k].cloth->velocity, (vec3){0, 0, 0});
+    if (!any || state_frame(&w->state) != 0)
+        return TELA_OK;
+    TRY(residence_fetch(w));
+    residence_leave(w);
+    for (uint32_t i = 0; i < m->particle_count; i++)
         w->state.v[i] = vec3_add(w->state.v[i], m->cloths[m->particle_cloth[i]].cloth->velocity);
+    return TELA_OK;
 }
 
 tela_status frame_start(world *w)
@@ -24,8 +32,7 @@ tela_status frame_start(world *w)
         return world_out_of_memory(w);
     world_start_stress(w);
     TRY(seams_weld(w));
-    launch_if_due(w);
-    return TELA_OK;
+    return launch_if_due(w);
 }
 
 static void end_frame(world *w)
@@ -45,29 +52,35 @@ static void end_frame(world *w)
                               .revisions = {c->mesh.revisions[AT_END], c->mesh.revisions[AT_END]}};
     }
     w->trial.from = w->trial.to = state_instant(s, w->scene, 0);
-    launch_if_due(w);
 }
 
 tela_status frame_advance(world *w)
 {
     w->stats = (tela_frame_stats){0};
     TIMED(w, dlod, TRY(dlod_review(w)));
+    TRY(residence_enter(w));
     TRY(step_through_frame(w));
     end_frame(w);
+    TRY(launch_if_due(w));
     TIMED(w, contact, TRY(seams_weld(w)));
     return w->contact.out_of_memory ? world_out_of_memory(w) : TELA_OK;
 }
 
-void frame_describe(world *w)
+tela_status frame_describe(world *w)
 {
+    TRY(residence_enter(w));
+    MIRROR_FETCH(w->system.mirror, w->state.x, w->model.particle_count);
+    energy_describe(w);
+    MIRROR_FETCH(w->system.mirror, w->sums.velocities, w->model.particle_count);
+    TRY(residence_check(w));
     w->stats.size = sizeof w->stats;
     w->stats.frame = w->state.frame;
     w->stats.time = w->state.frame / w->scene->settings.fps;
     w->stats.lead_in = w->state.lead_in;
     w->stats.sewing = state_is_sewing(&w->state, w->scene);
-    w->stats.open_stitches = stitches_count_open(&w->trial);
+    w->stats.open_stitches = stitches_count_open(&w->stitches);
     w->stats.particles = w->model.particle_count;
     w->stats.triangles = w->model.face_count;
     contact_describe(&w->contact, &w->trial, &w->stats);
-    energy_describe(w);
+    return TELA_OK;
 }

@@ -9,5 +9,6 @@ tela_status frame_start(world *w);
 // To be called inside team_run.
 tela_status frame_advance(world *w);
 
-// Fills in the statistics that describe the state, as opposed to the work.
-void frame_describe(world *w);
+// Fills in the statistics that describe the state, as opposed to the work. From a device it
+// fetches the positions and the velocities.
+tela_status frame_describe(world *w);

@@ -16,8 +16,8 @@
 #include "sim/world/world.h"
 
 // The first guess: u = v + h a0 / 2 where a piece moves smoothly, down to u = v where it does not.
-// Pins prescribe their own.
-void integrator_predict(world *w);
+// Pins prescribe their own. False if there is no memory.
+bool integrator_predict(world *w);
 
 // A = M' - h D - h^2 K and b = h f - h M (a + theta (a - a0)) at the guess, with every force,
 // constraint and contact; M' is the derivative of that last term in u. False if there is no memory.

@@ -10,6 +10,7 @@ static bool capture_system(world *w)
     captured_system *c = &w->captured;
     const uint32_t count = w->model.particle_count;
     c->wanted = false;
+    system_fetch(&w->system);
     if (!system_matrix_entries(&w->system, w->model.rows, count, &c->matrix) ||
         !system_filter_entries(&w->system, w->model.rows, count, &c->filter) ||
         !LIST_RESIZE(&c->rhs, count))
@@ -247,7 +248,7 @@ tela_status newton_solve(world *w, newton_result *r)
         least_residual = min_d(least_residual, r->residual_ratio);
         if (r->strain_ratio > (recovers ? REJECT_STIFFENING_RATIO : REJECT_STRAIN_RATIO))
             break;
-        TIMED(w, contact, contact_review(&w->contact, &w->trial));
+        TIMED(w, contact, contact_review(&w->contact));
         TIMED(w, evaluate, r->energy_ratio = newton_energy_ratio(w, false));
         if ((iteration + 1 >= MAX_SOLVES && !recovers) ||
             (!tighten_goals(w) && has_converged(w, r, iteration)))

@@ -1,15 +1,24 @@
 #include "sim/step/rest.h"
 
 #include "sim/step/integrator.h"
+#include "sim/step/passes.h"
 #include "sim/step/tolerances.h"
+#include "solver/pass.h"
 
-static bool is_slow(const world *w, const vec3 *v, double leeway)
+static double rest_speed(const piece_sums *p)
 {
-    for (uint32_t k = 0; k < w->model.piece_count; k++) {
-        const double speed = leeway * (w->sums.pieces[k].touches ? REST_SPEED : FREE_REST_SPEED);
-        FOR_SPAN (i, w->model.pieces[k].particles)
-            if (!(vec3_dot(v[i], v[i]) < speed * speed))
-                return false;
+    return p->touches ? REST_SPEED : FREE_REST_SPEED;
+}
+
+static bool is_slow(world *w, const vec3 *v, double leeway)
+{
+    w->sums.measured_velocities = v;
+    RUN_ON_SEGMENTS(&w->system, find_speeds, w->model.segment_count, &w->sums);
+    FETCH_NOW(&w->system, w->sums.speeds, w->model.segment_count);
+    for (uint32_t k = 0; k < w->model.segment_count; k++) {
+        const double speed = leeway * rest_speed(&w->sums.pieces[w->model.segment_piece[k]]);
+        if (!(w->sums.speeds[k] < speed * speed))
+            return false;
     }
     return true;
 }
@@ -38,6 +47,9 @@ double rest_step(world *w)
         contact_is_crossed(&w->contact))
         return 0;
     integrator_measure_pieces(w);
+    for (const piece_sums *p = w->sums.pieces; p < w->sums.pieces + w->model.piece_count; p++)
+        if (p->kinetic > rest_speed(p) * rest_speed(p))
+            return 0;
     if (!is_slow(w, s->v, 1) || !colliders_are_still(w))
         return 0;
     double h = LONGEST_REST_STEP;
@@ -49,7 +61,7 @@ double rest_step(world *w)
 }
 
 // Twice the speed passes, or a swing just above it would never get the damping of a long step.
-bool rest_goes_on(const world *w)
+bool rest_goes_on(world *w)
 {
     return is_slow(w, w->trial.next_v, 2);
 }

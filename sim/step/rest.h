@@ -8,4 +8,4 @@
 double rest_step(world *w);
 
 // Whether the step that is being tried leaves it so.
-bool rest_goes_on(const world *w);
+bool rest_goes_on(world *w);

@@ -32,7 +32,8 @@ static void plan_step(world *w, double progress, double step_size)
 static tela_status try_step(world *w, step_outcome *outcome, double *strain_ratio)
 {
     const trial *t = &w->trial;
-    integrator_predict(w);
+    if (!integrator_predict(w))
+        return world_out_of_memory(w);
     TIMED(w, contact, contact_predict(&w->contact, t));
     newton_result r = {0};
     TRY(newton_solve(w, &r));

@@ -50,27 +50,28 @@ static void blend_last_loads(void *out, const void *a, const void *b)
 
 // Checkpoints follow this order, so a new row goes at the end.
 static const attribute rows[] = {
-    {IN_STATE(x), PER_VERTEX, TYPE_VEC3, 1, blend_vectors, false},
-    {IN_STATE(v), PER_VERTEX, TYPE_VEC3, 1, blend_vectors, false},
-    {IN_STATE(acceleration), PER_VERTEX, TYPE_VEC3, 1, blend_vectors, false},
-    {IN_STATE(coarsen_votes), PER_VERTEX, TYPE_BYTE, 1, NULL, false},
-    {IN_STATE(filter_contacts), PER_VERTEX, TYPE_FILTER_CONTACT, 1, blend_filter_contacts, false},
-    {IN_STATE(last_loads), PER_VERTEX, TYPE_LAST_LOAD, 1, blend_last_loads, false},
-    {IN_STATE(roughness), PER_VERTEX, TYPE_FLOAT, 2, blend_floats, false},
-    {IN_STATE(last_holds), PER_VERTEX, TYPE_BYTE, 2, NULL, false},
-    {IN_STATE(stress), PER_FACE, TYPE_FLOAT4, 2, blend_quads, false},
-    {IN_STATE(bend), PER_HINGE, TYPE_FLOAT, 2, blend_floats, false},
-    {IN_STATE(shear_friction), PER_FACE, TYPE_FLOAT4, 2, blend_quads, true},
-    {IN_STATE(bend_friction), PER_FACE, TYPE_FLOAT4, 2, blend_quads, true},
-    {IN_STATE(next_stress), PER_FACE, TYPE_FLOAT4, 0, NULL, false},
-    {IN_STATE(next_bend), PER_HINGE, TYPE_FLOAT, 0, NULL, false},
-    {IN_STATE(next_x), PER_VERTEX, TYPE_VEC3, 0, NULL, false},
-    {IN_STATE(next_v), PER_VERTEX, TYPE_VEC3, 0, NULL, false},
-    {IN_STATE(next_filter_contacts), PER_VERTEX, TYPE_FILTER_CONTACT, 0, NULL, false},
-    {IN_STATE(pin_index), PER_VERTEX, TYPE_INDEX, 0, NULL, false},
-    {IN_STATE(theta), PER_VERTEX, TYPE_FLOAT, 0, NULL, false},
-    {IN_STATE(holds), PER_VERTEX, TYPE_BYTE, 0, NULL, false},
-    {IN_STATE(pinned), PER_VERTEX, TYPE_BYTE, 0, NULL, false},
+    {IN_STATE(x), PER_VERTEX, TYPE_VEC3, 1, blend_vectors, USED_BY_PASSES},
+    {IN_STATE(v), PER_VERTEX, TYPE_VEC3, 1, blend_vectors, USED_BY_PASSES},
+    {IN_STATE(acceleration), PER_VERTEX, TYPE_VEC3, 1, blend_vectors, USED_BY_PASSES},
+    {IN_STATE(coarsen_votes), PER_VERTEX, TYPE_BYTE, 1, NULL, USED_BY_HOST},
+    {IN_STATE(filter_contacts), PER_VERTEX, TYPE_FILTER_CONTACT, 1, blend_filter_contacts,
+     USED_BY_PASSES},
+    {IN_STATE(last_loads), PER_VERTEX, TYPE_LAST_LOAD, 1, blend_last_loads, USED_BY_PASSES},
+    {IN_STATE(roughness), PER_VERTEX, TYPE_FLOAT, 2, blend_floats, USED_BY_PASSES},
+    {IN_STATE(last_holds), PER_VERTEX, TYPE_BYTE, 2, NULL, USED_BY_PASSES},
+    {IN_STATE(stress), PER_FACE, TYPE_FLOAT4, 2, blend_quads, USED_BY_PASSES},
+    {IN_STATE(bend), PER_HINGE, TYPE_FLOAT, 2, blend_floats, USED_BY_PASSES},
+    {IN_STATE(shear_friction), PER_FACE, TYPE_FLOAT4, 2, blend_quads, USED_WITH_HYSTERESIS},
+    {IN_STATE(bend_friction), PER_FACE, TYPE_FLOAT4, 2, blend_quads, USED_WITH_HYSTERESIS},
+    {IN_STATE(next_stress), PER_FACE, TYPE_FLOAT4, 0, NULL, USED_BY_PASSES},
+    {IN_STATE(next_bend), PER_HINGE, TYPE_FLOAT, 0, NULL, USED_BY_PASSES},
+    {IN_STATE(next_x), PER_VERTEX, TYPE_VEC3, 0, NULL, USED_BY_PASSES},
+    {IN_STATE(next_v), PER_VERTEX, TYPE_VEC3, 0, NULL, USED_BY_PASSES},
+    {IN_STATE(next_filter_contacts), PER_VERTEX, TYPE_FILTER_CONTACT, 0, NULL, USED_BY_PASSES},
+    {IN_STATE(pin_index), PER_VERTEX, TYPE_INDEX, 0, NULL, USED_BY_HOST},
+    {IN_STATE(theta), PER_VERTEX, TYPE_FLOAT, 0, NULL, USED_BY_PASSES},
+    {IN_STATE(holds), PER_VERTEX, TYPE_BYTE, 0, NULL, USED_BY_PASSES},
+    {IN_STATE(pinned), PER_VERTEX, TYPE_BYTE, 0, NULL, SET_BY_HOST},
 };
 
 const attribute_table state_attributes = {rows, sizeof rows / sizeof *rows};
@@ -102,16 +103,40 @@ void *attribute_at(const attribute *a, const void *owner, size_t index)
     return array + index * sizes[a->type];
 }
 
+static size_t padded_size(const attribute *a, const model *m)
+{
+    return CHUNK + (a->domain == PER_HINGE ? (size_t)3 * m->face_count : domain_size(m, a->domain));
+}
+
 bool attributes_allocate(attribute_table table, void *owner, const model *m, pool *memory)
 {
     for (const attribute *a = table.rows; a < table.rows + table.count; a++) {
-        const size_t count =
-            a->domain == PER_HINGE ? (size_t)3 * m->face_count : domain_size(m, a->domain);
         void *array =
-            attribute_exists(a, m) ? pool_alloc(memory, count + CHUNK, sizes[a->type]) : NULL;
+            attribute_exists(a, m) ? pool_alloc(memory, padded_size(a, m), sizes[a->type]) : NULL;
         memcpy((char *)owner + a->offset, &array, sizeof array);
     }
     return !memory->failed;
+}
+
+void attributes_mirror(attribute_table table, const void *owner, const model *m, mirror *to)
+{
+    for (const attribute *a = table.rows; a < table.rows + table.count; a++) {
+        if (!attribute_exists(a, m) || a->use == USED_BY_HOST)
+            continue;
+        mirror_link(to, (const char *)owner + a->offset);
+        mirror_add(to, attribute_at(a, owner, 0), padded_size(a, m) * sizes[a->type],
+                   a->use == SET_BY_HOST ? MIRROR_TRACKED
+                   : a->since > 0        ? MIRROR_SENT
+                                         : MIRROR_BLANK);
+    }
+}
+
+void attributes_fetch(attribute_table table, const void *owner, const model *m, mirror *from)
+{
+    for (const attribute *a = table.rows; a < table.rows + table.count; a++)
+        if (a->since > 0 && attribute_exists(a, m) && a->use != USED_BY_HOST)
+            mirror_fetch(from, attribute_at(a, owner, 0), domain_size(m, a->domain),
+                         sizes[a->type]);
 }
 
 // ---- Names that outlast a model ----------------------------------------------------------------

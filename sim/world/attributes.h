@@ -27,18 +27,25 @@ typedef enum attribute_type {
 typedef void blend_rule(void *out, const void *a, const void *b);
 blend_rule blend_reals, blend_vectors;
 
+typedef enum attribute_use {
+    USED_BY_PASSES,
+    USED_WITH_HYSTERESIS, // by passes; it exists only then
+    USED_BY_HOST,
+    SET_BY_HOST, // and read by passes
+} attribute_use;
+
 typedef struct attribute {
     size_t offset; // of the array's pointer in its owner
     attribute_domain domain;
     attribute_type type;
     uint32_t since;    // the first version of checkpoints that holds it; 0 if it lasts only a step
     blend_rule *blend; // NULL leaves zero
-    bool needs_hysteresis;
+    attribute_use use;
 } attribute;
 
 static inline bool attribute_exists(const attribute *a, const model *m)
 {
-    return !a->needs_hysteresis || m->has_hysteresis;
+    return a->use != USED_WITH_HYSTERESIS || m->has_hysteresis;
 }
 
 typedef struct attribute_table {
@@ -55,6 +62,10 @@ void *attribute_at(const attribute *a, const void *owner, size_t index);
 // Zeroed, for the model, with room for the padding and extra hinges of forces/. These are false if
 // there is no memory.
 bool attributes_allocate(attribute_table table, void *owner, const model *m, pool *memory);
+
+// The second fetches those that passes write and that outlast a step.
+void attributes_mirror(attribute_table table, const void *owner, const model *m, mirror *to);
+void attributes_fetch(attribute_table table, const void *owner, const model *m, mirror *from);
 
 // From one topology to the next, in which at most one generation has been merged. `numbers` says
 // what has become of each particle of the first.

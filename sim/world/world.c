@@ -3,6 +3,7 @@
 #include "sim/forces/hysteresis.h"
 #include "sim/forces/membrane.h"
 #include "sim/world/attributes.h"
+#include "sim/world/residence.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -25,6 +26,8 @@ tela_status world_check_workers(world *w, const char *failure)
 
 static void free_for_topology(world *w)
 {
+    residence_leave(w);
+    pool_free(&w->stitches.memory);
     contact_free(&w->contact);
     w->contact = (contact){0};
     dynamic_blocks_free(&w->blocks);
@@ -34,15 +37,6 @@ static void free_for_topology(world *w)
     pool_free(&w->sums.memory);
 }
 
-static bool allocate_sums(step_sums *s, const model *m)
-{
-    s->slices = POOL_NEW(&s->memory, slice_sums, m->slice_count);
-    s->pieces = POOL_NEW(&s->memory, piece_sums, m->piece_count);
-    s->reviewed = POOL_NEW(&s->memory, membrane_sums, m->piece_count);
-    s->measured = POOL_NEW(&s->memory, membrane_sums, m->piece_count);
-    return !s->memory.failed;
-}
-
 tela_status world_install(world *w, model *m, contact_cache *cache)
 {
     state *s = &w->state;
@@ -50,25 +44,33 @@ tela_status world_install(world *w, model *m, contact_cache *cache)
     w->model = *m;
     *m = (model){0};
     const instant now = state_instant(s, w->scene, 0);
-    w->trial = (trial){.scene = w->scene,
-                       .model = &w->model,
-                       .state = s,
-                       .colliders = w->colliders,
-                       .system = &w->system,
-                       .threads = w->config.threads,
-                       .from = now,
-                       .to = now,
-                       .x = s->x,
-                       .v = s->v,
-                       .next_x = s->next_x,
-                       .next_v = s->next_v,
-                       .pinned = s->pinned};
-    if (!allocate_sums(&w->sums, &w->model) ||
+    w->trial =
+        (trial){.scene = w->scene,
+                .model = &w->model,
+                .state = s,
+                .colliders = w->colliders,
+                .collider_count = (uint32_t)w->scene->colliders.count,
+                .may_touch = w->scene->colliders.count > 0 || w->scene->settings.self_contact,
+                .gravity = vec3_load(w->scene->settings.gravity),
+                .origin = w->scene->origin,
+                .system = &w->system,
+                .threads = w->config.threads,
+                .from = now,
+                .to = now,
+                .x = s->x,
+                .v = s->v,
+                .next_x = s->next_x,
+                .next_v = s->next_v,
+                .pinned = s->pinned};
+    w->pins.trial = &w->trial;
+    if (!sums_build(&w->sums, &w->trial, &w->forces) || !stitches_build(&w->stitches, &w->trial) ||
         !forces_build(&w->forces, &w->model, &w->system, &w->config) ||
         (w->model.has_hysteresis && !hysteresis_attach(&w->forces, s)) ||
-        !dynamic_blocks_build(&w->blocks, &w->model, w->system.chunks))
+        !dynamic_blocks_build(&w->blocks, &w->forces))
         return world_out_of_memory(w);
-    bool reads_charts = w->model.has_hysteresis;
+    if (w->model.has_hysteresis)
+        hysteresis_start(&w->forces);
+    bool reads_charts = false;
     for (uint32_t k = 0; k < w->model.cloth_count; k++)
         reads_charts |= cloth_has_detail(w->model.cloths[k].cloth);
     if (!reads_charts)
@@ -121,6 +123,7 @@ static uint32_t *renumber(const model *before, const model *after, pool *memory)
 
 tela_status world_rebuild(world *w)
 {
+    residence_leave(w);
     state before = w->state; // for its attributes
     w->state.attribute_memory = (pool){0};
     pool *scratch = &before.attribute_memory;
@@ -147,7 +150,7 @@ void world_free(world *w)
     LIST_FREE(&w->captured.matrix);
     LIST_FREE(&w->captured.filter);
     LIST_FREE(&w->captured.rhs);
-    LIST_FREE(&w->stitches);
+    pins_free(&w->pins);
     free_for_topology(w);
     system_close(&w->system);
     team_destroy(w->config.threads);

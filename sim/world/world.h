@@ -1,6 +1,8 @@
 // A running simulation: the scene, its state, and all that is built from those for one topology.
 #pragma once
 
+#include "sim/constraints/pins.h"
+#include "sim/constraints/stitches.h"
 #include "sim/contact/contact.h"
 #include "sim/world/sums.h"
 #include "solver/entries.h"
@@ -19,6 +21,8 @@ typedef struct world {
 
     worker_config config; // with the threads
     linear_system system;
+    mirror *device;  // NULL unless one takes the whole step; see residence.h
+    bool is_fetched; // the host has all of the state that is on it
 
     // Built anew for each topology:
     model model;
@@ -27,8 +31,9 @@ typedef struct world {
     contact contact;
     trial trial;
     step_sums sums;
+    stitch_work stitches;
 
-    term_list stitches; // of the trial
+    pin_work pins;
     captured_system captured;
     tela_frame_stats stats;
     char message[256];

@@ -19,7 +19,7 @@ INLINE vec6 upper_product(const level *l, uint32_t first, uint32_t end, const ve
     if (first == end)
         return (vec6){0};
     block6 terms = {0};
-    for (const mirror *m = l->mirrors.items + first; m < l->mirrors.items + end; m++)
+    for (const upper_block *m = l->mirrors.items + first; m < l->mirrors.items + end; m++)
         add_transposed_terms(&terms, (const block6 *)l->blocks + m->block, x[m->column]);
     return sum_columns(&terms);
 }
@@ -118,8 +118,8 @@ INLINE vec6 outside_product(const level *l, const vec6 *above, const node *n)
     if (n->upper.outside == n->upper.end)
         return sum;
     block6 terms = {0};
-    for (const mirror *m = l->mirrors.items + n->upper.outside; m < l->mirrors.items + n->upper.end;
-         m++)
+    for (const upper_block *m = l->mirrors.items + n->upper.outside;
+         m < l->mirrors.items + n->upper.end; m++)
         add_transposed_terms(&terms, blocks + m->block, corrected(l, above, m->column));
     return sum + sum_columns(&terms);
 }

@@ -14,15 +14,10 @@
 // for another's residual, and the host takes no part in an iteration.
 #include "solver/precond/precond.h"
 
-// From the piece's first, so that floats will do.
 static bool set_up(linear_system *s)
 {
-    for (const system_piece *p = s->pieces; p < s->pieces + s->piece_count; p++)
-        FOR_SPAN (slice, p->slices)
-            for (size_t axis = 0; axis < 3; axis++)
-                real_set(s->tree_centres, (size_t)4 * slice + axis,
-                         s->centres[slice][axis] - s->centres[p->slices.first][axis]);
-    master_send(s->workers, BUFFER_CENTRES);
+    if (!s->mirror)
+        master_send(s->workers, BUFFER_CENTRES);
     return true;
 }
 

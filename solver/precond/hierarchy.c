@@ -124,7 +124,7 @@ static bool list_mirrors(level *l)
     for (uint32_t row = 0; row < l->nodes.count; row++) {
         FOR_SPAN (at, nodes[row].lower) {
             half_row *upper = &nodes[l->columns.items[at]].upper;
-            l->mirrors.items[upper->end++] = (mirror){row, at};
+            l->mirrors.items[upper->end++] = (upper_block){row, at};
             upper->outside += at < nodes[row].lower.outside;
         }
     }

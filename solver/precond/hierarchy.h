@@ -23,9 +23,9 @@ typedef struct slice_graph {
 
 // A level's matrix is symmetric, so only its lower triangle is stored, by rows. The upper one is a
 // list of references to that.
-typedef struct mirror {
+typedef struct upper_block {
     uint32_t column, block;
-} mirror;
+} upper_block;
 
 // Part of a row: first what couples the node to its own group, and then the rest.
 typedef struct half_row {
@@ -48,7 +48,7 @@ static inline uint32_t diagonal_of(const node *n)
 typedef struct level {
     LIST(node) nodes;
     LIST(uint32_t) columns; // (blocks)
-    LIST(mirror) mirrors;
+    LIST(upper_block) mirrors;
     // These are of the types in block6.h.
     void *blocks;  // below the last level, the set-up leaves each diagonal one inverted
     void *offsets; // from the parent's centre

@@ -26,7 +26,15 @@ if(TELA_HAVE_CUDA)
     add_library(test_driver_kernels_${real_bytes} OBJECT accel/cuda/kernels.c)
     set_target_properties(test_driver_kernels_${real_bytes} PROPERTIES POSITION_INDEPENDENT_CODE ON)
     target_compile_definitions(test_driver_kernels_${real_bytes} PRIVATE REAL_BYTES=${real_bytes})
-    target_link_libraries(test_driver PRIVATE test_driver_kernels_${real_bytes})
+    add_library(test_driver_passes_${real_bytes} OBJECT ${pass_unit})
+    set_target_properties(test_driver_passes_${real_bytes} PROPERTIES
+      POSITION_INDEPENDENT_CODE ON EXPORT_COMPILE_COMMANDS OFF)
+    target_compile_definitions(test_driver_passes_${real_bytes} PRIVATE REAL_BYTES=${real_bytes})
+    # Files that never meet on the host share a scope here.
+    target_compile_options(test_driver_passes_${real_bytes} PRIVATE -O2 -Wno-shadow -fno-math-errno
+      -include tests/accel/cuda/passes.h)
+    target_link_libraries(test_driver PRIVATE
+      test_driver_kernels_${real_bytes} test_driver_passes_${real_bytes})
   endforeach()
   list(APPEND device_stand_ins test_driver)
   list(APPEND device_environment LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/test_driver

@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #define SMALL "hang -q --format none --overwrite --set cloths.0.grid.particles=5 -o out "
-#define THREADS "&& sed -n 's/.*\"threads\": //p' $(find out -name run.json) | sort -u"
-#define RUN "tela run " SMALL "--frames 0 " THREADS
-#define SWEEP "tela sweep " SMALL "--frames 0 --vary air.drag=1,2,3 " THREADS
+#define THREAD_COUNTS "&& sed -n 's/.*\"threads\": //p' $(find out -name run.json) | sort -u"
+#define RUN "tela run " SMALL "--frames 0 " THREAD_COUNTS
+#define SWEEP "tela sweep " SMALL "--frames 0 --vary air.drag=1,2,3 " THREAD_COUNTS
 
 // The first two processors that this process may use, and a command that keeps another to them.
 #define TWO_PROCESSORS                                                                             \

@@ -32,7 +32,7 @@ static uint32_t count_those_inside(const collider_geometry *o, double apart)
     for (uint32_t k = 0; k < o->shape->vertex_count / 2; k++) {
         const double distance = vec3_distance(o->shape->vertices[k], xyz(apart, 0, 0));
         const surface_point s = {.vertices = {k, k, k}, .weight = {1}};
-        const bool inside = surface_point_is_inside(o, &s, o->widest_gap);
+        const bool inside = surface_point_is_inside(o, s, o->widest_gap);
         if (fabs(distance - 1) > 0.03)
             assert_int_equal(inside, distance < 1);
         count += inside;
@@ -49,11 +49,12 @@ static void assert_as_if_new(const collider_geometry *o, const deformation *mesh
     collider_refit(&fresh, mesh, NULL);
     for (uint32_t k = 0; k < o->shape->vertex_count; k++) {
         const surface_point s = {.vertices = {k, k, k}, .weight = {1}};
-        assert_int_equal(surface_point_is_inside(o, &s, o->widest_gap),
-                         surface_point_is_inside(&fresh, &s, o->widest_gap));
+        assert_int_equal(surface_point_is_inside(o, s, o->widest_gap),
+                         surface_point_is_inside(&fresh, s, o->widest_gap));
     }
     for (int end = 0; end <= mesh->deforms; end++) {
-        assert_memory_equal(o->insides[end], fresh.insides[end], o->shape->vertex_count);
+        assert_memory_equal(o->insides[end], fresh.insides[end],
+                            o->shape->vertex_count * sizeof(uint32_t));
         assert_memory_equal(o->normals[end], fresh.normals[end],
                             o->shape->vertex_count * sizeof(float4));
     }

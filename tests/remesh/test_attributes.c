@@ -17,11 +17,11 @@ typedef struct marks {
 } marks;
 
 static const attribute rows[] = {
-    {offsetof(marks, place), PER_VERTEX, TYPE_VEC3, 1, blend_vectors, false},
-    {offsetof(marks, density), PER_FACE, TYPE_REAL, 1, blend_reals, false},
-    {offsetof(marks, along), PER_HINGE, TYPE_VEC3, 1, blend_vectors, false},
-    {offsetof(marks, scratch), PER_FACE, TYPE_REAL, 0, NULL, false},
-    {offsetof(marks, later), PER_HINGE, TYPE_REAL, 2, NULL, false},
+    {offsetof(marks, place), PER_VERTEX, TYPE_VEC3, 1, blend_vectors, USED_BY_HOST},
+    {offsetof(marks, density), PER_FACE, TYPE_REAL, 1, blend_reals, USED_BY_HOST},
+    {offsetof(marks, along), PER_HINGE, TYPE_VEC3, 1, blend_vectors, USED_BY_HOST},
+    {offsetof(marks, scratch), PER_FACE, TYPE_REAL, 0, NULL, USED_BY_HOST},
+    {offsetof(marks, later), PER_HINGE, TYPE_REAL, 2, NULL, USED_BY_HOST},
 };
 static const attribute_table table = {rows, sizeof rows / sizeof *rows};
 

@@ -34,6 +34,7 @@ static cycle open_cycle(tela_fabric fabric, deformation_rule *rule)
                   .shear_friction = POOL_NEW(&c.r->memory, float4, faces),
                   .bend_friction = POOL_NEW(&c.r->memory, float4, faces)};
     assert_true(!c.r->memory.failed && hysteresis_attach(&c.r->forces, &c.s));
+    hysteresis_start(&c.r->forces);
     return c;
 }
 
@@ -50,7 +51,7 @@ static double deform_to(cycle *c, double amount)
             r->x[i] = c->rule(r->model.rest[i], c->amount);
         rig_evaluate(r);
         forces_find_moments(&r->forces);
-        hysteresis_slide(&r->forces, &c->s);
+        hysteresis_slide(&r->forces);
         const vec3 *force = rig_evaluate(r);
         for (uint32_t i = 0; i < r->count; i++)
             work -= vec3_dot(force[i], vec3_sub(r->x[i], c->rule(r->model.rest[i], from)));
@@ -99,10 +100,9 @@ TEST(the_energy_that_is_reported_is_what_a_small_step_back_returns)
         bent);
     forces *f = &c.r->forces;
     deform_to(&c, 0.1);
-    const double before = forces_bending_energy(f) + hysteresis_bending_energy(f, &c.s);
+    const double before = forces_bending_energy(f);
     const double work = deform_to(&c, 0.07);
-    assert_relative(forces_bending_energy(f) + hysteresis_bending_energy(f, &c.s) - before, work,
-                    0.01);
+    assert_relative(forces_bending_energy(f) - before, work, 0.01);
     rig_close(c.r);
 }
 

@@ -15,7 +15,7 @@ static double view_from_collider(stage *s, tela_id collider, tela_mesh *mesh, po
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         const vec3 arm = vec3_sub(mesh_vertex(mesh, v), xyz(m[3], m[7], m[11]));
         vec3_store(&positions[3 * v],
-                   vec3_scale(1 / (scale * scale), mat3_apply_transposed(&linear, arm)));
+                   vec3_scale(1 / (scale * scale), mat3_apply_transposed(linear, arm)));
     }
     mesh->positions = positions;
     return scale;

@@ -62,7 +62,7 @@ rig *rig_open(test_mesh mesh, tela_fabric fabric, simd_level simd, bool is_doubl
     const worker_config config = {.threads = r->threads, .simd = simd, .is_double = is_double};
     assert_true(system_open(&r->system, &config) &&
                 forces_build(&r->forces, &r->model, &r->system, &config) &&
-                dynamic_blocks_build(&r->blocks, &r->model, r->system.chunks));
+                dynamic_blocks_build(&r->blocks, &r->forces));
     const size_t hinges = (size_t)groups_of(CHUNK, r->forces.hinges.count) * CHUNK;
     r->forces.bend = POOL_NEW(&r->memory, float, hinges);
     r->forces.next_bend = POOL_NEW(&r->memory, float, hinges);
@@ -91,7 +91,7 @@ void rig_deform(rig *r, double scale, double noise)
     for (uint32_t i = 0; i < r->count; i++) {
         vec3 p = vec3_scale(scale, r->model.rest[i]);
         p.y += 10 * noise * sin(4 * p.x + 3 * p.z);
-        r->x[i] = vec3_add(mat3_apply(&turn, p), rng_vec3(&random, noise));
+        r->x[i] = vec3_add(mat3_apply(turn, p), rng_vec3(&random, noise));
     }
 }
 

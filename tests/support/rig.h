@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sim/forces/dynamic_blocks.h"
-#include "sim/forces/forces.h"
+#include "sim/model/model.h"
 #include "tests/support/check.h"
 #include "tests/support/random.h"
 #include "tests/support/shapes.h"

@@ -4,9 +4,6 @@
 
 // The host runs the scalar kernels as a group of one thread.
 typedef double total;
-#define GLOBAL
-#define THREAD 0
-#define SYNC() (void)0
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define FOR_PLACES(place, count) for (unsigned place = 0; place < (count); place++)
 #include "accel/kernels/common/scalars.h"

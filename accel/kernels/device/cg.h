@@ -148,4 +148,15 @@ KERNEL(unpack_halo)
     }
 }
 
+// ---- Addresses ---------------------------------------------------------------------------------
+
+#define AS_ADDRESS(id, type, name) addresses[BUFFER_##id] = (size_t)(name);
+
+KERNEL(locate)
+{
+    (void)first, (void)end, (void)id;
+    if (THREAD == 0)
+        DEVICE_BUFFERS(AS_ADDRESS)
+}
+
 #endif

@@ -4,8 +4,33 @@
 
 #include "accel/layout.h"
 
-// The halo's rows, and their entries of p.
-enum { BUFFER_HALO_ROWS = BUFFER_COUNT, BUFFER_HALO, DEVICE_BUFFER_COUNT };
+// The halo's rows, and their entries of p; then the memory of accel/offload/mirror.h.
+enum { HEAPS = 12 };
+enum {
+    BUFFER_HALO_ROWS = BUFFER_COUNT,
+    BUFFER_HALO,
+    BUFFER_ADDRESSES, // of all the buffers
+    FIRST_HEAP,
+    DEVICE_BUFFER_COUNT = FIRST_HEAP + HEAPS
+};
+
+#define HEAP_BUFFERS(X)                                                                            \
+    X(HEAP_0, char, heap_0)                                                                        \
+    X(HEAP_1, char, heap_1)                                                                        \
+    X(HEAP_2, char, heap_2)                                                                        \
+    X(HEAP_3, char, heap_3)                                                                        \
+    X(HEAP_4, char, heap_4)                                                                        \
+    X(HEAP_5, char, heap_5)                                                                        \
+    X(HEAP_6, char, heap_6)                                                                        \
+    X(HEAP_7, char, heap_7)                                                                        \
+    X(HEAP_8, char, heap_8)                                                                        \
+    X(HEAP_9, char, heap_9)                                                                        \
+    X(HEAP_10, char, heap_10)                                                                      \
+    X(HEAP_11, char, heap_11)
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define AS_BUFFER_ID(id, type, name) BUFFER_##id,
+enum { BEFORE_HEAPS = FIRST_HEAP - 1, HEAP_BUFFERS(AS_BUFFER_ID) };
 
 // Every entry takes all the buffers, in the order of their numbers, and then three unsigned
 // numbers: the first and the end of what it works on, and its kernel_id.
@@ -39,7 +64,9 @@ enum { BUFFER_HALO_ROWS = BUFFER_COUNT, BUFFER_HALO, DEVICE_BUFFER_COUNT };
     X(SLICE_BLOCKS, real, slice_blocks)                                                            \
     X(PARENTS, real, parents)                                                                      \
     X(HALO_ROWS, const unsigned, halo_rows)                                                        \
-    X(HALO, real4, halo)
+    X(HALO, real4, halo)                                                                           \
+    X(ADDRESSES, unsigned long, addresses)                                                         \
+    HEAP_BUFFERS(X)
 
 enum { ENTRY_NUMBERS = 3 };
 

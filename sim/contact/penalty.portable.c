@@ -2,9 +2,6 @@
 
 #include "sim/contact/barrier.h"
 
-#include <float.h>
-#include <string.h>
-
 // The law is linearized no deeper than this share of the gap. CCD calls that a crossing.
 #define DEEPEST 0.01
 // m/s. Cloth is drawn back through cloth quickly, before the two can fall into common folds.
@@ -16,9 +13,9 @@
 
 // The mean mass of the lighter side's particles. It does not depend on where the pair touches, so
 // the force has an energy.
-static double particle_mass(const trial *t, const contact_point *c)
+HELPER double particle_mass(const trial *t, const contact_point *c)
 {
-    const double *mass = t->model->mass;
+    GLOBAL const double *mass = t->model->mass;
     const uint32_t *i = c->particles;
     const bool edges = c->kind == EDGE_EDGE;
     const double first = i[0] == NO_PARTICLE ? INFINITY : (mass[i[0]] + mass[i[edges]]) / 2;
@@ -31,7 +28,7 @@ static double particle_mass(const trial *t, const contact_point *c)
 // A pair may start a step deeper than its load accounts for: at a tight start, after an impulse, or
 // where Newton's method stopped early. The law would throw it apart with energy that it was never
 // given. So its gap is narrowed to fit, and regained gradually.
-static double fitted_gap(const trial *t, barrier law, double start, double load)
+HELPER double fitted_gap(const trial *t, barrier_law law, double start, double load)
 {
     const double due = barrier_at_force(law, load).distance;
     return start < due ? law.gap * recovered_gap(max_d(start, 0), due, t->h) / due : law.gap;
@@ -40,8 +37,8 @@ static double fitted_gap(const trial *t, barrier law, double start, double load)
 // The law is linearized at a force, and not at the guess's distance, where it may be infinite. That
 // is Newton's method on d(f), which is convex. The force is the last one, or what it would take to
 // stop the pair's own mass besides, but no more than the guess calls for.
-static barrier_tangent linearize(const trial *t, const contact_point *c, barrier law, double load,
-                                 double mass, bool loaded)
+HELPER barrier_tangent linearize(const trial *t, const contact_point *c, barrier_law law,
+                                 double load, double mass, bool loaded)
 {
     const barrier_tangent last = barrier_at_force(law, load);
     if (c->end >= last.distance)
@@ -51,7 +48,7 @@ static barrier_tangent linearize(const trial *t, const contact_point *c, barrier
 }
 
 // A pair that overlaps is beyond the law, and a spring draws it out.
-static barrier_tangent recovery_spring(const trial *t, const contact_point *c, barrier law,
+HELPER barrier_tangent recovery_spring(const trial *t, const contact_point *c, barrier_law law,
                                        penalty_history history)
 {
     const double stiffness = barrier_at_force(law, history.nearby_force).stiffness;
@@ -63,14 +60,14 @@ static barrier_tangent recovery_spring(const trial *t, const contact_point *c, b
 }
 
 // Its damping makes it negative for a pair that parts fast.
-static double repulsion(const trial *t, const contact_point *c, barrier_tangent at, double gap)
+HELPER double repulsion(const trial *t, const contact_point *c, barrier_tangent at, double gap)
 {
     const double closing = min_d(start_distance(c), gap) - c->end;
     return at.force + at.stiffness * (at.distance - c->end + DAMPING / t->h * closing);
 }
 
 // Of the pair's slide, in the last step.
-static bool gathers_speed(const trial *t, const contact_point *c, vec3 pull)
+HELPER bool gathers_speed(const trial *t, const contact_point *c, vec3 pull)
 {
     double along = 0;
     for (int k = 0; k < 4; k++)
@@ -83,7 +80,7 @@ static bool gathers_speed(const trial *t, const contact_point *c, vec3 pull)
 // slow slide would then be thrown into reverse, and chatter; so it is treated as a drag, which
 // cannot. That acts as inertia would, so a slide that has kept its way and is gathering speed gets
 // next to none.
-static void add_friction(const trial *t, const contact_point *c, double mass, double stiffness,
+HELPER void add_friction(const trial *t, const contact_point *c, double mass, double stiffness,
                          penalty *s)
 {
     const vec3 pull = vec3_reject(vec3_mad(s->anchor, -stiffness, c->motion), c->normal);
@@ -111,15 +108,15 @@ static void add_friction(const trial *t, const contact_point *c, double mass, do
 
 // A penalty that bears a load stays, even if the guess has its pair parting, as long as the pair
 // starts the step within its gap and hardly moves, or is a vertex that slides along a face.
-static bool stays_in_touch(const contact_point *c)
+HELPER bool stays_in_touch(const contact_point *c)
 {
     const double start = start_distance(c);
     return start < c->gap && (vec3_dot(c->motion, c->motion) < c->gap * c->gap / 16 ||
                               (c->kind == VERTEX_FACE && fabs(c->end - start) < c->gap / 16));
 }
 
-bool penalty_make(const trial *t, const contact_point *c, double friction, double share,
-                  penalty_history history, penalty *s)
+PORTABLE bool penalty_make(const trial *t, const contact_point *c, double friction, double share,
+                           penalty_history history, penalty *s)
 {
     const double mobility = inverse_mass(t, c), start = start_distance(c);
     const warm_start *previous = history.previous;
@@ -131,7 +128,7 @@ bool penalty_make(const trial *t, const contact_point *c, double friction, doubl
     // Where the push falls almost wholly on pins, the mass that it meets has no bound.
     const double mass = min_d(1 / mobility, 3 * own);
     s->term.on_collider = c->on.collider != NO_COLLIDER;
-    barrier law = {share * own, c->gap};
+    barrier_law law = {share * own, c->gap};
     // A pair that is new takes over from those beside it.
     const double borne =
         previous ? previous->normal_force : min_d(history.nearby_force, barrier_force(law, start));
@@ -147,8 +144,10 @@ bool penalty_make(const trial *t, const contact_point *c, double friction, doubl
     if (force <= 0 && !loaded)
         return false;
 
-    memcpy(s->term.particles, c->particles, sizeof s->term.particles);
-    memcpy(s->term.weight, c->weight, sizeof s->term.weight);
+    for (int k = 0; k < 4; k++) {
+        s->term.particles[k] = c->particles[k];
+        s->term.weight[k] = c->weight[k];
+    }
     s->kind = (uint8_t)c->kind;
     s->normal = c->normal;
     s->friction = (float)friction;
@@ -176,7 +175,7 @@ bool penalty_make(const trial *t, const contact_point *c, double friction, doubl
     return true;
 }
 
-double penalty_review(const trial *t, penalty *s)
+PORTABLE double penalty_review(const trial *t, penalty *s)
 {
     vec3 moved = {0, 0, 0};
     for (int k = 0; k < 4; k++) {

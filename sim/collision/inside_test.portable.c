@@ -5,10 +5,9 @@ typedef struct ray {
     float4 origin, inverse; // the start, and 1 / direction
 } ray;
 
-static bool ray_meets(const void *context, const swept_aabb *whole_frame)
+HELPER bool ray_meets(const ray *r, swept_aabb whole_frame)
 {
-    const ray *r = context;
-    const swept_aabb b = swept_aabb_during(whole_frame, 0, r->progress);
+    const swept_aabb b = swept_aabb_during(&whole_frame, 0, r->progress);
     const float4 low = (b.low[1] - r->origin) * r->inverse;
     const float4 high = (b.high[1] - r->origin) * r->inverse;
     const float4 enters = min4(low, high);
@@ -19,7 +18,7 @@ static bool ray_meets(const void *context, const swept_aabb *whole_frame)
 
 // The points are in a right-handed frame whose z axis is the ray. It is 1 if the ray goes the way
 // that the face looks, -1 if it goes against that, and 0 if it misses.
-static int ray_crossing(const vec3 *points, const uint8_t face[3])
+HELPER int ray_crossing(const vec3 *points, GLOBAL const uint8_t *face)
 {
     const vec3 a = points[face[0]], b = points[face[1]], c = points[face[2]];
     const vec3 areas = {vec3_cross(b, c).z, vec3_cross(c, a).z, vec3_cross(a, b).z};
@@ -29,19 +28,24 @@ static int ray_crossing(const vec3 *points, const uint8_t face[3])
 }
 
 // How many parts of the mesh the start is inside of.
-static int winding_number(const collider_geometry *o, double progress, vec3 start, vec3 direction)
+HELPER int winding_number(const collider_geometry *o, double progress, vec3 start, vec3 direction)
 {
-    const ray r = {progress, to_float4(start), 1 / (to_float4(direction) + 1e-20F)};
+    const ray r = {progress, to_float4(start), 1.0F / (to_float4(direction) + 1e-20F)};
     const vec3 across = vec3_tangent(vec3_unit(direction));
     const mat3 frame = {{across, vec3_cross(direction, across), direction}};
     const patch_bvh *w = &o->surface;
     int count = 0;
-    for (uint32_t k = 0; (k = bvh_next_leaf(w, k, ray_meets, &r)) < w->patch_count; k++) {
-        const patch *p = &w->patches[k];
+    bool meets;
+    for (bvh_node n = bvh_node_from(w, 0); n.first < w->patch_count;
+         n = bvh_node_after(w, n, meets)) {
+        meets = ray_meets(&r, bvh_box(w, n));
+        if (!meets || n.level > 0)
+            continue;
+        GLOBAL const patch *p = &w->patches[n.first];
         vec3 points[PATCH_CORNERS];
-        collider_patch_points(o, k, progress, points);
+        collider_patch_points(o, n.first, progress, points);
         for (uint32_t v = 0; v < p->vertex_count; v++)
-            points[v] = mat3_apply(&frame, vec3_sub(points[v], start));
+            points[v] = mat3_apply(frame, vec3_sub(points[v], start));
         for (uint32_t f = 0; f < p->face_count; f++)
             count += ray_crossing(points, p->faces[f]);
     }
@@ -50,14 +54,14 @@ static int winding_number(const collider_geometry *o, double progress, vec3 star
 
 // One ray could be misled by a hole in the mesh, so two must agree. They are turned a little from
 // the normal, which on a regular mesh would run exactly into edges.
-static bool is_inside_at(const collider_geometry *o, double progress, vec3 point, vec3 normal)
+HELPER bool is_inside_at(const collider_geometry *o, double progress, vec3 point, vec3 normal)
 {
     const vec3 direction = vec3_add(normal, (vec3){0.0137, 0.0291, 0.0203});
     return winding_number(o, progress, point, direction) > 0 &&
            winding_number(o, progress, point, vec3_scale(-1, direction)) > 0;
 }
 
-bool point_is_inside(const collider_geometry *o, vec3 point, vec3 normal)
+PORTABLE bool point_is_inside(const collider_geometry *o, vec3 point, vec3 normal)
 {
     return is_inside_at(o, o->progress[AT_END], point, normal);
 }
@@ -66,17 +70,17 @@ enum { SEEN_OUTSIDE = 1, SEEN_INSIDE = 2 };
 
 // Of the point just outside a vertex, at the frame's two ends. Threads that work it out at the same
 // time get the same answer.
-static int vertex_insides(const collider_geometry *o, uint32_t vertex)
+HELPER uint32_t vertex_insides(const collider_geometry *o, uint32_t vertex)
 {
-    int both = 0;
+    uint32_t both = 0;
     for (int end = 0; end <= o->mesh.deforms; end++) {
-        uint8_t seen = __atomic_load_n(&o->insides[end][vertex], __ATOMIC_RELAXED);
+        uint32_t seen = word_read(&o->insides[end][vertex]);
         if (!seen) {
             const float4 n = o->normals[end][vertex];
             const vec3 out = {n[0], n[1], n[2]};
             const vec3 point = vec3_mad(deformed_vertex(&o->mesh, vertex, end), o->widest_gap, out);
             seen = is_inside_at(o, end, point, out) ? SEEN_INSIDE : SEEN_OUTSIDE;
-            __atomic_store_n(&o->insides[end][vertex], seen, __ATOMIC_RELAXED);
+            word_swap(&o->insides[end][vertex], seen);
         }
         both |= seen;
     }
@@ -84,21 +88,21 @@ static int vertex_insides(const collider_geometry *o, uint32_t vertex)
 }
 
 // Only where its vertices disagree does it need rays of its own.
-bool surface_point_is_inside(const collider_geometry *colliders, const surface_point *s,
-                             double room)
+PORTABLE bool surface_point_is_inside(const collider_geometry *colliders, surface_point s,
+                                      double room)
 {
-    if (s->collider == NO_COLLIDER || !colliders[s->collider].mesh.has_deformed)
+    if (s.collider == NO_COLLIDER || !colliders[s.collider].mesh.has_deformed)
         return false;
-    const collider_geometry *o = &colliders[s->collider];
-    int seen = 0;
+    const collider_geometry *o = &colliders[s.collider];
+    uint32_t seen = 0;
     for (int k = 0; k < 3; k++)
-        seen |= s->weight[k] > 0 ? vertex_insides(o, s->vertices[k]) : 0;
+        seen |= s.weight[k] > 0 ? vertex_insides(o, s.vertices[k]) : 0;
     if (seen != (SEEN_INSIDE | SEEN_OUTSIDE))
         return seen == SEEN_INSIDE;
     const double progress = o->progress[AT_END];
     vec3 out = {0, 0, 0};
     for (int k = 0; k < 3; k++)
-        out = vec3_mad(out, s->weight[k], collider_normal(o, s->vertices[k], progress));
+        out = vec3_mad(out, s.weight[k], collider_normal(o, s.vertices[k], progress));
     out = vec3_unit(out);
     const vec3 place = surface_point_position(&o->mesh, s, progress);
     return is_inside_at(o, progress, vec3_mad(place, room, out), out);

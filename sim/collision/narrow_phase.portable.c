@@ -1,7 +1,5 @@
 #include "sim/collision/narrow_phase.h"
 
-#include <string.h>
-
 // To come within this share of the gap counts as crossing.
 #define CLEARANCE 0.03
 
@@ -9,7 +7,7 @@
 #define SEAM_SHARE 0.1
 
 // The broad phase goes by the thickest part of each cloth.
-static double own_gap(const collision_meshes *m, const swept_pair *c)
+HELPER double own_gap(const collision_meshes *m, const swept_pair *c)
 {
     double own = 0, thickest = 0;
     for (int k = 0; k < 4; k += 3) {
@@ -22,7 +20,7 @@ static double own_gap(const collision_meshes *m, const swept_pair *c)
     return own == thickest ? c->gap : c->gap * (own + offset) / (thickest + offset);
 }
 
-static double narrowed_gap(const collision_meshes *m, const swept_pair *c, const double weight[4])
+HELPER double narrowed_gap(const collision_meshes *m, const swept_pair *c, const double weight[4])
 {
     if (c->collider != NO_COLLIDER ||
         m->particle_cloth[c->particles[0]] != m->particle_cloth[c->particles[3]])
@@ -39,7 +37,7 @@ static double narrowed_gap(const collision_meshes *m, const swept_pair *c, const
 }
 
 // A vertex that lies on a collider's face is taken to be on the side that the face looks to.
-static bool lift_off_face(const swept_pair *c, vec3 from[4])
+HELPER bool lift_off_face(const swept_pair *c, vec3 from[4])
 {
     if (c->kind != VERTEX_FACE || c->particles[1] != NO_PARTICLE)
         return false;
@@ -49,7 +47,7 @@ static bool lift_off_face(const swept_pair *c, vec3 from[4])
     return true;
 }
 
-static ccd_result ccd_of(const swept_pair *c, const closest *at_end, closest *meeting)
+HELPER ccd_result ccd_of(const swept_pair *c, const closest *at_end, closest *meeting)
 {
     const pair_kind kind = (pair_kind)c->kind;
     const double clearance = CLEARANCE * c->gap;
@@ -58,15 +56,14 @@ static ccd_result ccd_of(const swept_pair *c, const closest *at_end, closest *me
         return CCD_MISS;
     const ccd_result p =
         ccd_conservative_advance(kind, c->from, c->to, c->radius, clearance, meeting);
-    vec3 lifted[4];
-    memcpy(lifted, c->from, sizeof lifted);
+    vec3 lifted[4] = {c->from[0], c->from[1], c->from[2], c->from[3]};
     return p == CCD_INITIAL_OVERLAP && lift_off_face(c, lifted)
                ? ccd_conservative_advance(kind, lifted, c->to, c->radius, clearance, meeting)
                : p;
 }
 
-surface_point surface_point_of(uint32_t index, const uint32_t particles[4],
-                               const uint32_t vertices[4], const double weight[4])
+PORTABLE surface_point surface_point_of(uint32_t index, const uint32_t particles[4],
+                                        const uint32_t vertices[4], const double weight[4])
 {
     surface_point s = {.collider = index};
     for (int k = 0, count = 0; index != NO_COLLIDER && k < 4; k++) {
@@ -81,7 +78,8 @@ surface_point surface_point_of(uint32_t index, const uint32_t particles[4],
 // A pair is described where it ends, since at the start the nearest points of things that merely
 // slide past each other look like an obstacle. Only a pair that would cross is described where it
 // meets, as its end is on the wrong side.
-bool narrow_phase(const collision_meshes *m, const swept_pair *c, bool wanted, contact_point *found)
+PORTABLE bool narrow_phase(const collision_meshes *m, const swept_pair *c, bool wanted,
+                           contact_point *found)
 {
     closest nearest = closest_points((pair_kind)c->kind, c->to);
     closest meeting;
@@ -100,16 +98,18 @@ bool narrow_phase(const collision_meshes *m, const swept_pair *c, bool wanted, c
     found->end = vec3_dot(nearest.normal, apart) - c->radius;
     if (!wanted && found->end >= found->gap)
         return false;
-    memcpy(found->particles, c->particles, sizeof found->particles);
-    memcpy(found->weight, nearest.weight, sizeof found->weight);
+    for (int k = 0; k < 4; k++) {
+        found->particles[k] = c->particles[k];
+        found->weight[k] = nearest.weight[k];
+    }
     found->kind = c->kind;
     found->radius = c->radius;
     found->normal = nearest.normal;
     found->motion = vec3_sub(apart, weighted_sum(nearest.weight, c->from));
     found->on = surface_point_of(c->collider, c->particles, c->vertices, nearest.weight);
     if (c->collider != NO_COLLIDER) {
-        found->normal = mat3_apply(&m->colliders[c->collider].to.rotation, found->normal);
-        found->motion = mat3_apply(&m->colliders[c->collider].to.rotation, found->motion);
+        found->normal = mat3_apply(m->colliders[c->collider].to.rotation, found->normal);
+        found->motion = mat3_apply(m->colliders[c->collider].to.rotation, found->motion);
     }
     return true;
 }

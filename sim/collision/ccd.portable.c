@@ -2,7 +2,7 @@
 
 // The share of the way from `x` to `to` for which the separation along `direction` stays above
 // `least`. Every point's height is linear in time, so this is exact.
-static double share_separated(pair_kind kind, const vec3 x[4], const vec3 to[4], vec3 direction,
+HELPER double share_separated(pair_kind kind, const vec3 x[4], const vec3 to[4], vec3 direction,
                               double least)
 {
     double now[4];
@@ -24,8 +24,8 @@ static double share_separated(pair_kind kind, const vec3 x[4], const vec3 to[4],
 // Each move goes as far as the plane between the closest points stays separating. Rounding can only
 // make a plane prove less, never too much, so coplanar and parallel pairs need no cases of their
 // own; and sliding, which leaves the plane in place, is settled in one move.
-ccd_result ccd_conservative_advance(pair_kind kind, const vec3 from[4], const vec3 to[4],
-                                    double radius, double clearance, closest *meeting)
+PORTABLE ccd_result ccd_conservative_advance(pair_kind kind, const vec3 from[4], const vec3 to[4],
+                                             double radius, double clearance, closest *meeting)
 {
     enum { MAX_MOVES = 64 };
     vec3 x[4] = {from[0], from[1], from[2], from[3]};

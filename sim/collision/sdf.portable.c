@@ -1,13 +1,13 @@
 #include "sim/collision/sdf.h"
 
-static sdf_sample rounded(vec3 offset, double radius)
+HELPER sdf_sample rounded(vec3 offset, double radius)
 {
     const double length = vec3_length(offset);
     return (sdf_sample){length - radius,
                         length > 0 ? vec3_scale(1 / length, offset) : (vec3){0, 1, 0}};
 }
 
-static sdf_sample box_sdf(vec3 low, vec3 high, vec3 p)
+HELPER sdf_sample box_sdf(vec3 low, vec3 high, vec3 p)
 {
     const vec3 offset = vec3_sub(p, vec3_min(vec3_max(p, low), high));
     if (vec3_dot(offset, offset) > 0)
@@ -21,7 +21,7 @@ static sdf_sample box_sdf(vec3 low, vec3 high, vec3 p)
     return nearest;
 }
 
-sdf_sample sdf_sample_at(const collider_shape *c, vec3 p)
+PORTABLE sdf_sample sdf_sample_at(const collider_shape *c, vec3 p)
 {
     switch (c->kind) {
     case TELA_PLANE:
@@ -35,7 +35,7 @@ sdf_sample sdf_sample_at(const collider_shape *c, vec3 p)
 
 // Newton's method along the path. A convex shape lies behind each of its tangent planes, so no
 // iterate passes the first meeting.
-sdf_sample sdf_separating_plane(const collider_shape *c, vec3 p, vec3 end)
+PORTABLE sdf_sample sdf_separating_plane(const collider_shape *c, vec3 p, vec3 end)
 {
     enum { MAX_ITERATIONS = 8 };
     for (int k = 1;; k++) {

@@ -14,36 +14,36 @@
 
 // The surface that a pair's face is part of.
 typedef struct surface {
-    const uint32_t *faces;
+    GLOBAL const uint32_t *faces;
     const vertex_faces *fans;
     const collider_geometry *collider; // or NULL for cloth
-    const vec3 *x;
+    GLOBAL const vec3 *x;
 } surface;
 
-static vec3 end_position(const surface *s, uint32_t vertex)
+HELPER vec3 end_position(const surface *s, uint32_t vertex)
 {
     return s->collider ? collider_vertex_at(s->collider, vertex, AT_END) : s->x[vertex];
 }
 
-static bool has_vertex(const uint32_t face[3], uint32_t vertex)
+HELPER bool has_vertex(GLOBAL const uint32_t *face, uint32_t vertex)
 {
     return face[0] == vertex || face[1] == vertex || face[2] == vertex;
 }
 
-static bool is_same_face(const uint32_t a[3], const uint32_t b[3])
+HELPER bool is_same_face(GLOBAL const uint32_t *a, const uint32_t b[3])
 {
     return has_vertex(a, b[0]) && has_vertex(a, b[1]) && has_vertex(a, b[2]);
 }
 
 // The closest point is on the edge from a to b, or at a if they are the same; `towards` is the
 // direction from there to the vertex.
-static bool is_first_at_minimum(const surface *s, const uint32_t own[3], uint32_t a, uint32_t b,
+HELPER bool is_first_at_minimum(const surface *s, const uint32_t own[3], uint32_t a, uint32_t b,
                                 vec3 towards, double level)
 {
     const vec3 start = end_position(s, a);
     bool is_first = true;
     for (uint32_t n = s->fans->first[a]; n < s->fans->first[a + 1]; n++) {
-        const uint32_t *face = s->faces + (size_t)3 * s->fans->faces[n];
+        GLOBAL const uint32_t *face = s->faces + (size_t)3 * s->fans->faces[n];
         if (!has_vertex(face, b))
             continue;
         if (is_first && !is_same_face(face, own))
@@ -61,19 +61,20 @@ static bool is_first_at_minimum(const surface *s, const uint32_t own[3], uint32_
 
 // Over a corner that is in the slightest hollow, a vertex has a minimum on each face round it, and
 // the force would jump with their number. So the first of the closest stands for all.
-static bool is_first_of_closest(const surface *s, const swept_pair *pair, uint32_t corner,
+HELPER bool is_first_of_closest(const surface *s, const swept_pair *pair, uint32_t corner,
                                 vec3 towards, double own)
 {
     bool is_earlier = true;
     double before = INFINITY, least = own;
     for (uint32_t n = s->fans->first[corner]; n < s->fans->first[corner + 1]; n++) {
-        const uint32_t *f = s->faces + (size_t)3 * s->fans->faces[n], *v = pair->vertices;
+        GLOBAL const uint32_t *f = s->faces + (size_t)3 * s->fans->faces[n];
+        const uint32_t *v = pair->vertices;
         if (is_same_face(f, v + 1)) {
             is_earlier = false;
         } else if (!has_vertex(f, v[0])) {
-            const closest c =
-                closest_points(VERTEX_FACE, (vec3[]){pair->to[0], end_position(s, f[0]),
-                                                     end_position(s, f[1]), end_position(s, f[2])});
+            const vec3 x[4] = {pair->to[0], end_position(s, f[0]), end_position(s, f[1]),
+                               end_position(s, f[2])};
+            const closest c = closest_points(VERTEX_FACE, x);
             if (vec3_dot(c.normal, towards) > 1 - SAME_ANGLE * SAME_ANGLE / 2) {
                 least = min_d(least, c.distance);
                 before = is_earlier ? min_d(before, c.distance) : before;
@@ -83,7 +84,7 @@ static bool is_first_of_closest(const surface *s, const swept_pair *pair, uint32
     return own <= least * (1 + TIE) && before > least * (1 + TIE);
 }
 
-static bool is_closest_face(const trial *t, const vertex_faces *fans, const swept_pair *pair,
+HELPER bool is_closest_face(const trial *t, const vertex_faces *fans, const swept_pair *pair,
                             const contact_point *found, bool has_penalty)
 {
     uint32_t ends[3], count = 0;
@@ -98,14 +99,15 @@ static bool is_closest_face(const trial *t, const vertex_faces *fans, const swep
     const surface s = {o ? o->shape->triangles : t->model->faces, o ? &o->fans : fans, o,
                        t->next_x};
     const vec3 offset = vec3_sub(pair->to[0], pair->to[nearest]);
-    const uint32_t *pieces = t->model->particle_piece; // within one, each face has a gap of its own
+    GLOBAL const uint32_t *pieces =
+        t->model->particle_piece; // within one, each face has a gap of its own
     if (pair->collider == NO_COLLIDER && pieces[pair->particles[0]] != pieces[pair->particles[1]] &&
         vec3_dot(offset, offset) < (1 + SAME_ANGLE * SAME_ANGLE) * found->end * found->end)
         return is_first_of_closest(&s, pair, pair->vertices[nearest], found->normal, found->end);
     const bool is_still = has_penalty && vec3_length(found->motion) < STILL_SPEED * t->h;
     return count == 3 || count == 0 ||
            is_first_at_minimum(&s, pair->vertices + 1, ends[0], ends[count - 1],
-                               o ? mat3_apply_transposed(&o->to.rotation, found->normal)
+                               o ? mat3_apply_transposed(o->to.rotation, found->normal)
                                  : found->normal,
                                is_still ? STILL_LEVEL : LEVEL);
 }
@@ -113,7 +115,7 @@ static bool is_closest_face(const trial *t, const vertex_faces *fans, const swep
 // The closest points of parallel edges jump from end to end, so a force there would rock them for
 // ever. It is mollified, as by Li et al. 2020: with q the square of how far the shorter edge
 // departs from parallel, in half gaps, it keeps q (2 - q) of itself. The vertices bear the rest.
-static double mollifier(const swept_pair *pair)
+HELPER double mollifier(const swept_pair *pair)
 {
     const vec3 a = vec3_sub(pair->from[1], pair->from[0]),
                b = vec3_sub(pair->from[3], pair->from[2]);
@@ -125,7 +127,7 @@ static double mollifier(const swept_pair *pair)
 
 // Short edges of cloth that only begin to touch wait for a step, in which the vertices beside them
 // may take the load. Layers that land on each other then need a third of the memory.
-static bool can_wait(const swept_pair *pair, const contact_point *found)
+HELPER bool can_wait(const swept_pair *pair, const contact_point *found)
 {
     return pair->collider == NO_COLLIDER && found->end > found->gap / 2 &&
            start_distance(found) > found->gap &&
@@ -133,8 +135,8 @@ static bool can_wait(const swept_pair *pair, const contact_point *found)
                SHORT_EDGE * found->gap;
 }
 
-double pair_share(const trial *t, const vertex_faces *fans, const swept_pair *pair,
-                  const contact_point *found, bool has_penalty)
+PORTABLE double pair_share(const trial *t, const vertex_faces *fans, const swept_pair *pair,
+                           const contact_point *found, bool has_penalty)
 {
     if (pair->kind == VERTEX_FACE)
         return found->ccd != CCD_MISS || is_closest_face(t, fans, pair, found, has_penalty);

@@ -3,7 +3,7 @@
 #include "sim/collision/sdf.h"
 
 // To each vertex, a plane is a face that is wide enough for its whole path.
-static void make_face_on_plane(const collider_shape *plane, swept_pair *s)
+HELPER void make_face_on_plane(const collider_shape *plane, swept_pair *s)
 {
     const vec3 n = plane->ends[1];
     const vec3 u = vec3_tangent(n);
@@ -15,8 +15,8 @@ static void make_face_on_plane(const collider_shape *plane, swept_pair *s)
         s->from[k] = s->to[k] = vec3_mad(foot, size, corners[k - 1]);
 }
 
-void pair_sweep(const collision_meshes *m, const vec3 *from, const vec3 *to,
-                const primitive_pair *p, swept_pair *s)
+PORTABLE void pair_sweep(const collision_meshes *m, GLOBAL const vec3 *from, GLOBAL const vec3 *to,
+                         const primitive_pair *p, swept_pair *s)
 {
     const collider_geometry *o = p->collider == NO_COLLIDER ? NULL : &m->colliders[p->collider];
     s->kind = p->kind;

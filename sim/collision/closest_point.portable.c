@@ -8,23 +8,22 @@ typedef struct point_query {
     closest_point *best;
 } point_query;
 
-static bool may_be_nearer(const void *context, const swept_aabb *whole_frame)
+HELPER bool may_be_nearer(const point_query *q, swept_aabb whole_frame)
 {
-    const point_query *q = context;
-    const swept_aabb b = swept_aabb_during(whole_frame, q->on->progress[AT_START], 1);
+    const swept_aabb b = swept_aabb_during(&whole_frame, q->on->progress[AT_START], 1);
     const vec3 low = {b.low[0][0], b.low[0][1], b.low[0][2]};
     const vec3 high = {b.high[0][0], b.high[0][1], b.high[0][2]};
     return vec3_distance(q->point, vec3_min(vec3_max(q->point, low), high)) < q->best->distance;
 }
 
-static void try_patch(const point_query *q, uint32_t index)
+HELPER void try_patch(const point_query *q, uint32_t index)
 {
     const patch_bvh *w = &q->on->surface;
-    const patch *p = &w->patches[index];
+    GLOBAL const patch *p = &w->patches[index];
     vec3 points[PATCH_CORNERS];
     collider_patch_points(q->on, index, q->on->progress[AT_START], points);
     for (uint32_t f = 0; f < p->face_count; f++) {
-        const uint8_t *face = p->faces[f];
+        GLOBAL const uint8_t *face = p->faces[f];
         const vec3 pair[4] = {q->point, points[face[0]], points[face[1]], points[face[2]]};
         const closest found = closest_points(VERTEX_FACE, pair);
         if (found.distance < q->best->distance) {
@@ -38,7 +37,8 @@ static void try_patch(const point_query *q, uint32_t index)
     }
 }
 
-bool closest_point_find(const collider_geometry *o, vec3 point, double reach, closest_point *found)
+PORTABLE bool closest_point_find(const collider_geometry *o, vec3 point, double reach,
+                                 closest_point *found)
 {
     const patch_bvh *w = &o->surface;
     const point_query q = {o, point, found};
@@ -46,7 +46,11 @@ bool closest_point_find(const collider_geometry *o, vec3 point, double reach, cl
     *found = (closest_point){.distance = reach, .patch = found->patch};
     if (was_found)
         try_patch(&q, found->patch);
-    for (uint32_t k = 0; (k = bvh_next_leaf(w, k, may_be_nearer, &q)) < w->patch_count; k++)
-        try_patch(&q, k);
+    for (bvh_node n = bvh_node_from(w, 0); n.first < w->patch_count;) {
+        const bool near = may_be_nearer(&q, bvh_box(w, n));
+        if (near && n.level == 0)
+            try_patch(&q, n.first);
+        n = bvh_node_after(w, n, near);
+    }
     return found->distance < reach;
 }

@@ -1,7 +1,7 @@
 #include "sim/collision/distance.h"
 
 // Where along `edge` the point at `offset` from its start is nearest.
-static double along_edge(vec3 offset, vec3 edge)
+HELPER double along_edge(vec3 offset, vec3 edge)
 {
     const double along = vec3_dot(offset, edge);
     const double whole = vec3_dot(edge, edge);
@@ -10,7 +10,7 @@ static double along_edge(vec3 offset, vec3 edge)
 
 // These two return the common normal if the nearest points are inside both sides, and else zero.
 
-static vec3 vertex_face_weights(const vec3 x[4], double weight[4])
+HELPER vec3 vertex_face_weights(const vec3 x[4], double weight[4])
 {
     const vec3 a = vec3_sub(x[2], x[1]);
     const vec3 b = vec3_sub(x[3], x[1]);
@@ -48,7 +48,7 @@ static vec3 vertex_face_weights(const vec3 x[4], double weight[4])
 }
 
 // The lines' nearest point on the first edge, then each edge's nearest to the other's in turn.
-static vec3 edge_edge_weights(const vec3 x[4], double weight[4])
+HELPER vec3 edge_edge_weights(const vec3 x[4], double weight[4])
 {
     const vec3 a = vec3_sub(x[1], x[0]);
     const vec3 b = vec3_sub(x[3], x[2]);
@@ -68,7 +68,7 @@ static vec3 edge_edge_weights(const vec3 x[4], double weight[4])
 }
 
 // The line between two near points of large faces is mostly rounding, and their normal is not.
-closest closest_points(pair_kind kind, const vec3 x[4])
+PORTABLE closest closest_points(pair_kind kind, const vec3 x[4])
 {
     closest c = {0};
     const vec3 common =
@@ -81,7 +81,7 @@ closest closest_points(pair_kind kind, const vec3 x[4])
     return c;
 }
 
-double separation_along(pair_kind kind, const vec3 x[4], vec3 direction)
+PORTABLE double separation_along(pair_kind kind, const vec3 x[4], vec3 direction)
 {
     double h[4];
     heights_along(x, direction, h);
@@ -89,7 +89,7 @@ double separation_along(pair_kind kind, const vec3 x[4], vec3 direction)
                                : min_d(h[0], h[1]) - max_d(h[2], h[3]);
 }
 
-bool edge_intersects_face(const vec3 x[5], double weight[3])
+PORTABLE bool edge_intersects_face(const vec3 x[5], double weight[3])
 {
     const vec3 normal = vec3_cross(vec3_sub(x[3], x[2]), vec3_sub(x[4], x[2]));
     const double slack = TOUCHING * vec3_length(normal);

@@ -1,0 +1,105 @@
+// The broad and mid phases on a device. They list the pairs that broad_phase.h would, and some
+// more, in no fixed order.
+//
+// A thread takes each patch of cloth through the BVHs. A group then takes each two patches that it
+// has found, and culls their features by k-DOPs and separating planes, in floats. Nothing is kept
+// from one query to the next.
+#pragma once
+
+#include "sim/collision/features.h"
+
+// A patch of cloth, and one of a body.
+typedef struct patch_pair {
+    uint32_t patch, body, index;
+    float widest; // m that a gap between them can be
+} patch_pair;
+
+typedef struct listed_pair {
+    uint32_t patch, body, index;
+    uint8_t pairing;
+    feature_pair features;
+} listed_pair;
+
+typedef struct patch_place {
+    uint32_t cloth;
+    bool moved, squeezed;
+} patch_place;
+
+// Each may be more than its list holds.
+typedef struct search_counts {
+    uint32_t patch_pairs, pairs;
+} search_counts;
+
+typedef GLOBAL struct device_search {
+    GLOBAL const struct collision_meshes *meshes;
+    GLOBAL const struct patch_bvh *cloths;
+    GLOBAL const uint32_t *first_patch; // (cloths + 1)
+    uint32_t patch_count;
+    GLOBAL patch_place *places; // (patches)
+
+    // As in a `query`:
+    GLOBAL const vec3 *from, *to;
+    GLOBAL const bool *moved, *squeezed;
+    bool intersections;
+
+    GLOBAL search_counts *counts;
+    MIRROR_LIST(patch_pair) patch_pairs;
+    MIRROR_LIST(listed_pair) pairs;
+} device_search;
+
+// Threads for each two patches, which have about as many features each.
+enum { CULL_THREADS = 64 };
+
+// Adds an item to a MIRROR_LIST if there is room, and counts it in any case.
+#define DEVICE_PUSH(list, count, item)                                                             \
+    do {                                                                                           \
+        const uint32_t pushed_at = word_add(count, 1U);                                            \
+        if (pushed_at < (list)->capacity)                                                          \
+            (list)->items[pushed_at] = item;                                                       \
+    } while (0)
+
+INLINE placed_patch place_own_patch(const device_search *s, uint32_t index)
+{
+    const uint32_t own = s->places[index].cloth;
+    return place_patch(&s->cloths[own], index - s->first_patch[own], s->from, s->to);
+}
+
+INLINE const patch_bvh *body_bvh(const device_search *s, uint32_t body)
+{
+    const collider_geometry *o = body_collider(s->meshes, body);
+    return o ? &o->surface : &s->cloths[body];
+}
+
+INLINE double patch_gap(const device_search *s, uint32_t index, uint32_t body)
+{
+    const patch_place own = s->places[index];
+    return s->intersections ? 0 : body_gap(s->meshes, own.cloth, body, own.squeezed);
+}
+
+INLINE primitive_pair primitive_pair_of(const device_search *s, listed_pair listed)
+{
+    const collision_meshes *m = s->meshes;
+    const collider_geometry *o = body_collider(m, listed.body);
+    const pairing kinds = pairing_of(listed.pairing);
+    primitive_pair pair = {.key = pair_key(listed.body, listed.index, kinds.own, listed.features),
+                           .gap = feature_gap(m, s->places[listed.patch].cloth, o, kinds.own,
+                                              patch_gap(s, listed.patch, listed.body)),
+                           .collider = o ? listed.body - m->cloth_count : NO_COLLIDER};
+    const placed_patch own = place_own_patch(s, listed.patch);
+    const placed_patch other = place_patch(body_bvh(s, listed.body), listed.index, NULL, NULL);
+    if (o && o->shape->kind == TELA_PLANE)
+        add_vertex_and_plane(&pair, own.vertices[listed.features.own]);
+    else
+        add_primitives(&pair, &own, &other, kinds, listed.features);
+    return pair;
+}
+
+struct broad_phase;
+
+// For the meshes and BVHs of the host's. False if there is no memory.
+bool device_search_open(device_search *s, const struct broad_phase *host, pool *memory, mirror *m);
+
+// Queues the query that has been set. After mirror_wait, the second says whether a list was too
+// short. It has then grown, and the query is to be run again.
+void device_search_run(device_search *s, mirror *m);
+bool device_search_overflowed(device_search *s, mirror *m);
