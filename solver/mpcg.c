@@ -68,18 +68,26 @@ void mpcg_iterate(linear_system *s, precond_id id)
             KERNEL_BETA);
 }
 
+// An iteration too many costs its launches, and one too few a wait.
+static uint32_t first_run_ahead(const linear_system *s, const mpcg_options *options)
+{
+    const uint32_t usual = master_run_ahead(s->workers), expected = options->expected_iterations;
+    return usual > 1 && expected > 0 ? min_u32(expected - expected / 8 + 1, 8 * usual) : usual;
+}
+
 mpcg_result mpcg_solve(linear_system *s, const mpcg_options *options)
 {
     mpcg_result result = {.out_of_memory = !mpcg_begin(s, options)};
     uint32_t left = result.out_of_memory ? 0 : options->max_iterations;
+    uint32_t ahead = first_run_ahead(s, options);
     do {
-        for (uint32_t k = master_run_ahead(s->workers);
-             k > 0 && left > 0 && s->slots[SLOT_DONE] == 0; k--, left--)
+        for (uint32_t k = ahead; k > 0 && left > 0 && s->slots[SLOT_DONE] == 0; k--, left--)
             mpcg_iterate(s, options->precond);
         master_fetch(s->workers, BUFFER_SLOTS);
         if (s->mirror)
             master_fetch(s->workers, BUFFER_SEGMENT_SCALARS);
         result.failure = master_wait(s->workers);
+        ahead = master_run_ahead(s->workers);
     } while (!result.failure && s->slots[SLOT_DONE] == 0 && left > 0);
 
     if (!result.failure && !s->mirror) {

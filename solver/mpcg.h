@@ -10,7 +10,8 @@ typedef struct mpcg_options {
     double tolerance;   // no goal is below this share, squared, of its island's first r' P^-1 r
     bool ignores_goals; // leaves only that
     uint32_t max_iterations;
-    bool has_prescribed; // false saves a product, where z is zero
+    uint32_t expected_iterations; // or 0; it says when to ask a device, and changes no result
+    bool has_prescribed;          // false saves a product, where z is zero
     precond_id precond;
 } mpcg_options;
 

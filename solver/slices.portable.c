@@ -5,8 +5,7 @@ PASS(start_slices)
 {
     const linear_system *s = CONTEXT(linear_system);
     const uint32_t used = s->pieces[s->piece_count - 1].slices.end;
-    FOR_EACH(slice, span_of(GROUP, CHUNK, s->slices))
-    {
+    FOR_EACH (slice, span_of(GROUP, CHUNK, s->slices)) {
         real_set(s->slice_scalars, (size_t)slice * SLICE_FIELDS + SLICE_ALPHA, 1);
         real_set(s->slice_scalars, (size_t)slice * SLICE_FIELDS + SLICE_DONE, slice >= used);
         const uint32_t first = s->pieces[s->slice_piece[slice]].slices.first;

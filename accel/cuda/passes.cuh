@@ -47,3 +47,9 @@ EACH_LANE(int4, float4, <)
 EACH_LANE(int4, int4, &)
 EACH_LANE(int4, int4, |)
 INLINE float4 operator-(float4 a) { return -1.0F * a; }
+
+#define EACH_OF(function, a, b)                                                                    \
+    {function(a[0], b[0]), function(a[1], b[1]), function(a[2], b[2]), function(a[3], b[3])}
+INLINE float4 min4(float4 a, float4 b) { return EACH_OF(fminf, a, b); }
+INLINE float4 max4(float4 a, float4 b) { return EACH_OF(fmaxf, a, b); }
+INLINE bool any4(int4 mask) { return mask[0] | mask[1] | mask[2] | mask[3]; }

@@ -5,7 +5,11 @@
 #include "accel/kernels/device/pass.h"
 
 #define PORTABLE static
+
 #define PRELUDE_HAS_FLOAT4
+INLINE float4 min4(float4 a, float4 b) { return a < b ? a : b; }
+INLINE float4 max4(float4 a, float4 b) { return a > b ? a : b; }
+INLINE bool any4(int4 mask) { return any(mask); }
 
 #define uint8_t uchar
 #define uint32_t uint

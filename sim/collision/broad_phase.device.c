@@ -2,6 +2,15 @@
 #include "sim/collision/device_search.h"
 #include "sim/collision/rigid_cull.h"
 
+PASS(unpack_vertices)
+{
+    const collider_geometry *o = CONTEXT(collider_geometry);
+    FOR_EACH (k, span_of(GROUP, CHUNK, o->shape->vertex_count)) {
+        GLOBAL const float *x = o->packed.items + (size_t)3 * k;
+        ((GLOBAL vec3 *)o->mesh.next_vertices)[k] = (vec3){x[0], x[1], x[2]};
+    }
+}
+
 PASS(refit_collider_tree)
 {
     bvh_refit(&CONTEXT(collider_geometry)->surface);
@@ -18,8 +27,7 @@ HELPER bool any_is_set(GLOBAL const bool *flags, const placed_patch *p)
 PASS(refit_cloth_patches)
 {
     const device_search *s = CONTEXT(device_search);
-    FOR_EACH(index, span_of(GROUP, CHUNK, s->patch_count))
-    {
+    FOR_EACH (index, span_of(GROUP, CHUNK, s->patch_count)) {
         if (index == 0)
             *s->counts = (search_counts){0, 0};
         GLOBAL patch_place *place = &s->places[index];
@@ -88,8 +96,7 @@ PASS(find_patch_pairs)
 {
     const device_search *s = CONTEXT(device_search);
     const collision_meshes *m = s->meshes;
-    FOR_EACH(index, span_of(GROUP, CULL_THREADS, s->patch_count))
-    {
+    FOR_EACH (index, span_of(GROUP, CULL_THREADS, s->patch_count)) {
         const placed_patch own = place_own_patch(s, index);
         const searcher k = {index, own,
                             aabb_of_points(s->from, own.vertices, own.shape->vertex_count),

@@ -53,8 +53,7 @@ INLINE void bvh_refit(const patch_bvh *s)
 {
     for (uint32_t level = 1; level < s->level_count; level++) {
         const uint32_t below = bvh_level_size(s, level - 1);
-        FOR_EACH(k, ((span){0, bvh_level_size(s, level)}))
-        {
+        FOR_EACH (k, ((span){0, bvh_level_size(s, level)})) {
             const swept_aabb a = s->levels[level - 1][(size_t)2 * k];
             const swept_aabb b = s->levels[level - 1][min_u32(2 * k + 1, below - 1)];
             s->levels[level][k] =

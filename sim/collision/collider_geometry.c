@@ -43,8 +43,10 @@ void collider_mirror(collider_geometry *o, vec3 *const buffers[2], mirror *m)
     const collider_shape *c = o->shape;
     const size_t count = c->vertex_count;
     o->fits[1].exists = false;
+    o->packed.items = NULL;
+    o->packed.capacity = 0;
     mirror_add(m, o, sizeof *o, MIRROR_WATCHED);
-    MIRROR_LINKS(m, &o->mesh.vertices, &o->mesh.next_vertices);
+    MIRROR_LINKS(m, &o->mesh.vertices, &o->mesh.next_vertices, &o->packed.items);
     MIRROR(m, o->shape, 1, MIRROR_SENT);
     MIRROR(m, c->vertices, count, MIRROR_BLANK);
     MIRROR(m, c->triangles, (size_t)3 * c->triangle_count, MIRROR_SENT);
@@ -85,13 +87,31 @@ void collider_refit(collider_geometry *o, const deformation *mesh, team *threads
     bvh_refit(&o->surface);
 }
 
+// Point caches hold floats, which then need only half the bytes.
+static void send_next_vertices(collider_geometry *o, mirror *m)
+{
+    const uint32_t count = o->shape->vertex_count;
+    const double *exact = (const double *)o->mesh.next_vertices;
+    MIRROR_RESERVE(m, &o->packed, (size_t)3 * count, MIRROR_BLANK);
+    bool are_floats = mirror_works(m);
+    for (size_t k = 0; are_floats && k < (size_t)3 * count; k++)
+        are_floats = (o->packed.items[k] = (float)exact[k]) == exact[k];
+    if (are_floats) {
+        MIRROR_SEND(m, o->packed.items, (size_t)3 * count);
+        MIRROR_RUN(m, unpack_vertices, count, o);
+    } else {
+        MIRROR_SEND(m, o->mesh.next_vertices, count);
+    }
+}
+
 void collider_refit_mirror(collider_geometry *o, const deformation *mesh, mirror *m)
 {
     if (!plan_refit(o, mesh, &o->fits[1]))
         return;
     const uint32_t count = o->shape->vertex_count;
     MIRROR_SEND(m, mesh->vertices, o->start == NORMALS_FOUND ? count : 0);
-    MIRROR_SEND(m, mesh->next_vertices, mesh->deforms ? count : 0);
+    if (mesh->deforms)
+        send_next_vertices(o, m);
     MIRROR_RUN(m, refit_normals, count, o);
     MIRROR_RUN(m, refit_collider_patches, o->surface.patch_count, o);
     MIRROR_RUN(m, refit_collider_tree, 1, o);

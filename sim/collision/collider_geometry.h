@@ -62,8 +62,9 @@ typedef GLOBAL struct collider_geometry {
     GLOBAL uint32_t *insides[2]; // likewise: what inside_test.c has learnt, or 0
     double widest_gap;           // m, of any cloth
 
-    collider_fit fits[2]; // of the host's BVH and normals, and of a mirror's
-    start_normals start;  // in the refit that is under way
+    collider_fit fits[2];      // of the host's BVH and normals, and of a mirror's
+    MIRROR_LIST(float) packed; // its next vertices on their way to a mirror
+    start_normals start;       // in the refit that is under way
 
     struct deformation mesh;
     double friction;

@@ -13,8 +13,7 @@ HELPER void find_normal(const collider_geometry *o, step_end end, uint32_t verte
 PASS(refit_normals)
 {
     const collider_geometry *o = CONTEXT(collider_geometry);
-    FOR_EACH(vertex, span_of(GROUP, CHUNK, o->shape->vertex_count))
-    {
+    FOR_EACH (vertex, span_of(GROUP, CHUNK, o->shape->vertex_count)) {
         if (o->start == NORMALS_FROM_END) {
             o->normals[AT_START][vertex] = o->normals[AT_END][vertex];
             o->insides[AT_START][vertex] = o->insides[AT_END][vertex];
@@ -30,8 +29,7 @@ PASS(refit_collider_patches)
 {
     const collider_geometry *o = CONTEXT(collider_geometry);
     const deformation *c = &o->mesh;
-    FOR_EACH(index, span_of(GROUP, CHUNK, o->surface.patch_count))
-    {
+    FOR_EACH (index, span_of(GROUP, CHUNK, o->surface.patch_count)) {
         GLOBAL const patch *p = &o->surface.patches[index];
         GLOBAL const uint32_t *vertices = o->surface.vertices + p->first_vertex;
         const aabb from = aabb_of_points(c->vertices, vertices, p->vertex_count);

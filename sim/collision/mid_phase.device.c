@@ -18,10 +18,17 @@ typedef struct kdop {
     float4 low, high;
 } kdop;
 
+// Row k has component k of each axis. No axis is longer than 1.
+typedef struct kdop_axes {
+    float4 row[3];
+} kdop_axes;
+
 // The own patch's points, and from PATCH_CORNERS on those of the other.
 typedef struct patch_points {
     point_path paths[2 * PATCH_CORNERS];
-    kdop own[OWN_FEATURES]; // by first_of_kind
+    kdop_axes axes;
+    kdop of_paths[2 * PATCH_CORNERS];
+    kdop own[OWN_FEATURES], whole; // of the own patch: by first_of_kind, and all of it
 } patch_points;
 
 HELPER uint32_t first_of_kind(GLOBAL const patch *p, feature kind)
@@ -56,11 +63,6 @@ HELPER point_path path_of(const device_search *s, const collider_geometry *o, ui
     return (point_path){ends[0], ends[1], size[0] + size[1] + size[2], vertex};
 }
 
-// Row k has component k of each axis. No axis is longer than 1.
-typedef struct kdop_axes {
-    float4 row[3];
-} kdop_axes;
-
 HELPER wide3 at_most_unit(wide3 a)
 {
     return scale3(1 / wide_sqrt(dot3(a, a) + 1e-36F), a);
@@ -79,20 +81,46 @@ HELPER kdop_axes axes_of(LOCAL const point_path *paths, GLOBAL const patch *p)
                         {(float)axes[0].z, (float)axes[1].z, (float)axes[2].z, (float)axes[3].z}}};
 }
 
-HELPER kdop kdop_of(const kdop_axes *a, LOCAL const point_path *paths, GLOBAL const patch *p,
-                    feature kind, uint32_t index, float margin)
+HELPER kdop kdop_of_path(LOCAL const kdop_axes *a, point_path x)
 {
-    kdop all = {{INFINITY, INFINITY, INFINITY, INFINITY},
-                {-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
-    for (uint32_t k = 0; k <= (uint32_t)kind; k++) {
-        const point_path x = paths[feature_corner(p, kind, index, k)];
-        const float4 start = a->row[0] * x.from[0] + a->row[1] * x.from[1] + a->row[2] * x.from[2];
-        const float4 end = a->row[0] * x.to[0] + a->row[1] * x.to[1] + a->row[2] * x.to[2];
-        const float wider = margin + FLOAT_ROUNDING * (margin + x.size);
-        all = (kdop){min4(all.low, min4(start, end) - wider),
-                     max4(all.high, max4(start, end) + wider)};
+    const float4 start = a->row[0] * x.from[0] + a->row[1] * x.from[1] + a->row[2] * x.from[2];
+    const float4 end = a->row[0] * x.to[0] + a->row[1] * x.to[1] + a->row[2] * x.to[2];
+    const float rounding = FLOAT_ROUNDING * x.size;
+    return (kdop){min4(start, end) - rounding, max4(start, end) + rounding};
+}
+
+INLINE kdop kdop_union(kdop a, kdop b)
+{
+    return (kdop){min4(a.low, b.low), max4(a.high, b.high)};
+}
+
+INLINE bool kdops_overlap(kdop a, kdop b)
+{
+    return !any4((a.high < b.low) | (b.high < a.low));
+}
+
+INLINE kdop kdop_of_feature(LOCAL const kdop *of_paths, GLOBAL const patch *p, feature kind,
+                            uint32_t index)
+{
+    return kdop_union(kdop_union(of_paths[feature_corner(p, kind, index, 0)],
+                                 of_paths[feature_corner(p, kind, index, kind > VERTEX)]),
+                      of_paths[feature_corner(p, kind, index, kind)]);
+}
+
+// The last place stands for the whole.
+HELPER void bound_own_feature(LOCAL patch_points *points, GLOBAL const patch *p, uint32_t place)
+{
+    if (place == first_of_kind(p, FACE) + p->face_count) {
+        kdop all = points->of_paths[0];
+        for (uint32_t k = 1; k < p->vertex_count; k++)
+            all = kdop_union(all, points->of_paths[k]);
+        points->whole = all;
+        return;
     }
-    return all;
+    const feature kind = place < first_of_kind(p, EDGE)   ? VERTEX
+                         : place < first_of_kind(p, FACE) ? EDGE
+                                                          : FACE;
+    points->own[place] = kdop_of_feature(points->of_paths, p, kind, place - first_of_kind(p, kind));
 }
 
 // Two patches, and one kind of pair between them.
@@ -144,8 +172,7 @@ HELPER void list_for_feature(const device_search *s, const comparison *c,
     for (uint32_t first = 0; first < count; first += 32) {
         uint32_t near = 0;
         for (uint32_t k = first; k < min_u32(first + 32, count); k++)
-            near |= (uint32_t)!any4((own[k].high < other.low) | (other.high < own[k].low))
-                    << k % 32;
+            near |= (uint32_t)kdops_overlap(own[k], other) << k % 32;
         for (; near; near &= near - 1) {
             pair.features.own = (uint8_t)(first + trailing_zeros(near));
             if (may_come_near(c, points->paths, pair.features))
@@ -161,12 +188,10 @@ HELPER void list_pairs(const device_search *s, patch_pair two, comparison c,
     const collider_geometry *o = body_collider(s->meshes, two.body);
     const double radius = o ? o->shape->radius : 0, gap = patch_gap(s, two.patch, two.body);
     const span pairings = pairings_for(s->intersections, radius);
-    const kdop_axes axes = axes_of(points->paths, c.own);
     uint32_t count = 0;
     FOR_SPAN (n, pairings)
         count += feature_count(c.other, pairing_of(n).other);
-    FOR_EACH(place, ((span){0, count}))
-    {
+    FOR_EACH (place, ((span){0, count})) {
         uint32_t n = pairings.first, index = place;
         for (; index >= feature_count(c.other, pairing_of(n).other); n++)
             index -= feature_count(c.other, pairing_of(n).other);
@@ -176,10 +201,12 @@ HELPER void list_pairs(const device_search *s, patch_pair two, comparison c,
             feature_gap(s->meshes, s->places[two.patch].cloth, o, c.kinds.own, gap);
         c.reach = (float)(radius + min_d(own_gap, two.widest));
         const listed_pair pair = {two.patch, two.body, two.index, (uint8_t)n, {0, (uint8_t)index}};
-        list_for_feature(
-            s, &c, points,
-            kdop_of(&axes, points->paths + PATCH_CORNERS, c.other, c.kinds.other, index, c.reach),
-            pair);
+        const kdop bare =
+            kdop_of_feature(points->of_paths + PATCH_CORNERS, c.other, c.kinds.other, index);
+        const float margin = (1 + FLOAT_ROUNDING) * c.reach;
+        const kdop reached = {bare.low - margin, bare.high + margin};
+        if (kdops_overlap(reached, points->whole))
+            list_for_feature(s, &c, points, reached, pair);
     }
 }
 
@@ -194,23 +221,25 @@ PASS(cull_features)
     const placed_patch own = place_own_patch(s, two.patch);
     const placed_patch other = place_patch(body_bvh(s, two.body), two.index, NULL, NULL);
     const uint32_t own_count = own.shape->vertex_count;
-    FOR_EACH(k, ((span){0, own_count + other.shape->vertex_count}))
-    {
+    const span all = {0, own_count + other.shape->vertex_count};
+    FOR_EACH (k, all) {
         const bool is_own = k < own_count;
         points.paths[is_own ? k : PATCH_CORNERS + k - own_count] =
             path_of(s, o, own.vertices[0], is_own ? own.vertices[k] : other.vertices[k - own_count],
                     is_own);
     }
     SYNC();
-    FOR_EACH(k, ((span){0, first_of_kind(own.shape, FACE) + own.shape->face_count}))
-    {
-        const kdop_axes axes = axes_of(points.paths, own.shape);
-        const feature kind = k < first_of_kind(own.shape, EDGE)   ? VERTEX
-                             : k < first_of_kind(own.shape, FACE) ? EDGE
-                                                                  : FACE;
-        points.own[k] =
-            kdop_of(&axes, points.paths, own.shape, kind, k - first_of_kind(own.shape, kind), 0);
+    if (THREAD == 0)
+        points.axes = axes_of(points.paths, own.shape);
+    SYNC();
+    FOR_EACH (k, all) {
+        const uint32_t place = k < own_count ? k : PATCH_CORNERS + k - own_count;
+        points.of_paths[place] = kdop_of_path(&points.axes, points.paths[place]);
     }
+    SYNC();
+    const span features = {0, first_of_kind(own.shape, FACE) + own.shape->face_count + 1};
+    FOR_EACH (k, features)
+        bound_own_feature(&points, own.shape, k);
     SYNC();
     const comparison c = {.own = own.shape,
                           .other = other.shape,

@@ -7,8 +7,7 @@ PASS(prescribe_pins)
     const pin_work *work = CONTEXT(pin_work);
     const trial *t = work->trial;
     const double catch_up = (t->to.progress - t->from.progress) / (1 - t->from.progress);
-    FOR_EACH(n, span_of(GROUP, CHUNK, work->target_count))
-    {
+    FOR_EACH (n, span_of(GROUP, CHUNK, work->target_count)) {
         const pin_target p = work->targets[n];
         const vec3 move =
             vec3_mad(vec3_sub(p.to, p.from), catch_up, vec3_sub(p.from, t->x[p.particle]));
@@ -32,8 +31,7 @@ PASS(add_pin_springs)
 {
     const pin_work *work = CONTEXT(pin_work);
     const trial *t = work->trial;
-    FOR_EACH(n, span_of(GROUP, CHUNK, work->target_count))
-    {
+    FOR_EACH (n, span_of(GROUP, CHUNK, work->target_count)) {
         const pin_target p = work->targets[n];
         const uint32_t i = p.particle;
         if (t->pinned[i])

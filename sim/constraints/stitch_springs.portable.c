@@ -19,8 +19,7 @@ HELPER block_term stitch_spring(const trial *t, particle_pair p, vec3 wanted)
 PASS(make_stitch_terms)
 {
     const stitch_work *work = CONTEXT(stitch_work);
-    FOR_EACH(n, span_of(GROUP, CHUNK, work->count))
-    {
+    FOR_EACH (n, span_of(GROUP, CHUNK, work->count)) {
         const open_stitch s = work->stitches[n];
         work->terms[n] = stitch_spring(work->trial, s.ends, vec3_scale(work->left, s.gap));
         work->terms[n].key = n;
@@ -31,6 +30,6 @@ PASS(carry_panels)
 {
     const stitch_work *work = CONTEXT(stitch_work);
     GLOBAL vec3 *v = work->trial->state->v;
-    FOR_EACH(i, chunk_particles(work->trial->model, GROUP))
-    v[i] = vec3_mad(vec3_scale(work->kept, v[i]), work->rate, work->shifts[i]);
+    FOR_EACH (i, chunk_particles(work->trial->model, GROUP))
+        v[i] = vec3_mad(vec3_scale(work->kept, v[i]), work->rate, work->shifts[i]);
 }

@@ -40,8 +40,7 @@ PASS(find_pushed)
     const carry_work *c = CONTEXT(carry_work);
     const trial *t = c->trial;
     bool found = false;
-    FOR_EACH(i, chunk_particles(t->model, GROUP))
-    {
+    FOR_EACH (i, chunk_particles(t->model, GROUP)) {
         GLOBAL carried *own = &c->all[t->model->rows[i]];
         own->ring = is_pushed(t, i);
         if (own->ring)
@@ -59,8 +58,7 @@ PASS(reach_next_ring)
     const carry_work *c = CONTEXT(carry_work);
     const trial *t = c->trial;
     GLOBAL const sparse_part *edges = &t->system->parts[PART_EDGE];
-    FOR_EACH(i, chunk_particles(t->model, GROUP))
-    {
+    FOR_EACH (i, chunk_particles(t->model, GROUP)) {
         const uint32_t row = t->model->rows[i];
         if (t->pinned[i] || word_read(&c->all[row].ring))
             continue;
@@ -88,8 +86,7 @@ PASS(add_jumps)
 {
     const carry_work *c = CONTEXT(carry_work);
     const trial *t = c->trial;
-    FOR_EACH(i, chunk_particles(t->model, GROUP))
-    {
+    FOR_EACH (i, chunk_particles(t->model, GROUP)) {
         GLOBAL const carried *own = &c->all[t->model->rows[i]];
         if (own->ring) {
             t->next_v[i] = vec3_add(t->next_v[i], own->jump);

@@ -117,7 +117,7 @@ void contact_enter_mirror(contact *c)
 void contact_fetch(contact *c)
 {
     if (c->device) {
-        device_contact_fetch_cache(c->device);
+        device_contact_fetch(c->device);
         broad_phase_forget(&c->detection);
         c->out_of_memory |= c->pairs.out_of_memory;
     }

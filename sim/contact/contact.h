@@ -33,7 +33,8 @@ void contact_build(contact *c, const trial *t, contact_cache *cache);
 void contact_free(contact *c);
 
 // The first is false if there is no memory, and the second comes after mirror_commit. The third
-// brings the cache up to date for the host, and the last is for when the mirror is cleared.
+// brings the cache and contact's attributes up to date for the host, and the last is for when the
+// mirror is cleared.
 bool contact_mirror(contact *c, dynamic_blocks *blocks, mirror *m);
 void contact_enter_mirror(contact *c);
 void contact_fetch(contact *c);

@@ -44,6 +44,7 @@ device_contact *device_contact_open(pairs *host, dynamic_blocks *blocks, mirror 
                         .old_tallies = POOL_NEW(&d->memory, piece_tally, pieces),
                         .new_tallies = POOL_NEW(&d->memory, piece_tally, pieces),
                         .supported = POOL_NEW(&d->memory, last_load, particles)};
+    p->touching = pool_alloc(&d->memory, groups_of(32, particles), sizeof *p->touching);
     if (!device_search_open(&d->search, host->detection, &d->memory, m) ||
         !pairs_build_fans(host)) {
         device_contact_close(d);
@@ -61,6 +62,7 @@ device_contact *device_contact_open(pairs *host, dynamic_blocks *blocks, mirror 
     MIRROR(m, p->old_tallies, pieces, MIRROR_BLANK);
     MIRROR(m, p->new_tallies, pieces, MIRROR_BLANK);
     MIRROR(m, p->supported, particles, MIRROR_BLANK);
+    MIRROR(m, p->touching, groups_of(32, particles), MIRROR_BLANK);
     return d;
 }
 
@@ -97,19 +99,6 @@ void device_contact_start(device_contact *d)
     MIRROR_SEND(d->mirror, table->contacts.items, table->count);
     MIRROR_SEND(d->mirror, table->links.items, table->count);
     MIRROR_SEND(d->mirror, table->buckets.items, table->count);
-}
-
-void device_contact_fetch_cache(device_contact *d)
-{
-    const warm_table *table = &d->pairs.accepted;
-    cached_list *inherited = &d->host->inherited;
-    MIRROR_FETCH(d->mirror, table->contacts.items, table->count);
-    inherited->count = 0;
-    if (!mirror_wait(d->mirror) || table->count == 0)
-        return;
-    d->host->out_of_memory |= !LIST_RESIZE(inherited, table->count);
-    if (inherited->count > 0)
-        memcpy(inherited->items, table->contacts.items, table->count * sizeof *inherited->items);
 }
 
 static void fill_table(device_contact *d, warm_table *table)
@@ -409,4 +398,44 @@ bool device_contact_find_crossings(device_contact *d, crossing_list *all,
         ok = LIST_PUSH(all, c);
     }
     return ok;
+}
+
+// ---- Between frames ----------------------------------------------------------------------------
+
+// Most particles touch nothing, and their records need not cross the bus.
+static void fetch_touching(device_contact *d)
+{
+    const state *s = d->trial->state;
+    const uint32_t count = d->trial->model->particle_count;
+    MIRROR_RUN(d->mirror, find_touching, groups_of(32, count), &d->pairs);
+    MIRROR_FETCH(d->mirror, d->pairs.touching, groups_of(32, count));
+    mirror_wait(d->mirror);
+    for (uint32_t i = 0; i < count; i++) {
+        s->filter_contacts[i] = (filter_contact){0};
+        s->last_loads[i] = (last_load){.on.collider = NO_COLLIDER};
+    }
+    for (int k = 0; k < 2; k++) {
+        forget_fetched(d);
+        for (uint32_t i = 0; i < count; i++)
+            if (d->pairs.touching[i / 32][k] >> i % 32 & 1)
+                want_particle(d, i);
+        if (k == 0)
+            FETCH_WANTED(d, s->filter_contacts, 0);
+        else
+            FETCH_WANTED(d, s->last_loads, 0);
+    }
+}
+
+void device_contact_fetch(device_contact *d)
+{
+    const warm_table *table = &d->pairs.accepted;
+    cached_list *inherited = &d->host->inherited;
+    fetch_touching(d);
+    MIRROR_FETCH(d->mirror, table->contacts.items, table->count);
+    inherited->count = 0;
+    if (!mirror_wait(d->mirror) || table->count == 0)
+        return;
+    d->host->out_of_memory |= !LIST_RESIZE(inherited, table->count);
+    if (inherited->count > 0)
+        memcpy(inherited->items, table->contacts.items, table->count * sizeof *inherited->items);
 }

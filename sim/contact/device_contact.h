@@ -32,5 +32,5 @@ uint32_t device_contact_count(const device_contact *d);
 bool device_contact_find_crossings(device_contact *d, crossing_list *all,
                                    const penetration_list *penetrations);
 
-// Makes the last step's penalties the host's inherited ones, as of mirror_wait.
-void device_contact_fetch_cache(device_contact *d);
+// The filter's contacts and the last loads; and the last step's penalties, as the inherited ones.
+void device_contact_fetch(device_contact *d);

@@ -64,6 +64,8 @@ typedef GLOBAL struct device_pairs {
 
     GLOBAL piece_tally *old_tallies, *new_tallies; // (pieces) of penalties reviewed, and made
     GLOBAL last_load *supported;                   // (particles)
+    GLOBAL
+    uint32_t (*touching)[2]; // a bit for each particle that the filter has, and that has a load
 } device_pairs;
 
 // Among the crossings, the `pairing` of a particle inside an analytic collider. Its `patch` is the

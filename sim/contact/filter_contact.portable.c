@@ -337,15 +337,14 @@ typedef struct chunk_contacts {
 
 HELPER void find_near(const trial *t, uint32_t chunk, LOCAL chunk_contacts *all)
 {
-    FOR_EACH(slice, chunk_slices(t->model, chunk))
-    all->near[slice % CHUNK_SLICES] = within_reach(t, slice_particles(t->model, slice));
+    FOR_EACH (slice, chunk_slices(t->model, chunk))
+        all->near[slice % CHUNK_SLICES] = within_reach(t, slice_particles(t->model, slice));
 }
 
 HELPER void sum_residuals(const filter_work *work, uint32_t chunk, LOCAL const chunk_contacts *all)
 {
     const model *m = work->trial->model;
-    FOR_EACH(k, chunk_pieces(m, chunk))
-    {
+    FOR_EACH (k, chunk_pieces(m, chunk)) {
         contact_residual sum = {0};
         FOR_SPAN (i, span_within(m->pieces[k].particles, chunk_particles(m, chunk)))
             sum = residual_sum(sum, all->residuals[m->rows[i] % CHUNK]);
@@ -360,8 +359,7 @@ PASS(predict_filter)
     const trial *t = work->trial;
     find_near(t, GROUP, &all);
     SYNC();
-    FOR_EACH(i, chunk_particles(t->model, GROUP))
-    {
+    FOR_EACH (i, chunk_particles(t->model, GROUP)) {
         const uint32_t place = t->model->rows[i] % CHUNK;
         const uint64_t near = all.near[place / SLICE];
         const filter_contact last = t->state->filter_contacts[i];
@@ -380,8 +378,7 @@ PASS(constrain_filter)
 {
     const filter_work *work = CONTEXT(filter_work);
     const trial *t = work->trial;
-    FOR_EACH(i, chunk_particles(t->model, GROUP))
-    {
+    FOR_EACH (i, chunk_particles(t->model, GROUP)) {
         if (t->state->next_filter_contacts[i].mode != FILTER_FREE) {
             const filter_contact s = t->state->next_filter_contacts[i];
             constrain_particle(t, i, &s, work->of_pieces[t->model->particle_piece[i]].chatters);
@@ -396,8 +393,7 @@ PASS(review_filter)
     const trial *t = work->trial;
     find_near(t, GROUP, &all);
     SYNC();
-    FOR_EACH(i, chunk_particles(t->model, GROUP))
-    {
+    FOR_EACH (i, chunk_particles(t->model, GROUP)) {
         const uint32_t place = t->model->rows[i] % CHUNK;
         const uint64_t near = all.near[place / SLICE];
         GLOBAL filter_contact *kept = &t->state->next_filter_contacts[i];

@@ -5,8 +5,7 @@
 PASS(note_filter_loads)
 {
     const trial *t = CONTEXT(trial);
-    FOR_EACH(i, chunk_particles(t->model, GROUP))
-    {
+    FOR_EACH (i, chunk_particles(t->model, GROUP)) {
         GLOBAL const filter_contact *s = &t->state->filter_contacts[i];
         last_load b = {0};
         b.on.collider = s->mode == FILTER_FREE ? NO_COLLIDER : s->collider;
@@ -37,8 +36,7 @@ PORTABLE void last_load_add(const trial *t, GLOBAL const penalty *s, int k)
 PASS(note_surface_velocities)
 {
     const trial *t = CONTEXT(trial);
-    FOR_EACH(i, chunk_particles(t->model, GROUP))
-    {
+    FOR_EACH (i, chunk_particles(t->model, GROUP)) {
         GLOBAL last_load *b = &t->state->last_loads[i];
         if (last_load_leans(b) && !t->colliders[b->on.collider].still) {
             const vec3 v = surface_velocity(t, b->on, t->x[i]);

@@ -1,5 +1,6 @@
 // The passes of device_pairs.h.
 #include "sim/contact/device_pairs.h"
+#include "sim/contact/filter_contact.h"
 #include "sim/contact/intersection.h"
 
 // ---- Warm starts -------------------------------------------------------------------------------
@@ -7,8 +8,8 @@
 PASS(clear_warm_table)
 {
     const warm_table *table = CONTEXT(device_pairs)->table;
-    FOR_EACH(n, span_of(GROUP, CHUNK, table->count))
-    table->buckets.items[n] = 0;
+    FOR_EACH (n, span_of(GROUP, CHUNK, table->count))
+        table->buckets.items[n] = 0;
 }
 
 HELPER void add_misapplied(const trial *t, GLOBAL piece_tally *tallies, const penalty *s,
@@ -23,8 +24,7 @@ PASS(keep_penalties)
 {
     const device_pairs *d = CONTEXT(device_pairs);
     const trial *t = d->rules->trial;
-    FOR_EACH(n, span_of(GROUP, CHUNK, d->table->count))
-    {
+    FOR_EACH (n, span_of(GROUP, CHUNK, d->table->count)) {
         penalty s = d->penalties.items[n];
         if (d->table == &d->accepted) {
             s.gap_kept = 0;
@@ -69,8 +69,7 @@ PASS(respond_to_pairs)
 {
     device_pairs *d = CONTEXT(device_pairs);
     const trial *t = d->rules->trial;
-    FOR_EACH(n, listed_pairs(d->search, GROUP))
-    {
+    FOR_EACH (n, listed_pairs(d->search, GROUP)) {
         const primitive_pair listed = primitive_pair_of(d->search, d->search->pairs.items[n]);
         swept_pair pair;
         pair_sweep(d->rules->meshes, t->x, t->next_x, &listed, &pair);
@@ -103,8 +102,7 @@ PASS(find_crossed_pairs)
 {
     device_pairs *d = CONTEXT(device_pairs);
     const trial *t = d->rules->trial;
-    FOR_EACH(n, listed_pairs(d->search, GROUP))
-    {
+    FOR_EACH (n, listed_pairs(d->search, GROUP)) {
         const primitive_pair listed = primitive_pair_of(d->search, d->search->pairs.items[n]);
         swept_pair pair;
         pair_sweep(d->rules->meshes, t->x, t->x, &listed, &pair);
@@ -118,8 +116,7 @@ PASS(find_particles_in_shapes)
 {
     device_pairs *d = CONTEXT(device_pairs);
     const trial *t = d->rules->trial;
-    FOR_EACH(i, span_of(GROUP, CHUNK, t->model->particle_count))
-    {
+    FOR_EACH (i, span_of(GROUP, CHUNK, t->model->particle_count)) {
         for (uint32_t k = 0; k < t->collider_count; k++) {
             const listed_pair inside = {i, k, 0, INSIDE_SHAPE, {0, 0}};
             if (t->colliders[k].shape->kind != TELA_MESH && is_in_shape(&t->colliders[k], t->x[i]))
@@ -136,8 +133,7 @@ PASS(gather_loads)
 {
     const device_pairs *d = CONTEXT(device_pairs);
     const trial *t = d->rules->trial;
-    FOR_EACH(row, span_of(GROUP, CHUNK, t->system->rows))
-    {
+    FOR_EACH (row, span_of(GROUP, CHUNK, t->system->rows)) {
         FOR_SPAN (n, d->blocks->runs[row]) {
             const uint32_t entry = d->blocks->entries.items[n];
             last_load_add(t, &d->penalties.items[entry / 4], (int)(entry % 4));
@@ -149,8 +145,7 @@ PASS(gather_support)
 {
     const device_pairs *d = CONTEXT(device_pairs);
     const trial *t = d->rules->trial;
-    FOR_EACH(i, span_of(GROUP, CHUNK, t->model->particle_count))
-    {
+    FOR_EACH (i, span_of(GROUP, CHUNK, t->model->particle_count)) {
         d->supported[i] = t->state->last_loads[i];
         FOR_SPAN (n, d->blocks->runs[t->model->rows[i]]) {
             const uint32_t entry = d->blocks->entries.items[n];
@@ -165,6 +160,22 @@ PASS(keep_support)
 {
     const device_pairs *d = CONTEXT(device_pairs);
     const trial *t = d->rules->trial;
-    FOR_EACH(i, span_of(GROUP, CHUNK, t->model->particle_count))
-    t->state->last_loads[i] = d->supported[i];
+    FOR_EACH (i, span_of(GROUP, CHUNK, t->model->particle_count))
+        t->state->last_loads[i] = d->supported[i];
+}
+
+PASS(find_touching)
+{
+    const device_pairs *d = CONTEXT(device_pairs);
+    const state *s = d->rules->trial->state;
+    const uint32_t count = d->rules->trial->model->particle_count;
+    FOR_EACH (word, span_of(GROUP, CHUNK, groups_of(32, count))) {
+        uint32_t held = 0, loaded = 0;
+        FOR_SPAN (i, span_of(word, 32, count)) {
+            held |= (uint32_t)(s->filter_contacts[i].mode != FILTER_FREE) << i % 32;
+            loaded |= (uint32_t)last_load_is_any(&s->last_loads[i]) << i % 32;
+        }
+        d->touching[word][0] = held;
+        d->touching[word][1] = loaded;
+    }
 }

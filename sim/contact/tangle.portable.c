@@ -98,8 +98,7 @@ PASS(make_pull_penalties)
 {
     const tangle *g = CONTEXT(tangle);
     const trial *t = g->trial;
-    FOR_EACH(n, span_of(GROUP, CHUNK, g->pull_count))
-    {
+    FOR_EACH (n, span_of(GROUP, CHUNK, g->pull_count)) {
         const contact_point pair = follow_guess(t, g->pulls[n].pair);
         const double share = g->pulls[n].share;
         const penalty_history history = {.least_stiffness = share * stiffness_of(g, t, &pair)};
@@ -118,8 +117,7 @@ PASS(find_strained_faces)
 {
     const tangle *g = CONTEXT(tangle);
     const model *m = g->trial->model;
-    FOR_EACH(word, span_of(GROUP, CHUNK, groups_of(32, m->face_count)))
-    {
+    FOR_EACH (word, span_of(GROUP, CHUNK, groups_of(32, m->face_count))) {
         uint32_t bits = 0;
         FOR_SPAN (face, span_of(word, 32, m->face_count)) {
             const float4 s = g->trial->state->stress[face];

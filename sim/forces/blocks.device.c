@@ -16,8 +16,7 @@ PASS(link_terms)
     const device_blocks *b = CONTEXT(device_blocks);
     const linear_system *s = b->forces->system;
     const span own = {GROUP * CHUNK, (GROUP + 1) * CHUNK};
-    FOR_EACH(term, own)
-    {
+    FOR_EACH (term, own) {
         if (term == 0)
             *b->cursor = 0;
         if (term < s->piece_count)
@@ -118,14 +117,12 @@ PASS(sort_rows)
 {
     const device_blocks *b = CONTEXT(device_blocks);
     const linear_system *s = b->forces->system;
-    FOR_EACH(row, span_of(GROUP, CHUNK, s->rows))
-    {
+    FOR_EACH (row, span_of(GROUP, CHUNK, s->rows)) {
         b->runs[row] = list_entries(b, row);
         b->lengths[row] = b->finds_pattern ? list_columns(b, row, b->runs[row]) : 0;
     }
     SYNC();
-    FOR_EACH(slice, span_of(GROUP, CHUNK_SLICES, s->slices))
-    {
+    FOR_EACH (slice, span_of(GROUP, CHUNK_SLICES, s->slices)) {
         uint32_t width = 0;
         FOR_SPAN (row, span_of(slice, SLICE, s->rows))
             width = max_u32(width, b->lengths[row]);
@@ -196,8 +193,7 @@ HELPER void gather_entry(const device_blocks *b, uint32_t row, uint32_t term, in
 PASS(gather_terms)
 {
     const device_blocks *b = CONTEXT(device_blocks);
-    FOR_EACH(row, span_of(GROUP, CHUNK, b->forces->system->rows))
-    {
+    FOR_EACH (row, span_of(GROUP, CHUNK, b->forces->system->rows)) {
         lay_out_row(b, row);
         FOR_SPAN (n, b->runs[row])
             gather_entry(b, row, b->entries.items[n] / 4, (int)(b->entries.items[n] % 4));
@@ -207,8 +203,7 @@ PASS(gather_terms)
 PASS(sum_crease_work)
 {
     const forces *f = CONTEXT(forces);
-    FOR_EACH(index, span_of(GROUP, CHUNK, f->hinges.count))
-    {
+    FOR_EACH (index, span_of(GROUP, CHUNK, f->hinges.count)) {
         if (hinge_is_crease(f, index)) {
             const crease_term c = crease_at(f, index, f->conditions.h);
             const uint32_t k = crease_piece(f, &c);

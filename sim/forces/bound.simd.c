@@ -36,8 +36,7 @@ PASS(VARIANT_OF(sum_bound_work))
             is_damped(f, row) ? splat(0) : -dot3(bound_times_velocities(f, row), load3(solution));
     }
     SYNC();
-    FOR_EACH(k, chunk_pieces(f->model, GROUP))
-    {
+    FOR_EACH (k, chunk_pieces(f->model, GROUP)) {
         const span own = span_within(f->model->pieces[k].slices, chunk_slices(f->model, GROUP));
         wide sum = {0};
         for (size_t row = (size_t)own.first * SLICE; row < (size_t)own.end * SLICE; row += LANES)

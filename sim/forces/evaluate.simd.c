@@ -161,8 +161,8 @@ INLINE void start_slice(const forces *f, uint32_t slice)
 PASS(VARIANT_OF(assemble_rows))
 {
     const forces *f = OWN_CONTEXT(forces);
-    FOR_EACH(slice, chunk_slices(f->model, GROUP))
-    start_slice(f, slice);
+    FOR_EACH (slice, chunk_slices(f->model, GROUP))
+        start_slice(f, slice);
     SYNC();
     FOR_ROWS (row, GROUP) {
         assemble_lanes(f, row);

@@ -56,8 +56,8 @@ INLINE void sum_pieces(const forces *f, uint32_t chunk, LOCAL const face_terms *
     const span all = span_of(chunk, CHUNK, m->face_count);
     const span pieces = {m->particle_piece[m->faces[(size_t)3 * all.first]],
                          m->particle_piece[m->faces[(size_t)3 * (all.end - 1)]] + 1};
-    FOR_EACH(k, pieces)
-    f->partials[chunk + k] = sum_faces(terms, count, span_within(all, m->pieces[k].faces));
+    FOR_EACH (k, pieces)
+        f->partials[chunk + k] = sum_faces(terms, count, span_within(all, m->pieces[k].faces));
 }
 
 INLINE wide4 guess_of(const forces *f, size_t item, enum face_result which)

@@ -36,8 +36,7 @@ PASS(guess_rows)
 {
     const step_sums *s = CONTEXT(step_sums);
     const trial *t = s->trial;
-    FOR_EACH(i, chunk_particles(t->model, GROUP))
-    {
+    FOR_EACH (i, chunk_particles(t->model, GROUP)) {
         GLOBAL const piece_plan *p = plan_of(s, i);
         if (!t->pinned[i])
             t->next_v[i] = vec3_mad(vec3_mad(t->v[i], p->braking, vec3_sub(p->velocity, t->v[i])),
@@ -62,8 +61,8 @@ INLINE void copy_particle(const step_sums *s, uint32_t i)
 PASS(copy_guess)
 {
     const step_sums *s = CONTEXT(step_sums);
-    FOR_EACH(i, chunk_particles(s->trial->model, GROUP))
-    copy_particle(s, i);
+    FOR_EACH (i, chunk_particles(s->trial->model, GROUP))
+        copy_particle(s, i);
 }
 
 PASS(prepare_rows)
@@ -72,8 +71,7 @@ PASS(prepare_rows)
     const trial *t = s->trial;
     const vec3 gravity = vec3_scale(!t->sewing, t->gravity), zero = {0, 0, 0};
     const double rate = 1 / t->h;
-    FOR_EACH(i, chunk_particles(t->model, GROUP))
-    {
+    FOR_EACH (i, chunk_particles(t->model, GROUP)) {
         copy_particle(s, i);
         const double theta = plan_of(s, i)->theta, extra = plan_of(s, i)->extra;
         const vec3 change = vec3_sub(t->next_v[i], t->v[i]), a0 = t->state->acceleration[i];
@@ -92,8 +90,7 @@ PASS(add_solution)
 {
     const step_sums *s = CONTEXT(step_sums);
     const trial *t = s->trial;
-    FOR_EACH(i, chunk_particles(t->model, GROUP))
-    {
+    FOR_EACH (i, chunk_particles(t->model, GROUP)) {
         t->next_v[i] = vec3_add(t->next_v[i], trial_get(t, t->system->solution, i));
         t->next_x[i] = vec3_mad(t->x[i], t->h, t->next_v[i]);
         copy_particle(s, i);
@@ -104,8 +101,7 @@ PASS(stop_rows)
 {
     const step_sums *s = CONTEXT(step_sums);
     const trial *t = s->trial;
-    FOR_EACH(i, chunk_particles(t->model, GROUP))
-    {
+    FOR_EACH (i, chunk_particles(t->model, GROUP)) {
         t->next_x[i] = t->x[i];
         t->next_v[i] = (vec3){0, 0, 0};
         copy_particle(s, i);
@@ -117,8 +113,7 @@ PASS(accept_rows)
     const trial *t = CONTEXT(step_sums)->trial;
     const state *now = t->state;
     const double rate = 1 / t->interval;
-    FOR_EACH(i, chunk_particles(t->model, GROUP))
-    {
+    FOR_EACH (i, chunk_particles(t->model, GROUP)) {
         const vec3 a = vec3_scale(t->pinned[i] ? 0 : rate, vec3_sub(t->next_v[i], t->v[i]));
         now->roughness[i] = (float)vec3_distance(a, now->acceleration[i]);
         now->acceleration[i] = limited_acceleration(a, now->acceleration[i]);

@@ -42,8 +42,7 @@ PASS(begin_islands)
 {
     const step_sums *s = CONTEXT(step_sums);
     const trial *t = s->trial;
-    FOR_EACH(index, own_islands(s, GROUP))
-    {
+    FOR_EACH (index, own_islands(s, GROUP)) {
         hold_pair all = {HOLD_NONE, HOLD_NONE};
         FOR_ISLAND_PIECES (k, t->system, index)
             FOR_SPAN (n, t->model->pieces[k].segments)
@@ -148,17 +147,16 @@ HELPER void finish_island(const trial *t, momentum_sums all, GLOBAL island_motio
 PASS(finish_islands)
 {
     const step_sums *s = CONTEXT(step_sums);
-    FOR_EACH(index, own_islands(s, GROUP))
-    if (s->islands[index].hold.now != HOLD_FILTER)
-        finish_island(s->trial, sum_island(s, index), &s->islands[index]);
+    FOR_EACH (index, own_islands(s, GROUP))
+        if (s->islands[index].hold.now != HOLD_FILTER)
+            finish_island(s->trial, sum_island(s, index), &s->islands[index]);
 }
 
 PASS(correct_rows)
 {
     const step_sums *s = CONTEXT(step_sums);
     const trial *t = s->trial;
-    FOR_EACH(i, chunk_particles(t->model, GROUP))
-    {
+    FOR_EACH (i, chunk_particles(t->model, GROUP)) {
         GLOBAL const island_motion *p = island_of(s, t->model->particle_piece[i]);
         if (p->hold.now == HOLD_FILTER)
             continue;
@@ -194,8 +192,7 @@ PASS(sum_lacking_forces)
 PASS(share_lacking_forces)
 {
     const step_sums *s = CONTEXT(step_sums);
-    FOR_EACH(index, own_islands(s, GROUP))
-    {
+    FOR_EACH (index, own_islands(s, GROUP)) {
         if (s->islands[index].hold.now == HOLD_NONE) {
             const momentum_sums all = sum_island(s, index);
             s->islands[index].shift = vec3_scale(1 / all.mass, all.impulse);
@@ -207,8 +204,7 @@ PASS(shift_accelerations)
 {
     const step_sums *s = CONTEXT(step_sums);
     const trial *t = s->trial;
-    FOR_EACH(i, chunk_particles(t->model, GROUP))
-    {
+    FOR_EACH (i, chunk_particles(t->model, GROUP)) {
         GLOBAL const island_motion *p = island_of(s, t->model->particle_piece[i]);
         if (p->hold.now == HOLD_NONE)
             t->state->acceleration[i] = vec3_add(t->state->acceleration[i], p->shift);

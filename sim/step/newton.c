@@ -66,8 +66,10 @@ static tela_status solve(world *w, bool *converged)
 {
     if (w->captured.wanted && !capture_system(w))
         return world_out_of_memory(w);
+    uint32_t *last = &w->last_iterations[w->trial.iteration > 0];
     const mpcg_options options = {.tolerance = w->system.is_double ? 1e-10 : 3e-6,
                                   .max_iterations = MAX_ITERATIONS,
+                                  .expected_iterations = *last,
                                   .has_prescribed = w->scene->colliders.count > 0,
                                   .precond = uses_jacobi(&w->scene->settings) ? PRECOND_JACOBI
                                                                               : PRECOND_MULTILEVEL};
@@ -75,6 +77,7 @@ static tela_status solve(world *w, bool *converged)
     if (result.out_of_memory)
         return world_out_of_memory(w);
     TRY(world_check_workers(w, result.failure));
+    *last = result.iterations;
     w->stats.solves++;
     w->stats.solves_not_converged += !result.converged;
     w->stats.cg_iterations += result.iterations;

@@ -20,8 +20,8 @@ PASS(accept_rows);
 #define SUM_SEGMENT(m, type, total, slice, of_slice, add)                                          \
     SHARED type of_slices[SEGMENT_SLICES];                                                         \
     const span own_slices = segment_slices(m, GROUP);                                              \
-    FOR_EACH(slice, own_slices)                                                                    \
-    of_slices[slice - own_slices.first] = of_slice;                                                \
+    FOR_EACH (slice, own_slices)                                                                   \
+        of_slices[slice - own_slices.first] = of_slice;                                            \
     SYNC();                                                                                        \
     if (THREAD == 0) {                                                                             \
         type all = {0};                                                                            \

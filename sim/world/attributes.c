@@ -55,8 +55,8 @@ static const attribute rows[] = {
     {IN_STATE(acceleration), PER_VERTEX, TYPE_VEC3, 1, blend_vectors, USED_BY_PASSES},
     {IN_STATE(coarsen_votes), PER_VERTEX, TYPE_BYTE, 1, NULL, USED_BY_HOST},
     {IN_STATE(filter_contacts), PER_VERTEX, TYPE_FILTER_CONTACT, 1, blend_filter_contacts,
-     USED_BY_PASSES},
-    {IN_STATE(last_loads), PER_VERTEX, TYPE_LAST_LOAD, 1, blend_last_loads, USED_BY_PASSES},
+     USED_BY_CONTACT},
+    {IN_STATE(last_loads), PER_VERTEX, TYPE_LAST_LOAD, 1, blend_last_loads, USED_BY_CONTACT},
     {IN_STATE(roughness), PER_VERTEX, TYPE_FLOAT, 2, blend_floats, USED_BY_PASSES},
     {IN_STATE(last_holds), PER_VERTEX, TYPE_BYTE, 2, NULL, USED_BY_PASSES},
     {IN_STATE(stress), PER_FACE, TYPE_FLOAT4, 2, blend_quads, USED_BY_PASSES},
@@ -134,7 +134,7 @@ void attributes_mirror(attribute_table table, const void *owner, const model *m,
 void attributes_fetch(attribute_table table, const void *owner, const model *m, mirror *from)
 {
     for (const attribute *a = table.rows; a < table.rows + table.count; a++)
-        if (a->since > 0 && attribute_exists(a, m) && a->use != USED_BY_HOST)
+        if (a->since > 0 && attribute_exists(a, m) && a->use <= USED_WITH_HYSTERESIS)
             mirror_fetch(from, attribute_at(a, owner, 0), domain_size(m, a->domain),
                          sizes[a->type]);
 }

@@ -30,6 +30,7 @@ blend_rule blend_reals, blend_vectors;
 typedef enum attribute_use {
     USED_BY_PASSES,
     USED_WITH_HYSTERESIS, // by passes; it exists only then
+    USED_BY_CONTACT,      // by passes; contact fetches it
     USED_BY_HOST,
     SET_BY_HOST, // and read by passes
 } attribute_use;

@@ -34,6 +34,7 @@ typedef struct world {
     stitch_work stitches;
 
     pin_work pins;
+    uint32_t last_iterations[2]; // of a step's first solve, and of a later one
     captured_system captured;
     tela_frame_stats stats;
     char message[256];
