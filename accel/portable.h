@@ -5,7 +5,9 @@
 //
 //   PORTABLE           before a function that passes call
 //   HELPER, INLINE     the same, in place of static and of static inline
-//   GLOBAL             before a pointer to the simulation's memory, as opposed to a variable.
+//   SELDOM             after one of those: not to be inlined, as it would take its caller's
+//   registers GLOBAL             before a pointer to the simulation's memory, as opposed to a
+//   variable.
 //                      A struct that is never a variable has it in its typedef.
 //   PASS(name)         a function that runs once for each group of items; see solver/pass.h
 //   CONTEXT(type)      in a pass, the struct that it was given
@@ -26,6 +28,7 @@
 #ifndef ON_DEVICE
 #define PORTABLE
 #define HELPER static
+#define SELDOM
 #define INLINE static inline __attribute__((always_inline))
 #define GLOBAL
 #define PASS(name) void name(void *context, uint32_t group)

@@ -37,8 +37,8 @@ HELPER void try_patch(const point_query *q, uint32_t index)
     }
 }
 
-PORTABLE bool closest_point_find(const collider_geometry *o, vec3 point, double reach,
-                                 closest_point *found)
+PORTABLE SELDOM bool closest_point_find(const collider_geometry *o, vec3 point, double reach,
+                                        closest_point *found)
 {
     const patch_bvh *w = &o->surface;
     const point_query q = {o, point, found};

@@ -54,7 +54,8 @@ HELPER int winding_number(const collider_geometry *o, double progress, vec3 star
 
 // One ray could be misled by a hole in the mesh, so two must agree. They are turned a little from
 // the normal, which on a regular mesh would run exactly into edges.
-HELPER bool is_inside_at(const collider_geometry *o, double progress, vec3 point, vec3 normal)
+HELPER SELDOM bool is_inside_at(const collider_geometry *o, double progress, vec3 point,
+                                vec3 normal)
 {
     const vec3 direction = vec3_add(normal, (vec3){0.0137, 0.0291, 0.0203});
     return winding_number(o, progress, point, direction) > 0 &&

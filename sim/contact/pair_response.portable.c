@@ -26,9 +26,9 @@ HELPER double friction_of(const trial *t, const swept_pair *c)
            2;
 }
 
-PORTABLE pair_response respond_to_pair(const pair_rules *r, const swept_pair *pair,
-                                       const warm_start *previous, contact_point *found,
-                                       penalty *made)
+PORTABLE SELDOM pair_response respond_to_pair(const pair_rules *r, const swept_pair *pair,
+                                              const warm_start *previous, contact_point *found,
+                                              penalty *made)
 {
     const trial *t = r->trial;
     pair_response done = {false};

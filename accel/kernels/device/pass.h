@@ -9,6 +9,7 @@
 #define ON_DEVICE
 #define INLINE LAYOUT_FUNCTION
 #define HELPER PORTABLE
+#define SELDOM __attribute__((noinline))
 
 #define UNUSED __attribute__((unused))
 #define AS_RESIDENT(id, type, name) UNUSED GLOBAL char *buffer_##id,
