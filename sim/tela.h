@@ -89,6 +89,12 @@ typedef enum tela_simd {
     TELA_SIMD_AVX512,
 } tela_simd;
 
+// How much one CUDA or OpenCL device is given. Several devices, or the SPEs, only ever solve.
+typedef enum tela_offload {
+    TELA_OFFLOAD_STEP = 0, // forces, the solve and contact, if it is able
+    TELA_OFFLOAD_SOLVE,
+} tela_offload;
+
 typedef struct tela_settings {
     size_t size;
     double fps;
@@ -114,6 +120,7 @@ typedef struct tela_settings {
     // For processes that share a machine: each counts itself from 1, and takes one device in turn
     // from those of `devices`, or else from the GPUs, or else from all. It opens no other.
     uint32_t device_turn;
+    tela_offload offload;
 } tela_settings;
 
 static inline tela_settings tela_default_settings(void)
@@ -531,6 +538,7 @@ typedef struct tela_run_info {
     double setup_ms;                 // loading the driver and building its programs
     const char *notice;              // why TELA_BACKEND_AUTO passed over a GPU, or NULL
     tela_precision precision;        // TELA_DOUBLE also where a cloth is too stiff for single
+    bool whole_step;                 // forces and contact are on the device too
 } tela_run_info;
 
 tela_status tela_get_run_info(tela_sim *sim, tela_run_info *info);

@@ -1,12 +1,16 @@
 #include "solver/automatic.h"
 
 #include "accel/master/choice.h"
+#include "accel/offload/mirror.h"
 #include "solver/self_test.h"
 
 // Slots a row: a regular mesh's six neighbours of each kind with some to spare, and room for
 // contacts. With the vectors that is about 256 reals a particle.
 static const uint32_t expected_slots[PART_COUNT] = {
     [PART_EDGE] = 8, [PART_BEND] = 12, [PART_DYNAMIC] = 10};
+
+// What the rest of a step keeps on a device, with every particle in contact.
+enum { STEP_BYTES = 3000 };
 
 // OpenCL cannot say how much memory is free, and what is free now may be gone in a moment. So the
 // buffers are allocated, and keep their room when the system is sized again.
@@ -18,6 +22,7 @@ static bool reserve(linear_system *s, uint32_t particles, error_text *why)
             s->parts[id].start[slice + 1] = expected_slots[id];
         ok = system_size_part(s, id);
     }
+    mirror_set_aside(master_mirror(s->workers), (size_t)particles * STEP_BYTES);
     const char *failure = master_wait(s->workers);
     return failure ? set_error(why, "%s", failure)
                    : ok || set_error(why, "the host is out of memory");

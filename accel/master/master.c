@@ -66,9 +66,9 @@ worker_traffic master_traffic(const master *m)
     return m->worker->traffic;
 }
 
-struct mirror *master_open_mirror(master *m, const pass_program *program)
+struct mirror *master_mirror(const master *m)
 {
-    return m->worker->open_mirror ? m->worker->open_mirror(m->worker, program) : NULL;
+    return m->worker->mirror;
 }
 
 void master_partition(master *m, uint32_t chunks)

@@ -16,8 +16,9 @@ uint32_t master_run_ahead(const master *m);
 bool master_has_trees(const master *m);
 worker_traffic master_traffic(const master *m);
 
-// See accel/offload/mirror.h. NULL unless the workers are one device that can run passes.
-struct mirror *master_open_mirror(master *m, const pass_program *program);
+// See accel/offload/mirror.h. NULL unless the workers are one device, which runs the config's
+// passes.
+struct mirror *master_mirror(const master *m);
 
 // Sets the number of chunks, after which every buffer is to be sent again.
 void master_partition(master *m, uint32_t chunks);

@@ -24,6 +24,9 @@ typedef enum mirror_kind {
 
 void mirror_clear(mirror *m);
 
+// Holds the device's memory for a commit of about this size.
+void mirror_set_aside(mirror *m, size_t bytes);
+
 // Ranges may overlap or repeat. The solver's buffers are there already.
 void mirror_add(mirror *m, const void *host, size_t bytes, mirror_kind kind);
 // Marks a pointer within a struct. It may be NULL.

@@ -4,7 +4,7 @@
 #include <string.h>
 
 // A block keeps its place within a cache line, and so whatever alignment it had.
-enum { LINE = 64, LEAST_HEAP = 1 << 20 };
+enum { LINE = 64 };
 
 bool mirror_works(const mirror *m)
 {
@@ -148,6 +148,12 @@ static void add_heap(mirror *m, size_t bytes)
     m->heap_bytes = bytes;
 }
 
+void mirror_set_aside(mirror *m, size_t bytes)
+{
+    if (mirror_works(m))
+        queue_allocate(m->queue, FIRST_HEAP, bytes);
+}
+
 static size_t place_after(size_t used, const void *host)
 {
     return used + ((uintptr_t)host - used) % LINE;
@@ -214,14 +220,15 @@ void mirror_commit(mirror *m)
     }
 }
 
-// Each heap is at least as large as those before it, bar the first, so a few go a long way.
+// Each heap is at least as large as those before it, bar the first, so a few go a long way. The
+// least is a stage, whose size follows the device's memory.
 void *mirror_allocate(mirror *m, size_t bytes, mirror_kind kind)
 {
     if (!mirror_works(m))
         return NULL;
     bytes = (size_t)(groups_of(LINE, bytes) + 1) * LINE;
     if (m->heap_used + bytes > m->heap_bytes) {
-        add_heap(m, LEAST_HEAP + bytes + m->later_bytes);
+        add_heap(m, m->queue->stage_bytes + bytes + m->later_bytes);
         m->later_bytes += m->heap_bytes;
     }
     mirror_block b = {pool_alloc(&m->memory, bytes, 1),

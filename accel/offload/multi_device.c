@@ -164,12 +164,6 @@ static const char *wait_for_all(worker *w)
 
 // ---- Opening and closing -----------------------------------------------------------------------
 
-static struct mirror *open_mirror(worker *w, const pass_program *program)
-{
-    multi_device *m = (multi_device *)w;
-    return m->mirror = mirror_open(m, program);
-}
-
 static void close_worker(worker *w)
 {
     multi_device *m = (multi_device *)w;
@@ -177,7 +171,7 @@ static void close_worker(worker *w)
         m->queues[k].operations->stop(m->queues[k].device);
         free(m->queues[k].device);
     }
-    mirror_close(m->mirror);
+    mirror_close(w->mirror);
     exchange_free(m);
     free(m);
 }
@@ -218,6 +212,15 @@ static bool open_devices(multi_device *m, const worker_config *config,
     return true;
 }
 
+static bool open_mirror(multi_device *m, const pass_program *program, error_text *why)
+{
+    if (!program || m->devices.count > 1 || !m->devices.items[0].runs_passes)
+        return true;
+    m->base.mirror = mirror_open(m, program);
+    const char *failure = m->queues[0].device->failure.text;
+    return failure[0] ? set_error(why, "%s: %s", m->base.name, failure) : m->base.mirror != NULL;
+}
+
 worker *multi_device_open(const worker_config *config, const device_list *chosen,
                           const device_operations *operations, error_text *why)
 {
@@ -238,14 +241,12 @@ worker *multi_device_open(const worker_config *config, const device_list *chosen
     } else {
         snprintf(m->base.name, sizeof m->base.name, "%s", chosen->items[0].name);
     }
-    if (chosen->count == 1 && chosen->items[0].runs_passes)
-        m->base.open_mirror = open_mirror;
     m->devices = *chosen;
     m->real_bytes = real_size(config->is_double);
     m->total_bytes = sizeof(double);
     for (uint32_t k = 0; k < chosen->count; k++)
         m->total_bytes = chosen->items[k].has_double ? m->total_bytes : sizeof(float);
-    if (!open_devices(m, config, operations, why)) {
+    if (!open_devices(m, config, operations, why) || !open_mirror(m, config->passes, why)) {
         close_worker(&m->base);
         return NULL;
     }

@@ -37,8 +37,7 @@ typedef struct multi_device {
     void *host[BUFFER_COUNT];
     size_t host_bytes[BUFFER_COUNT];
     uint32_t allocations; // so far, of any buffer
-    struct mirror *mirror;
-    error_text failure; // of the host's side
+    error_text failure;   // of the host's side
 
     uint32_t chunks;
     uint32_t segments, tree_height; // as of the slots that were last sent

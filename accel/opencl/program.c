@@ -18,7 +18,7 @@ typedef struct build {
     cl_context context;
     cl_device_id id;
     const char *source;
-    char options[96];
+    char options[160];
     char path[PATH_MAX]; // of the cache file; empty for none
     pool memory;
 } build;
@@ -145,13 +145,22 @@ static cl_program compile(build *b, error_text *why)
     return program;
 }
 
+// Oclgrind 21.10 cannot run the intrinsic that LLVM leaves where it inlines a function that returns
+// a struct.
+static const char *options_for(cl_device_id id)
+{
+    return strstr(opencl_describe(id, CL_DEVICE_NAME).text, "Oclgrind")
+               ? " -fno-inline -Dalways_inline=noinline"
+               : "";
+}
+
 cl_program opencl_build(cl_context context, cl_device_id id, const char *source,
                         const device_request *request, error_text *why)
 {
     build b = {.context = context, .id = id, .source = source};
-    snprintf(b.options, sizeof b.options, "-cl-std=CL1.2 -DREAL_BYTES=%d -DTOTAL_BYTES=%s",
+    snprintf(b.options, sizeof b.options, "-cl-std=CL1.2 -DREAL_BYTES=%d -DTOTAL_BYTES=%s%s",
              request->is_double ? 8 : 4,
-             request->has_wide_totals ? "8" : "4 -cl-single-precision-constant");
+             request->has_wide_totals ? "8" : "4 -cl-single-precision-constant", options_for(id));
     if (request->cache_folder)
         name_cache_file(&b, request->cache_folder);
     cl_program program = load(&b);

@@ -39,6 +39,13 @@ typedef struct device_list {
     device_info items[MAX_DEVICES];
 } device_list;
 
+// Portable code (accel/portable.h) as the build has made it for devices, in single precision and in
+// double. Those of a back end that is left out are NULL.
+typedef struct pass_program {
+    const char *opencl[2];
+    const void *cuda[2];
+} pass_program;
+
 typedef struct worker_config {
     backend_id backend;
     uint32_t devices; // a bit for each of the back end's devices that is wanted; 0 takes the best
@@ -47,7 +54,8 @@ typedef struct worker_config {
     team *threads;
     simd_level simd;
     bool is_double;
-    const char *cache_folder; // for programs built at run time; NULL keeps none
+    const char *cache_folder;   // for programs built at run time; NULL keeps none
+    const pass_program *passes; // for a device that can run them; NULL leaves it the kernels alone
 } worker_config;
 
 typedef struct kernel_list {
@@ -75,13 +83,6 @@ typedef enum gather_mode {
     GATHER_ON_DEMAND, // each entry is copied for the slot that names it
 } gather_mode;
 
-// Portable code (accel/portable.h) as the build has made it for devices, in single precision and in
-// double. Those of a back end that is left out are NULL.
-typedef struct pass_program {
-    const char *opencl[2];
-    const void *cuda[2];
-} pass_program;
-
 typedef struct worker worker;
 
 // The first member of each back end's own struct.
@@ -91,6 +92,7 @@ struct worker {
     uint32_t units;         // what the config's came to; 0 where there is no choice
     bool has_trees;         // their buffers and kernels
     worker_traffic traffic; // stays zero in a worker that does not count
+    struct mirror *mirror;  // only in one that has loaded the config's passes
 
     // Optional. Gives the number of chunks whenever it is set, before anything is sent.
     void (*partition)(worker *w, uint32_t chunks);
@@ -104,8 +106,6 @@ struct worker {
     void (*set_gather)(worker *w, gather_mode mode);
     // Optional. Returns NULL, or why something queued since the last wait failed.
     const char *(*wait)(worker *w);
-    // Only in a worker that can run passes. NULL if there is no memory; `close` frees it.
-    struct mirror *(*open_mirror)(worker *w, const pass_program *program);
     void (*close)(worker *w);
 };
 

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 const char *const backend_names[] = {"auto", "openmp", "opencl", "cuda", "spe", NULL};
+const char *const offload_names[] = {"step", "solve", NULL};
 const char *const operation_names[] = {"axpy",
                                        "dot",
                                        "scalar_product",

@@ -5,6 +5,7 @@
 
 // Each is indexed by its enumeration and ends with NULL.
 extern const char *const backend_names[];
+extern const char *const offload_names[];
 extern const char *const operation_names[];
 extern const char *const precision_names[];
 extern const char *const preconditioner_names[];

@@ -142,6 +142,15 @@ static bool parse_simd(const option_use *use)
     return true;
 }
 
+static bool parse_offload(const option_use *use)
+{
+    int index;
+    if (!choose(use, offload_names, use->value, &index))
+        return false;
+    use->options->scene.offload = (tela_offload)index;
+    return true;
+}
+
 static bool parse_formats(const option_use *use)
 {
     use->options->formats = 0;
@@ -270,6 +279,8 @@ static const option_spec specs[] = {
      .group = TAKES_SCENE | TAKES_BENCH},
     {"devices", parse_devices, "LIST", "of the back end, such as 0,1; see 'tela devices'",
      .group = TAKES_SCENE | TAKES_BENCH},
+    {"offload", parse_offload, "NAME", "what one device runs: the whole step, or only the solve",
+     .group = TAKES_SCENE},
     {"json", parse_flag, NULL, "print the devices as JSON", TAKES_JSON, IN(json)},
     {"quiet", parse_flag, NULL, "print only warnings and errors", TAKES_SCENE, 'q', IN(quiet)},
     {"operations", parse_list, "LIST", "to time, such as axpy,hybrid_product; all by default",

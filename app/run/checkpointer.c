@@ -23,7 +23,8 @@ bool checkpointer_open(checkpointer *c, const tela_run_info *info, problem *p)
 {
     c->start_s = clock_seconds();
     set_due(c, 0);
-    c->next.maker = arena_printf(&c->memory, "tela %s on %s", tela_version(), info->device);
+    c->next.maker = arena_printf(&c->memory, "tela %s on %s%s", tela_version(), info->device,
+                                 info->whole_step ? ", the whole step" : "");
     if (!c->next.maker)
         return OUT_OF_MEMORY(p);
     return signature_make(&c->next.signature, c->options, c->scene, &c->memory, p);

@@ -30,6 +30,15 @@ static void put_input(FILE *out, const run_record *r)
     put_count(out, "frames_requested", r->scene->frames);
 }
 
+static void put_phases(FILE *out, const tela_run_info *info)
+{
+    const char *step = info->whole_step ? "device" : "host";
+    fprintf(out,
+            "  \"phases\": {\"evaluation\": \"%s\", \"solve\": \"%s\", \"contact\": \"%s\", "
+            "\"dlod\": \"host\"},\n",
+            step, info->backend == TELA_BACKEND_OPENMP ? "host" : "device", step);
+}
+
 static void put_solver(FILE *out, const run_record *r)
 {
     put_text(out, "backend", backend_names[r->info.backend]);
@@ -39,6 +48,7 @@ static void put_solver(FILE *out, const run_record *r)
         json_put_string(out, r->info.device_names[k]);
     }
     fputs("],\n", out);
+    put_phases(out, &r->info);
     put_count(out, "threads", r->info.threads);
     put_text(out, "precision", precision_names[r->info.precision]);
     put_text(out, "preconditioner", preconditioner_names[r->info.preconditioner]);

@@ -207,6 +207,7 @@ bool scene_load(scene_desc *s, const scene_request *request, problem *p)
         .settings = tela_default_settings(), .frames = 60, .output_scale = 1, .camera.fov = 35};
     s->settings.threads = request->threads;
     s->settings.simd = request->simd;
+    s->settings.offload = request->offload;
     s->settings.devices = request->devices;
     s->settings.cache_folder = cache_folder(&s->memory);
 

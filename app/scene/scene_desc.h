@@ -113,6 +113,7 @@ typedef struct scene_request {
     size_t override_count;
     uint32_t threads; // 0 chooses
     tela_simd simd;
+    tela_offload offload;
     uint32_t devices;         // a bit for each; 0 chooses
     const scene_terms *terms; // or NULL
     bool released_presets;    // those of tela_preset, which are linear, for a run that began so

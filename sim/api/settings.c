@@ -26,7 +26,7 @@ tela_status tela_configure(tela_sim *sim, const tela_settings *settings)
     REQUIRE(sim,
             s.backend <= TELA_BACKEND_SPE && s.precision <= TELA_DOUBLE &&
                 s.preconditioner <= TELA_PRECONDITIONER_MULTILEVEL && s.warm_start <= TELA_OFF &&
-                s.simd <= TELA_SIMD_AVX512,
+                s.simd <= TELA_SIMD_AVX512 && s.offload <= TELA_OFFLOAD_SOLVE,
             "a setting is not one of its enum's values");
     REQUIRE(sim, !s.devices || s.backend != TELA_BACKEND_AUTO,
             "devices are numbered within a back end, so name the back end too");

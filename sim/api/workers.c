@@ -9,6 +9,8 @@ _Static_assert((int)TELA_BACKEND_SPE - TELA_BACKEND_OPENMP == BACKEND_SPE &&
                    (int)TELA_DEVICE_MODEL == DEVICE_MODEL,
                "the public enumerations follow those of accel/");
 
+extern const pass_program step_passes; // from the build
+
 static backend_id backend_of(tela_backend named)
 {
     return (backend_id)(named - TELA_BACKEND_OPENMP);
@@ -36,14 +38,16 @@ static bool needs_doubles(const scene *s)
 static tela_status configure(tela_sim *sim, worker_config *config)
 {
     const tela_settings *settings = &sim->scene.settings;
-    *config = (worker_config){.devices = settings->devices,
-                              .turn = settings->device_turn,
-                              .units = settings->threads,
-                              .simd = settings->simd == TELA_SIMD_AUTO
-                                          ? simd_best()
-                                          : (simd_level)(settings->simd - TELA_SIMD_PORTABLE),
-                              .is_double = needs_doubles(&sim->scene),
-                              .cache_folder = settings->cache_folder};
+    *config =
+        (worker_config){.devices = settings->devices,
+                        .turn = settings->device_turn,
+                        .units = settings->threads,
+                        .simd = settings->simd == TELA_SIMD_AUTO
+                                    ? simd_best()
+                                    : (simd_level)(settings->simd - TELA_SIMD_PORTABLE),
+                        .is_double = needs_doubles(&sim->scene),
+                        .cache_folder = settings->cache_folder,
+                        .passes = settings->offload == TELA_OFFLOAD_STEP ? &step_passes : NULL};
     if (config->simd > simd_best()) {
         return sim_fail(sim, TELA_DEVICE_FAILED, "this processor has no %s; its widest is %s",
                         simd_name(config->simd), simd_name(simd_best()));
@@ -87,6 +91,7 @@ static void describe_run(tela_sim *sim, const worker_config *config)
                                                             : TELA_PRECONDITIONER_MULTILEVEL,
         .tolerance = solve_tolerance(&sim->scene.settings),
         .precision = config->is_double ? TELA_DOUBLE : TELA_SINGLE,
+        .whole_step = master_mirror(workers) != NULL,
         .device_count = devices->count,
         .device_names = sim->device_names,
         .notice = sim->notice.text[0] ? sim->notice.text : NULL};
@@ -98,7 +103,6 @@ tela_status sim_open_workers(tela_sim *sim)
     const double began = clock_ms();
     TRY(configure(sim, config));
     TRY(open_system(sim, config));
-    TRY(residence_open(&sim->world));
     describe_run(sim, config);
     sim->run.setup_ms = clock_ms() - began;
     return TELA_OK;

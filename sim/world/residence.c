@@ -3,14 +3,6 @@
 #include "sim/forces/hysteresis.h"
 #include "sim/world/attributes.h"
 
-extern const pass_program step_passes; // from the build
-
-tela_status residence_open(world *w)
-{
-    w->device = master_open_mirror(w->system.workers, &step_passes);
-    return w->device ? world_check_workers(w, master_wait(w->system.workers)) : TELA_OK;
-}
-
 // A mesh may start to deform in any frame, so its buffers are made now.
 static bool mirror_colliders(world *w, mirror *m)
 {
@@ -40,7 +32,7 @@ static void mirror_trial(const trial *t, mirror *m)
 
 tela_status residence_enter(world *w)
 {
-    mirror *m = w->device;
+    mirror *m = master_mirror(w->system.workers);
     if (!m || w->system.mirror)
         return TELA_OK;
     mirror_trial(&w->trial, m);
@@ -64,7 +56,7 @@ tela_status residence_fetch(world *w)
 {
     if (!w->system.mirror || w->is_fetched)
         return TELA_OK;
-    attributes_fetch(state_attributes, &w->state, &w->model, w->device);
+    attributes_fetch(state_attributes, &w->state, &w->model, w->system.mirror);
     contact_fetch(&w->contact);
     TRY(residence_check(w));
     w->is_fetched = !w->contact.out_of_memory;
@@ -73,7 +65,7 @@ tela_status residence_fetch(world *w)
 
 void residence_leave(world *w)
 {
-    mirror_clear(w->device);
+    mirror_clear(w->system.mirror);
     contact_leave_mirror(&w->contact);
     w->blocks.device = NULL;
     w->system.mirror = NULL;

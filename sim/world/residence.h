@@ -4,9 +4,6 @@
 
 #include "sim/world/world.h"
 
-// Once the system is open. It loads the passes, if the workers can run them.
-tela_status residence_open(world *w);
-
 // Sends the world, unless it is there.
 tela_status residence_enter(world *w);
 

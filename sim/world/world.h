@@ -21,7 +21,6 @@ typedef struct world {
 
     worker_config config; // with the threads
     linear_system system;
-    mirror *device;  // NULL unless one takes the whole step; see residence.h
     bool is_fetched; // the host has all of the state that is on it
 
     // Built anew for each topology:

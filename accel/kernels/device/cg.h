@@ -155,8 +155,9 @@ KERNEL(unpack_halo)
 KERNEL(locate)
 {
     (void)first, (void)end, (void)id;
-    if (THREAD == 0)
-        DEVICE_BUFFERS(AS_ADDRESS)
+    if (THREAD > 0)
+        return;
+    DEVICE_BUFFERS(AS_ADDRESS)
 }
 
 #endif
