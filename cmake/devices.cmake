@@ -34,6 +34,9 @@ endfunction()
 # stay apart so that every card rounds alike, which costs nothing at the speed of memory.
 set(nvcc_options -fatbin -fmad=false
   -gencode arch=compute_90,code=[sm_90,compute_90] -gencode arch=compute_75,code=compute_75)
+if(TELA_WERROR)
+  list(APPEND nvcc_options -Werror=all-warnings -Xptxas=--warn-on-spills,--warning-as-error)
+endif()
 
 # Sets `cuda_fault` to why the toolkit cannot build the kernels, or to nothing. Trying it also finds
 # one that will not work with the host's compiler.
@@ -60,7 +63,6 @@ function(tela_embed_cuda_image real_bytes)
   add_custom_command(OUTPUT ${image}.c
     COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} ${nvcc_options}
       -DREAL_BYTES=${real_bytes} -I${PROJECT_SOURCE_DIR}
-      $<$<BOOL:${TELA_WERROR}>:-Werror=all-warnings>
       ${PROJECT_SOURCE_DIR}/accel/cuda/kernels.cu -o ${image}.fatbin
     COMMAND ${CUDAToolkit_BIN_DIR}/bin2c -c -t longlong -n cuda_image_${real_bytes}
       ${image}.fatbin > ${image}.c

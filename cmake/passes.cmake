@@ -36,7 +36,6 @@ function(tela_embed_cuda_passes name real_bytes)
   add_custom_command(OUTPUT ${made}.c
     COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} ${nvcc_options} -x cu -DREAL_BYTES=${real_bytes}
       -I${PROJECT_SOURCE_DIR} -include accel/cuda/passes.cuh
-      $<$<BOOL:${TELA_WERROR}>:-Werror=all-warnings>
       -MD -MF ${made}.d -MT ${made}.c ${pass_unit} -o ${made}.fatbin
     COMMAND ${CUDAToolkit_BIN_DIR}/bin2c -c -t longlong -n ${name} ${made}.fatbin > ${made}.c
     DEPFILE ${made}.d COMMAND_EXPAND_LISTS VERBATIM)

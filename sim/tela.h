@@ -501,7 +501,7 @@ typedef struct tela_frame_stats {
     uint32_t contacts;  // at the end of the frame
     uint32_t crossings; // edges through faces, and particles inside analytic colliders, at the end
     double crossing_place[3]; // one of them, if there are any
-    double evaluate_ms;
+    double evaluate_ms;       // with whatever the other phases leave of the frame
     double solve_ms;
     double contact_ms;
     double dlod_ms;

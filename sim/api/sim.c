@@ -114,6 +114,9 @@ tela_status tela_advance(tela_sim *sim)
 {
     REQUIRE_STARTED(sim);
     REQUIRE_RUNNING(sim);
+    const double began = clock_ms();
     team_run(sim->world.config.threads, lead_frame, sim);
+    tela_frame_stats *s = &sim->world.stats;
+    s->evaluate_ms = clock_ms() - began - s->solve_ms - s->contact_ms - s->dlod_ms;
     return sim->failure;
 }

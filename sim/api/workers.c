@@ -5,6 +5,8 @@
 #include "sim/step/tolerances.h"
 #include "solver/automatic.h"
 
+#include <stdlib.h>
+
 _Static_assert((int)TELA_BACKEND_SPE - TELA_BACKEND_OPENMP == BACKEND_SPE &&
                    (int)TELA_DEVICE_MODEL == DEVICE_MODEL,
                "the public enumerations follow those of accel/");
@@ -103,6 +105,7 @@ tela_status sim_open_workers(tela_sim *sim)
     const double began = clock_ms();
     TRY(configure(sim, config));
     TRY(open_system(sim, config));
+    sim->world.waits_for_phases = getenv("TELA_WAIT_FOR_PHASES") != NULL;
     describe_run(sim, config);
     sim->run.setup_ms = clock_ms() - began;
     return TELA_OK;

@@ -102,11 +102,9 @@ bool integrator_predict(world *w)
         attachments_bind(t);
     if (!pins_prescribe(&w->pins))
         return false;
-    TIMED(w, evaluate, {
-        integrator_measure_pieces(w);
-        plan_pieces(w);
-        RUN_ON_ROWS(w, guess_rows);
-    });
+    integrator_measure_pieces(w);
+    plan_pieces(w);
+    RUN_ON_ROWS(w, guess_rows);
     return true;
 }
 
@@ -132,8 +130,7 @@ static bool evaluate(world *w)
 bool integrator_assemble(world *w)
 {
     const trial *t = &w->trial;
-    bool ok;
-    TIMED(w, evaluate, ok = evaluate(w));
+    bool ok = evaluate(w);
     TIMED(w, contact, {
         contact_constrain(&w->contact, &w->blocks);
         stitches_add_terms(&w->stitches, &w->blocks);
@@ -192,10 +189,8 @@ void integrator_accept(world *w)
 {
     state *s = &w->state;
     w->is_fetched = false;
-    TIMED(w, evaluate, {
-        RUN_ON_ROWS(w, accept_rows);
-        momentum_balance_accelerations(w);
-    });
+    RUN_ON_ROWS(w, accept_rows);
+    momentum_balance_accelerations(w);
     s->next_stress = s->stress;
     s->stress = w->forces.next_stress;
     TIMED(w, contact, contact_accept(&w->contact, &w->trial, &w->stats));
@@ -204,12 +199,11 @@ void integrator_accept(world *w)
     s->last_step = w->trial.sewing ? 0 : w->trial.h;
     s->next_bend = s->bend;
     s->bend = w->forces.next_bend;
-    if (w->model.has_hysteresis)
-        TIMED(w, evaluate, {
-            integrator_stand_still(w);
-            forces_find_moments(&w->forces);
-            hysteresis_slide(&w->forces);
-        });
+    if (w->model.has_hysteresis) {
+        integrator_stand_still(w);
+        forces_find_moments(&w->forces);
+        hysteresis_slide(&w->forces);
+    }
 }
 
 void integrator_adopt_euler_state(world *w)

@@ -241,7 +241,7 @@ tela_status newton_solve(world *w, newton_result *r)
         if (!integrator_assemble(w))
             return world_out_of_memory(w);
         TIMED(w, solve, TRY(solve(w, &r->solved)));
-        TIMED(w, evaluate, integrator_update(w));
+        integrator_update(w);
         r->strain_ratio = strain_ratio(w);
         r->residual_ratio = residual_ratio(w);
         // Threads that have overshot their law come back with each solve, and a shorter step would
@@ -252,7 +252,7 @@ tela_status newton_solve(world *w, newton_result *r)
         if (r->strain_ratio > (recovers ? REJECT_STIFFENING_RATIO : REJECT_STRAIN_RATIO))
             break;
         TIMED(w, contact, contact_review(&w->contact));
-        TIMED(w, evaluate, r->energy_ratio = newton_energy_ratio(w, false));
+        r->energy_ratio = newton_energy_ratio(w, false);
         if ((iteration + 1 >= MAX_SOLVES && !recovers) ||
             (!tighten_goals(w) && has_converged(w, r, iteration)))
             break;

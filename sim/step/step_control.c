@@ -46,7 +46,7 @@ static tela_status try_step(world *w, step_outcome *outcome, double *strain_rati
         TIMED(w, contact, clear = contact_enforce(&w->contact, t));
         if (clear && crosses &&
             !contact_is_crossed(&w->contact)) // no step is short enough for a pinch
-            TIMED(w, evaluate, converged &= newton_energy_ratio(w, true) <= 1);
+            converged &= newton_energy_ratio(w, true) <= 1;
         *outcome = t->last_resort || (clear && converged) ? STEP_ACCEPTED : STEP_COLLISION;
         w->stats.steps_not_converged += *outcome == STEP_ACCEPTED && !converged;
     }

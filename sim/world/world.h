@@ -22,6 +22,7 @@ typedef struct world {
     worker_config config; // with the threads
     linear_system system;
     bool is_fetched; // the host has all of the state that is on it
+    bool waits_for_phases;
 
     // Built anew for each topology:
     model model;
@@ -71,11 +72,20 @@ static inline tela_status world_out_of_memory(world *w)
 // Turns what master_wait returned into a status.
 tela_status world_check_workers(world *w, const char *failure);
 
+// In ms. A device's work is otherwise charged to whichever phase next waits for it.
+static inline double phase_clock(const world *w)
+{
+    if (w->waits_for_phases)
+        mirror_wait(w->system.mirror);
+    return clock_ms();
+}
+
+// What no other phase takes of a frame is the evaluation's.
 #define TIMED(w, phase, statement)                                                                 \
     do {                                                                                           \
-        const double began = clock_ms();                                                           \
+        const double began = phase_clock(w);                                                       \
         statement;                                                                                 \
-        (w)->stats.phase##_ms += clock_ms() - began;                                               \
+        (w)->stats.phase##_ms += phase_clock(w) - began;                                           \
     } while (0)
 
 #define TRY(call)                                                                                  \

@@ -49,4 +49,35 @@ foreach(test solver_backends accel_offload cli_devices package_side_by_side)
     add_dependencies(test_${test} ${device_stand_ins})
   endif()
 endforeach()
-add_dependencies(test_cli_devices test_solver_backends test_physics_flight test_physics_families)
+add_dependencies(test_cli_devices test_solver_backends)
+set_tests_properties(app_whole_step PROPERTIES ENVIRONMENT "${device_environment}" COST 2)
+target_compile_definitions(test_app_whole_step PRIVATE
+  EVERY_PASS="${CMAKE_CURRENT_LIST_DIR}/every_pass")
+
+# tela_test_on(BACKEND TEST [VARIABLE=VALUE...]): a test program of cloth, again on a device.
+function(tela_test_on backend test)
+  add_test(NAME ${test}_${backend} COMMAND test_${test})
+  set_tests_properties(${test}_${backend} PROPERTIES ENVIRONMENT
+    "${device_environment};TELA_TEST_BACKEND=${backend};TELA_TEST_CUDA_THREADS=1;${ARGN}")
+endfunction()
+
+if(TELA_HAVE_CUDA)
+  foreach(test physics_pins physics_garments contact_collisions contact_obstacles contact_recovery)
+    tela_test_on(cuda ${test} TELA_TEST_QUICK=1)
+  endforeach()
+  tela_test_on(cuda physics_fabric TELA_TEST_CASES=*strip*)
+endif()
+if(TELA_HAVE_CUDA AND NOT TELA_SANITIZE)
+  # Devices have a preconditioner of their own, and these are the tests that its errors show in.
+  tela_test_on(cuda physics_flight)
+  tela_test_on(cuda physics_families)
+endif()
+if(TELA_HAVE_OPENCL AND NOT TELA_SANITIZE)
+  foreach(test physics_colliders contact_drapes contact_friction)
+    tela_test_on(opencl ${test} TELA_TEST_QUICK=1)
+    set_tests_properties(${test}_opencl PROPERTIES RESOURCE_LOCK pocl)
+  endforeach()
+  add_test(NAME accel_oclgrind
+    COMMAND ${CMAKE_CURRENT_LIST_DIR}/oclgrind $<TARGET_FILE:tela> oclgrind 8 256)
+  set_tests_properties(accel_oclgrind PROPERTIES SKIP_RETURN_CODE 77 COST 2)
+endif()

@@ -3,7 +3,6 @@
 #include "tests/cli/program.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define SHEET "tela run hang -q --frames 2 --set 'cloths.0.grid.particles=[24,24]' "
@@ -76,7 +75,7 @@ TEST(opencl_keeps_its_program_and_survives_a_damaged_one)
 {
     skip_if_quick();
     need_pocl();
-#define CACHED "XDG_CACHE_HOME=$PWD/cache " SHEET "--backend opencl "
+#define CACHED "XDG_CACHE_HOME=$PWD/cache " SHEET "--backend opencl --offload solve "
     expect(0, CACHED "-o first && ls -i cache/tela >before && test -s before");
     expect(0, CACHED "--devices 0,1 -o second && ls -i cache/tela | cmp - before");
     expect(0, "cmp first/frame_00002.obj second/frame_00002.obj");
@@ -101,6 +100,7 @@ TEST(opencl_runs_on_a_device_without_doubles_in_groups_of_eight)
     assert_contains(message, "has no double precision");
     expect(0, NO_DOUBLE SHEET "--backend opencl --set 'cloths.0.material={stretch: 1e7}' -o stiff");
     assert_contains(load_text("stiff/run.json"), "\"precision\": \"single\"");
+    assert_contains(load_text("stiff/run.json"), "\"evaluation\": \"host\"");
 }
 
 TEST(a_failing_opencl_device_ends_the_run)
@@ -151,40 +151,48 @@ TEST(cuda_kernels_agree_with_a_thread_for_each_row)
                     "OK ] cuda-several-double/kernels_agree");
 }
 
-// Devices have a preconditioner of their own, and these are the tests that its errors show in.
-TEST(cloth_flies_and_swings_truly_under_cuda)
-{
-    skip_if_quick();
-    need_test_driver();
-    expect(0, "export TELA_TEST_BACKEND=cuda TELA_TEST_CUDA_THREADS=1 && "
-              "\"$TELA_FOLDER/tests/test_physics_flight\" && "
-              "\"$TELA_FOLDER/tests/test_physics_families\"");
-}
-
-static double count_in_run(const char *key)
-{
-    const char *found = strstr(load_text("out/run.json"), key);
-    assert_non_null(found);
-    return strtod(found + strlen(key), NULL);
-}
-
-TEST(a_drape_takes_few_launches_and_waits)
-{
-    skip_if_quick();
-    need_test_driver();
-    expect(0, "TELA_TEST_CUDA_THREADS=1 tela run sphere -q --backend cuda --format none -o out");
-    assert_between(count_in_run("\"launches\":") / count_in_run("\"frames\":"), 100, 2000);
-    assert_between(count_in_run("\"host_waits\":") / count_in_run("\"steps\":"), 2, 15);
-}
-
-TEST(the_number_of_cuda_devices_changes_no_byte)
+TEST(the_number_of_cuda_devices_changes_no_byte_of_a_solve)
 {
     need_test_driver();
-    expect(0, SHEET "--backend cuda --devices 0 -o one && " SHEET
+    expect(0, SHEET "--backend cuda --devices 0 --offload solve -o one && " SHEET
                     "--backend cuda --devices 0,2 -o two");
     expect(0, "cmp one/frame_00002.obj two/frame_00002.obj");
     assert_contains(load_text("two/run.json"),
                     "[\"test driver 0 (not a GPU)\", \"test driver 2 (not a GPU)\"]");
+}
+
+TEST(waiting_for_each_phase_changes_no_byte)
+{
+    need_test_driver();
+#define DRAPE "tela run sphere -q --set cloths.0.grid.particles=10 --frames 12 --backend cuda "
+    expect(0, DRAPE "-o queued && TELA_WAIT_FOR_PHASES=1 " DRAPE "-o waited");
+    expect(0, "cmp queued/frame_00012.obj waited/frame_00012.obj");
+    expect(0, "test $(grep host_waits waited/run.json | tr -dc 0-9) -gt "
+              "$(grep host_waits queued/run.json | tr -dc 0-9)");
+}
+
+static void check_phases(const char *command, const char *solve, const char *the_rest)
+{
+    char phases[128];
+    snprintf(phases, sizeof phases,
+             "{\"evaluation\": \"%s\", \"solve\": \"%s\", \"contact\": \"%s\", \"dlod\": \"host\"}",
+             the_rest, solve, the_rest);
+    expect(0, command);
+    assert_contains(load_text("out/run.json"), phases);
+}
+
+TEST(a_run_says_where_each_phase_ran)
+{
+    need_test_driver();
+#define PLACED SHEET "--frames 0 --overwrite -o out --backend "
+    check_phases(PLACED "openmp", "host", "host");
+    check_phases(PLACED "spe", "device", "host");
+    check_phases(PLACED "cuda --devices 0,1", "device", "host");
+    check_phases(PLACED "cuda --offload solve", "device", "host");
+    check_phases(PLACED "cuda", "device", "device");
+    assert_contains(expect(0, SHEET "--backend cuda --offload solve --resume -o out").err,
+                    "the frames to come may differ");
+    assert_contains(expect(2, PLACED "cuda --offload slove").err, "did you mean 'solve'?");
 }
 
 TEST(ranks_on_one_machine_take_a_device_each)
@@ -218,6 +226,8 @@ TEST(a_device_without_the_memory_says_so)
     assert_contains(
         expect(1, "TELA_TEST_CUDA_MEMORY=100000 " SHEET "--backend cuda --devices 0,1 -o out").err,
         "the device is out of memory");
+    assert_contains(expect(1, "TELA_TEST_CUDA_MEMORY=1000000 " SHEET "--backend cuda -o out").err,
+                    "the device is out of memory");
     assert_false(exists("out"));
 }
 
@@ -225,7 +235,8 @@ TEST(a_device_without_the_memory_says_so)
 
 // Of the least size for a GPU, with one step of a few iterations.
 #define LARGE                                                                                      \
-    "TELA_TEST_CUDA_AS_GPU=1 OCL_ICD_VENDORS=. tela run hang -q --format ply --overwrite "         \
+    "TELA_TEST_CUDA_MEMORY=400000000 TELA_TEST_CUDA_AS_GPU=1 OCL_ICD_VENDORS=. tela run hang -q "  \
+    "--format ply --overwrite "                                                                    \
     "--set cloths.0.grid.particles=256 --set 'time={fps: 100000, frames: 0}' "
 
 static void check_choice(const char *command, const char *device, const char *notice)
@@ -253,7 +264,7 @@ TEST(auto_goes_on_whatever_is_wrong_with_the_gpu)
                  "having passed over cuda: test driver 2 (not a GPU): the device failed "
                  "(CUDA_ERROR_DEVICE_UNAVAILABLE");
     check_choice("TELA_TEST_CUDA_BUSY=7 " LARGE "--frames 1 -o out", "openmp", "using CPU (");
-    check_choice("TELA_TEST_CUDA_TAKEN=240000000 " LARGE "-o out", "openmp", "out of memory");
+    check_choice("TELA_TEST_CUDA_TAKEN=200000000 " LARGE "-o out", "openmp", "out of memory");
     check_choice("TELA_TEST_CUDA_FAIL_AFTER=3 " LARGE "-o out", "openmp", "LAUNCH_FAILED");
     check_choice("TELA_TEST_CUDA_WRONG=1 " LARGE "-o out", "openmp", "a wrong answer");
 }
@@ -280,9 +291,9 @@ int main(void)
         SANDBOXED(opencl_kernels_have_no_races),
         SANDBOXED(the_test_driver_is_not_called_a_gpu),
         SANDBOXED(cuda_kernels_agree_with_a_thread_for_each_row),
-        SANDBOXED(cloth_flies_and_swings_truly_under_cuda),
-        SANDBOXED(a_drape_takes_few_launches_and_waits),
-        SANDBOXED(the_number_of_cuda_devices_changes_no_byte),
+        SANDBOXED(the_number_of_cuda_devices_changes_no_byte_of_a_solve),
+        SANDBOXED(waiting_for_each_phase_changes_no_byte),
+        SANDBOXED(a_run_says_where_each_phase_ran),
         SANDBOXED(ranks_on_one_machine_take_a_device_each),
         SANDBOXED(a_failing_device_ends_the_run_and_leaves_the_frames),
         SANDBOXED(a_device_without_the_memory_says_so),

@@ -47,6 +47,8 @@ TEST(measure_times_first_and_gives_every_step_a_limit)
                           "$(echo \"$@\" | grep -oE -e '(--backend|-o) [^ ]*');;\n"
                           "esac\nexec \"$BUNDLE/tela\" \"$@\"\n");
     save_text("bin/test_solver_backends", "#!/bin/sh\n");
+    expect(0, "cp bin/test_solver_backends bin/test_physics_a && "
+              "cp bin/test_solver_backends bin/test_contact_b");
     save_text("bin/compute-sanitizer", "#!/bin/sh\ntest $2 != synccheck\n");
     save_text("bin/timeout", "#!/bin/sh\necho $3 >>limits; shift 3; exec \"$@\"\n");
     const char *summary =
@@ -55,7 +57,8 @@ TEST(measure_times_first_and_gives_every_step_a_limit)
                   "LD_LIBRARY_PATH=\"$TELA_FOLDER/tests/test_driver\" bin/measure out")
             .out;
     assert_contains(summary, "opencl: FAILED, as it has no device");
-    assert_contains(summary, "the aims are not judged");
+    assert_contains(summary, "ms a frame of sphere at 283 (aim <= 33): not judged");
+    assert_contains(summary, "contact_b-cuda: done");
     assert_contains(summary, "synccheck: FAILED");
     assert_contains(summary, "racecheck: done");
     expect(0, "test $(wc -l <limits) -ge $(ls out/logs | wc -l) && "
@@ -64,6 +67,17 @@ TEST(measure_times_first_and_gives_every_step_a_limit)
                         "== Devices\n== Kernels\n== Scenes\n== Checks\n== Sanitizers\n");
     assert_contains(load_text("out/kernels.csv"), "\nhybrid_product,64,single,cuda,");
     assert_contains(load_text("out/scenes.csv"), "\nlayers,cuda,16,2,");
+    assert_contains(load_text("out/scenes.csv"), "\nsphere-512-by-phase,cuda,16,2,");
+}
+
+TEST(a_subdivided_mesh_keeps_its_groups_and_its_edges_joined)
+{
+    save_text("coarse.obj", "v 0 0 0\nv 2 0 0\nv 0 0 2\nv 2 0 2\nvt 0 0\nvt 1 0\nvt 0 1\nvt 1 1\n"
+                            "g a\nf 1/1 3/3 2/2\ng b\nf 2/2 3/3 4/4\n");
+    const char *fine = expect(0, "\"$TELA_FOLDER/bundle/subdivide\" coarse.obj | tee fine.obj").out;
+    assert_contains(fine, "g a\nv 0 0 1\nvt 0 0.5\nv 1 0 1\nvt 0.5 0.5\n");
+    assert_contains(fine, "f 2/2 6/6 9/9\n");
+    assert_string_equal(expect(0, "grep -c '^v ' fine.obj; grep -c ^f fine.obj").out, "9\n8\n");
 }
 
 int main(void)
@@ -74,6 +88,7 @@ int main(void)
         SANDBOXED(an_old_nvcc_leaves_cuda_out),
         SANDBOXED(the_bundle_needs_only_glibc),
         SANDBOXED(measure_times_first_and_gives_every_step_a_limit),
+        SANDBOXED(a_subdivided_mesh_keeps_its_groups_and_its_edges_joined),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -60,6 +60,8 @@ static stage swing(tela_precision precision)
 {
     tela_settings settings = in_air();
     settings.precision = precision;
+    // A device's longer solves amplify rounding within their tolerance, which would hide the rest.
+    settings.tolerance = on_device() ? 1e-3 : 0;
     stage s = stage_open(settings);
     const tela_id sheet = add_cloth(&s, grid_mesh(0.6, 0.6, 24, 24), cotton_at(xyz(0, 0, 0)));
     add_pin(&s, pin_at_x(&s, sheet, -0.3));

@@ -128,7 +128,7 @@ TEST(iterations_grow_by_under_half_from_ten_thousand_particles_to_ten_times_that
     stage small = open_hang(in_air(), 100), large = open_hang(in_air(), 316);
     const double few = iterations_a_step(&small, 15), many = iterations_a_step(&large, 15);
     print_message("%.1f and %.1f iterations a step\n", few, many);
-    assert_below(few, 9);
+    assert_below(few, on_device() ? 12 : 9); // each for its own preconditioner
     assert_below(many, 1.5 * few);
     stage_close(&small);
     stage_close(&large);

@@ -31,6 +31,16 @@ __attribute__((constructor)) static void choose_simd(void)
     chosen_simd = (tela_simd)(TELA_SIMD_PORTABLE + level);
 }
 
+__attribute__((constructor)) static void choose_cases(void)
+{
+    cmocka_set_test_filter(getenv("TELA_TEST_CASES"));
+}
+
+bool on_device(void)
+{
+    return getenv("TELA_TEST_BACKEND") != NULL;
+}
+
 void check_ok(const tela_sim *sim, tela_status status, const char *text, const char *file, int line)
 {
     if (status != TELA_OK) {

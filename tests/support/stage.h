@@ -40,8 +40,10 @@ tela_settings weightless(void);
 
 // Unless the settings name a SIMD level, it takes the processor's widest, or the narrower one that
 // TELA_TEST_SIMD names. If that one is not narrower, the whole program is skipped.
+// TELA_TEST_BACKEND may name cuda or opencl, and TELA_TEST_CASES a pattern of the cases to run.
 stage stage_open(tela_settings settings);
 void stage_close(stage *s);
+bool on_device(void);
 
 tela_cloth_def cotton_at(vec3 place);
 
