@@ -9,7 +9,7 @@
 static const uint32_t expected_slots[PART_COUNT] = {
     [PART_EDGE] = 8, [PART_BEND] = 12, [PART_DYNAMIC] = 10};
 
-// What the rest of a step keeps on a device, with every particle in contact.
+// What the rest of a step keeps on a device, for each particle of a drape.
 enum { STEP_BYTES = 3000 };
 
 // OpenCL cannot say how much memory is free, and what is free now may be gone in a moment. So the
