@@ -11,9 +11,6 @@ list(TRANSFORM pass_sources REPLACE "(.+)" "#include \"\\1\"\n" OUTPUT_VARIABLE 
 string(JOIN "" lines ${lines})
 file(CONFIGURE OUTPUT ${pass_unit} @ONLY CONTENT "@lines@")
 
-add_library(device_only OBJECT EXCLUDE_FROM_ALL ${device_only_sources}) # for clang-tidy's sake
-target_compile_definitions(device_only PRIVATE VARIANT=portable_4 WIDE_BYTES=16 REAL_BYTES=4)
-
 # An OpenCL driver has no files to include, so it is given what our preprocessor makes of them. It
 # has the standard headers' names built in.
 function(tela_embed_opencl_passes name real_bytes)

@@ -12,4 +12,4 @@
 // memory.
 bool panel_motion_plan(scene *s, const state *start, uint32_t cloth_index);
 
-vec3 panel_shift_of(const model *m, uint32_t particle);
+vec3 panel_shift_of(const model *m, uint32_t i);

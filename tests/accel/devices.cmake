@@ -15,6 +15,12 @@ add_library(mandatory_locks MODULE cli/mandatory_locks.c)
 target_link_libraries(mandatory_locks PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(test_cli_takeover mandatory_locks)
 
+# For clang-tidy's sake. Each file by itself lacks the functions of the others.
+add_library(device_only OBJECT EXCLUDE_FROM_ALL ${device_only_sources})
+target_compile_definitions(device_only PRIVATE REAL_BYTES=4)
+target_compile_options(device_only PRIVATE
+  -Wno-undefined-internal -include ${CMAKE_CURRENT_LIST_DIR}/cuda/passes.h)
+
 # In a folder of its own and never installed, so that only LD_LIBRARY_PATH can lead to it.
 if(TELA_HAVE_CUDA)
   add_library(test_driver SHARED accel/cuda/driver.c accel/cuda/streams.c accel/cuda/fibres.c)

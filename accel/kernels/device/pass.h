@@ -18,5 +18,5 @@
 #define PASS(name)                                                                                 \
     ENTRY void PASS_SYMBOL(name, REAL_BYTES)(DEVICE_BUFFERS(AS_RESIDENT) unsigned context_low,     \
                                              unsigned context_high, UNUSED unsigned kernel_number)
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
+// NOLINTNEXTLINE(bugprone-macro-parentheses,performance-no-int-to-ptr)
 #define CONTEXT(type) ((type *)((size_t)context_high << 32 | context_low))
