@@ -39,6 +39,15 @@ static inline tela_sim *start(const scene_desc *s)
     return sim;
 }
 
+static inline tela_frame_stats advance_scene(const scene_desc *s, tela_sim *sim)
+{
+    problem p;
+    tela_frame_stats stats = TELA_SIZED(stats);
+    assert_int_equal(scene_advance(s, sim, &p), TELA_OK);
+    assert_int_equal(tela_get_stats(sim, &stats), TELA_OK);
+    return stats;
+}
+
 // Why the scene does not load, or does not start. With no text, s.yaml is taken as it is.
 static inline const char *refusal(const char *text, const char *assignment)
 {

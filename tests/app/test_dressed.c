@@ -2,15 +2,6 @@
 #include "tests/app/loading.h"
 #include "tests/support/crossings.h"
 
-static tela_frame_stats advance_scene(const scene_desc *s, tela_sim *sim)
-{
-    problem p;
-    tela_frame_stats stats = TELA_SIZED(stats);
-    assert_int_equal(scene_advance(s, sim, &p), TELA_OK);
-    assert_int_equal(tela_get_stats(sim, &stats), TELA_OK);
-    return stats;
-}
-
 static tela_mesh cloth_now(tela_sim *sim, tela_id cloth)
 {
     tela_cloth_view view = TELA_SIZED(view);

@@ -14,15 +14,6 @@ static void need_test_driver(const char *threads)
     setenv("TELA_TEST_CUDA_THREADS", threads, true);
 }
 
-static tela_frame_stats advance_scene(const scene_desc *s, tela_sim *sim)
-{
-    problem p;
-    tela_frame_stats stats = TELA_SIZED(stats);
-    assert_int_equal(scene_advance(s, sim, &p), TELA_OK);
-    assert_int_equal(tela_get_stats(sim, &stats), TELA_OK);
-    return stats;
-}
-
 static void advance_to(const scene_desc *s, tela_sim *sim, uint32_t frame)
 {
     for (tela_frame_stats stats = advance_scene(s, sim); stats.frame < frame;)
