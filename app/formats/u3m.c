@@ -4,9 +4,8 @@
 #include "app/formats/u3m.h"
 
 #include "app/base/file.h"
-#include "app/base/text_end.h"
+#include "app/formats/json_read.h"
 
-#include <cjson/cJSON.h>
 #include <errno.h>
 #include <math.h>
 #include <string.h>
@@ -26,21 +25,9 @@ typedef struct u3m_reader {
 #define REFUSE(r, format, ...)                                                                     \
     BAD_INPUT((r)->problem, "%.1000s: %s" format, (r)->path, (r)->place, __VA_ARGS__)
 
-// NULL if the key is absent or null.
-static const cJSON *child(const cJSON *object, const char *key)
-{
-    const cJSON *item = cJSON_IsObject(object) ? cJSON_GetObjectItem(object, key) : NULL;
-    return cJSON_IsNull(item) ? NULL : item;
-}
-
-static bool is_within(const cJSON *item, double min, double max)
-{
-    return item && cJSON_IsNumber(item) && item->valuedouble >= min && item->valuedouble <= max;
-}
-
 static bool read_samples(const u3m_reader *r, const cJSON *test, tela_strip_test *out)
 {
-    const cJSON *tree = child(test, "samplesTree"), *pass, *item;
+    const cJSON *tree = json_child(test, "samplesTree"), *pass, *item;
     if (test && (!cJSON_IsObject(test) || (tree && !cJSON_IsArray(tree))))
         return REFUSE(r, " %s; export the file again", "is not a test with a list 'samplesTree'");
     size_t count = 0;
@@ -54,7 +41,7 @@ static bool read_samples(const u3m_reader *r, const cJSON *test, tela_strip_test
     cJSON_ArrayForEach (pass, tree) {
         bool is_valid = cJSON_IsArray(pass);
         cJSON_ArrayForEach (item, pass) {
-            is_valid = is_valid && is_within(item, -LARGEST_SAMPLE, LARGEST_SAMPLE);
+            is_valid = is_valid && json_is_within(item, -LARGEST_SAMPLE, LARGEST_SAMPLE);
             samples[count] = item->valuedouble * (count % 2 ? GRAM_FORCE : CM);
             count++;
         }
@@ -72,7 +59,7 @@ static bool read_samples(const u3m_reader *r, const cJSON *test, tela_strip_test
 
 static bool read_side(const u3m_reader *r, const cJSON *item, const char *key, double *side)
 {
-    if (!is_within(item, 0.1, 1000))
+    if (!json_is_within(item, 0.1, 1000))
         return REFUSE(r, ".%s must be a number of cm, from 0.1 to 1000; give the strip's", key);
     *side = item->valuedouble * CM;
     return true;
@@ -90,17 +77,17 @@ static bool read_strips(u3m_reader *r, const cJSON *raw, tela_cut cut, u3m_file 
                  {"D1", TELA_BUCKLED_DOWN},
                  {"D2", TELA_BUCKLED_DOWN}};
 
-    const cJSON *strips = child(raw, cuts[cut]);
+    const cJSON *strips = json_child(raw, cuts[cut]);
     for (size_t k = 0; k < COUNT_OF(tests); k++) {
-        const cJSON *test = child(strips, tests[k].key), *width = child(test, "width");
+        const cJSON *test = json_child(strips, tests[k].key), *width = json_child(test, "width");
         tela_strip_test t = {sizeof t, .cut = cut, .kind = tests[k].kind};
         snprintf(r->place, sizeof r->place, "raw_data.%s.%s", cuts[cut], tests[k].key);
         if (!read_samples(r, test, &t))
             return false;
         if (!t.sample_count)
             continue;
-        if (!read_side(r, child(test, "length"), "length", &t.length) ||
-            !read_side(r, width ? width : child(strips, "width"), "width", &t.width))
+        if (!read_side(r, json_child(test, "length"), "length", &t.length) ||
+            !read_side(r, width ? width : json_child(strips, "width"), "width", &t.width))
             return false;
         u3m->tests[u3m->test_count++] = t;
     }
@@ -112,7 +99,7 @@ static bool read_thickness(u3m_reader *r, const cJSON *raw, double *thickness)
 {
     tela_strip_test press;
     strcpy(r->place, "raw_data.T");
-    if (!read_samples(r, child(raw, "T"), &press))
+    if (!read_samples(r, json_child(raw, "T"), &press))
         return false;
     const double *end = press.samples + 2 * (size_t)press.sample_count;
     double hardest = 0, lightest = INFINITY;
@@ -128,8 +115,8 @@ static bool read_thickness(u3m_reader *r, const cJSON *raw, double *thickness)
 
 static bool read_physics(u3m_reader *r, const cJSON *raw, u3m_file *u3m)
 {
-    const cJSON *mass = child(raw, "M");
-    if (mass && !is_within(mass, 0, 0) && !is_within(mass, 1, 1e5))
+    const cJSON *mass = json_child(raw, "M");
+    if (mass && !json_is_within(mass, 0, 0) && !json_is_within(mass, 1, 1e5))
         return REFUSE(r, "%s must be a number of g/m^2, from 1 to 100,000; correct it",
                       "raw_data.M");
     u3m->density = mass ? mass->valuedouble / 1000 : 0;
@@ -140,14 +127,14 @@ static bool read_physics(u3m_reader *r, const cJSON *raw, u3m_file *u3m)
 // The format writes "null", in quotes, where there is no file.
 static bool read_root(u3m_reader *r, const cJSON *root, u3m_file *u3m)
 {
-    const cJSON *raw = child(root, "raw_data"), *material = child(root, "material");
+    const cJSON *raw = json_child(root, "raw_data"), *material = json_child(root, "material");
     if (cJSON_IsObject(raw))
         return read_physics(r, raw, u3m);
     if (!material)
         return REFUSE(r, "%s; name a U3M physics file that has them, or give the material's values",
                       "there are no raw tests, under 'raw_data'");
-    const char *name =
-        cJSON_GetStringValue(child(child(child(material, "physics"), "devices"), "fab"));
+    const char *name = cJSON_GetStringValue(
+        json_child(json_child(json_child(material, "physics"), "devices"), "fab"));
     if (!name || !*name || strcmp(name, "null") == 0)
         return REFUSE(r, "%s; export it with its measurements, or give the material's values",
                       "this material names no physics file, under material.physics.devices.fab");
@@ -162,19 +149,8 @@ bool u3m_parse(u3m_file *u3m, const char *path, const char *text, size_t size, a
     if (strncmp(text, "PK\3\4", 4) == 0)
         return BAD_INPUT(p, "%.1000s: this is an archive; unzip it, and name the .u3m file in it",
                          path);
-    if (!drop_padding(text, &size, path, p))
-        return false;
-    if (memchr(text, '\0', size))
-        return BAD_INPUT(p, "%.1000s: this is UTF-16, or is not text; save it as UTF-8", path);
-
-    const char *end = text;
-    cJSON *root = cJSON_ParseWithLengthOpts(text, size, &end, false);
-    const size_t used = (size_t)(end - text) + (root ? strspn(end, " \t\r\n") : 0);
-    const bool ok =
-        root && used >= size
-            ? read_root(&(u3m_reader){path, memory, p, ""}, root, u3m)
-            : BAD_INPUT_AT(p, path, line_of_offset(text, used),
-                           "the JSON is not valid here, or is cut short; export the file again");
+    cJSON *root = json_parse(path, text, size, p);
+    const bool ok = root && read_root(&(u3m_reader){path, memory, p, ""}, root, u3m);
     cJSON_Delete(root);
     return ok;
 }

@@ -11,8 +11,10 @@
 #define IN_CLOTH(member) .offset = offsetof(scene_cloth, member)
 #define IN_GRID(member) .offset = offsetof(scene_grid, member)
 
-enum { FROM_GRID, FROM_MESH };
-static const char *const geometries[] = {"grid", "mesh", NULL};
+enum { FROM_GRID, FROM_MESH, FROM_PATTERN };
+static const char *const geometries[] = {"grid", "mesh", "pattern", NULL};
+
+#define DEFAULT_EDGE 0.015 // m
 
 static bool read_color(const entry *e, void *target)
 {
@@ -53,6 +55,8 @@ const field cloth_fields[] = {
     {"name", read_name, IN_CLOTH(name)},
     {"grid", IN_CLOTH(grid), .fields = grid_fields},
     {.key = "mesh"},
+    {.key = "pattern"},
+    {"edge", read_number, IN_CLOTH(edge), .range = &positive},
     {.key = "group"},
     {"scale", read_number, IN_CLOTH(def.placement.scale), .range = &positive},
     {"rotate", read_vector, IN_CLOTH(def.placement.rotate)},
@@ -89,6 +93,16 @@ static double finest_side(uint32_t particles, uint32_t levels)
     return (particles - 1.0) * (1U << levels) + 1;
 }
 
+// Its panels are joined by their stitches alone, and rest as they were cut.
+static void set_pattern_defaults(const entry *e, scene_cloth *cloth)
+{
+    tela_cloth_def *def = &cloth->def;
+    cloth->edge = cloth->edge > 0 ? cloth->edge : DEFAULT_EDGE;
+    def->weld = def->weld && entry_child(e, "weld").node;
+    def->rest = entry_child(e, "rest").node ? def->rest : TELA_REST_PATTERN;
+    def->pattern_scale = def->pattern_scale > 0 ? def->pattern_scale : def->placement.scale;
+}
+
 static bool read_properties(const entry *e, scene_cloth *cloth)
 {
     int geometry;
@@ -97,7 +111,13 @@ static bool read_properties(const entry *e, scene_cloth *cloth)
     if (!read_fields(e, cloth_fields, cloth) || !read_material(e, &cloth->fabric, &cloth->fit) ||
         !pick_one_key(e, geometries, &geometry) || !keep_source(e, &cloth->source))
         return false;
-    if (geometry == FROM_MESH)
+    entry edge = entry_child(e, "edge");
+    if (geometry == FROM_PATTERN)
+        set_pattern_defaults(e, cloth);
+    else if (edge.node)
+        return REJECT(
+            &edge, "only a 'pattern' is meshed at an 'edge'; remove it, or refine with 'detail'");
+    if (geometry != FROM_GRID)
         return true;
 
     entry shape = entry_child(e, "grid"), group = entry_child(e, "group");
@@ -111,14 +131,22 @@ static bool read_properties(const entry *e, scene_cloth *cloth)
                            levels);
 }
 
+static bool make_mesh(const entry *e, const scene_cloth *cloth, scene_mesh *mesh)
+{
+    if (cloth->grid.particles[0])
+        return scene_mesh_make_grid(mesh, &cloth->grid, e->loader);
+    const bool made = cloth->edge > 0
+                          ? scene_mesh_cut_pattern(mesh, e, cloth->edge / cloth->def.pattern_scale)
+                          : scene_mesh_load(mesh, e);
+    return made && count_particles(e, mesh->mesh.vertex_count, false);
+}
+
 static bool read_geometry(const entry *e, scene_cloth *cloth)
 {
     scene_mesh mesh = {0};
     entry pins = entry_child(e, "pins"), regions = entry_child(e, "regions");
     entry seams = entry_child(e, "seams");
-    bool ok = cloth->grid.particles[0]
-                  ? scene_mesh_make_grid(&mesh, &cloth->grid, e->loader)
-                  : scene_mesh_load(&mesh, e) && count_particles(e, mesh.mesh.vertex_count, false);
+    bool ok = make_mesh(e, cloth, &mesh);
     ok = ok && (!pins.node || read_pins(&pins, &mesh, cloth)) &&
          (!regions.node || read_regions(&regions, &mesh, cloth)) &&
          read_seams(&seams, &mesh, cloth);

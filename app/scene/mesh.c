@@ -1,6 +1,7 @@
 #include "app/scene/mesh.h"
 
 #include "app/base/names.h"
+#include "app/formats/pattern/pattern_mesh.h"
 #include "app/scene/yaml/values.h"
 
 #include <stdio.h>
@@ -108,6 +109,9 @@ static bool reject_unknown_group(const scene_mesh *m, const entry *group)
         all.nearest = containing.nearest;
         all.distance = containing.distance;
     }
+    if (m->is_pattern)
+        return REJECT(group, "%s has no panel '%.60s'; %s", m->path, all.word,
+                      suggestion_text(&all));
     const char *hint = "; the file has no 'g' lines, so export it with its groups (in Blender, "
                        "tick Vertex Groups or Material Groups)";
     return REJECT(group, "%s has no faces under an 'o' or 'g' named '%.60s'; %s%s", m->path,
@@ -198,17 +202,37 @@ static bool keep_selection(scene_mesh *m, const selection *s, loader *l)
     return true;
 }
 
-bool scene_mesh_load(scene_mesh *m, const entry *owner)
+static bool keep_group(scene_mesh *m, const entry *owner)
 {
-    entry path = entry_child(owner, "mesh"), group = entry_child(owner, "group");
+    entry group = entry_child(owner, "group");
     selection s;
-    if (!parse_file(m, &path) || !new_selection(&s, &m->file, owner->loader))
+    if (!new_selection(&s, &m->file, owner->loader))
         return false;
     if (!group.node)
         select_everything(&s, &m->file);
     else if (!select_group(&s, m, &group))
         return false;
     return keep_selection(m, &s, owner->loader);
+}
+
+bool scene_mesh_load(scene_mesh *m, const entry *owner)
+{
+    entry path = entry_child(owner, "mesh");
+    return parse_file(m, &path) && keep_group(m, owner);
+}
+
+bool scene_mesh_cut_pattern(scene_mesh *m, const entry *owner, double spacing)
+{
+    entry path = entry_child(owner, "pattern");
+    loader *l = owner->loader;
+    sewing_pattern pattern;
+    const char *source;
+    m->is_pattern = true;
+    return read_path(&path, &m->path) && keep_source(&path, &source) &&
+           pattern_read(&pattern, m->path, source, l->scratch, l->problem) &&
+           pattern_mesh(&m->file, &pattern, spacing, TELA_MAX_PARTICLES - l->particles,
+                        l->problem) &&
+           keep_group(m, owner);
 }
 
 void scene_mesh_free(scene_mesh *m)

@@ -1,4 +1,5 @@
-// The geometry of a cloth or collider: a grid, an OBJ file, or a group within one.
+// The geometry of a cloth or collider: a grid, or an OBJ file or a sewing pattern, or a group
+// within one of those.
 #pragma once
 
 #include "app/formats/obj_read.h"
@@ -11,14 +12,16 @@
 typedef struct scene_mesh {
     tela_mesh mesh;   // in the scene's memory, so it outlasts scene_mesh_free
     const char *path; // NULL for a grid
+    bool is_pattern;
     obj_file file;
     uint32_t *vertex_numbers;   // for each of the file's vertices, its number in `mesh` or LEFT_OUT
     const bool *kept_triangles; // for each of the file's triangles, whether `mesh` has it
 } scene_mesh;
 
-// These two fill a zeroed scene_mesh. Call scene_mesh_free whatever the result.
+// These three fill a zeroed scene_mesh. Call scene_mesh_free whatever the result.
 bool scene_mesh_make_grid(scene_mesh *m, const scene_grid *g, loader *l);
 bool scene_mesh_load(scene_mesh *m, const entry *owner); // by the owner's `mesh` and `group`
+bool scene_mesh_cut_pattern(scene_mesh *m, const entry *owner, double spacing); // by its `pattern`
 void scene_mesh_free(scene_mesh *m);
 
 // These read the number of one of the mesh's vertices, and a list of such numbers.

@@ -65,6 +65,7 @@ typedef struct scene_cloth {
     tela_fabric fabric; // in place of def.material
     scene_fit fit;
     scene_grid grid; // zero for a cloth made from a mesh
+    double edge;     // m; zero unless it is made from a pattern
     bool has_color;
     double color[3];     // each from 0 to 1
     const char *texture; // a path that opens from the working folder, or NULL

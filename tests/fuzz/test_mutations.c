@@ -99,6 +99,11 @@ TEST(pc2_files)
     try_mutations(&fuzz_pc2, 1000);
 }
 
+TEST(sewing_patterns)
+{
+    try_mutations(&fuzz_pattern, 1000);
+}
+
 TEST(u3m_files)
 {
     try_mutations(&fuzz_u3m, 1000);
@@ -127,9 +132,9 @@ TEST(saved_simulations)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        SANDBOXED(obj_files),         SANDBOXED(pc2_files), SANDBOXED(u3m_files),
-        SANDBOXED(scene_files),       SANDBOXED(overrides), SANDBOXED(checkpoint_files),
-        SANDBOXED(saved_simulations),
+        SANDBOXED(obj_files),        SANDBOXED(pc2_files),         SANDBOXED(u3m_files),
+        SANDBOXED(sewing_patterns),  SANDBOXED(scene_files),       SANDBOXED(overrides),
+        SANDBOXED(checkpoint_files), SANDBOXED(saved_simulations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
