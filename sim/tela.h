@@ -363,7 +363,7 @@ typedef struct tela_cloth_view {
     size_t size;
     // The input's vertices in their order, then those made by detail; the faces that are simulated.
     tela_mesh mesh;
-    const double *velocities; // m/s (vertex_count x 3)
+    const double *velocities; // m/s (vertex_count x 3); rounded to single by a device's whole step
     uint32_t topology;        // while this is the same, so is all of `mesh` but its positions
 } tela_cloth_view;
 

@@ -5,44 +5,37 @@
 
 #include <string.h>
 
-// A pin at one instant.
-typedef struct placed_pin {
-    const pin *pin;
-    const deformation *followed; // or NULL
-    pose pose;
-    double progress;
-} placed_pin;
-
-static placed_pin place_pin(const trial *t, const pin *p, instant when)
+static pose pose_of(const trial *t, const pin *p, instant when)
 {
-    placed_pin placed = {p, NULL, motion_pose(&p->motion, p->offset, when), when.progress};
-    if (p->attached) {
-        placed.followed = &t->state->colliders.items[p->collider].mesh;
-        const pose carried = collider_pose(t->state, t->scene, p->collider, when);
-        placed.pose = pose_then(&carried, &placed.pose);
-    }
-    return placed;
+    const pose own = motion_pose(&p->motion, p->offset, when);
+    if (!p->attached)
+        return own;
+    const pose carried = collider_pose(t->state, t->scene, p->collider, when);
+    return pose_then(&carried, &own);
 }
 
-static vec3 anchor_of(const placed_pin *p, uint32_t k)
+static vec3 anchor_of(const trial *t, const pin *p, uint32_t k, instant when)
 {
-    return pose_apply(&p->pose, p->followed ? attachment_anchor(p->pin, p->followed, k, p->progress)
-                                            : p->pin->anchors[k]);
+    return p->attached ? attachment_anchor(p, &t->state->colliders.items[p->collider].mesh, k,
+                                           when.progress)
+                       : p->anchors[k];
 }
 
 void pins_free(pin_work *work)
 {
+    LIST_FREE(&work->listed_poses);
     LIST_FREE(&work->listed_targets);
     LIST_FREE(&work->listed_midpoints);
 }
 
 void pins_mirror(pin_work *work, mirror *m)
 {
+    work->poses = NULL;
     work->targets = NULL;
     work->midpoints = NULL;
     memset(work->copies, 0, sizeof work->copies);
     mirror_add(m, work, sizeof *work, MIRROR_WATCHED);
-    MIRROR_LINKS(m, &work->trial, &work->targets, &work->midpoints);
+    MIRROR_LINKS(m, &work->trial, &work->poses, &work->targets, &work->midpoints);
 }
 
 // A later pin takes a particle from an earlier one.
@@ -65,14 +58,18 @@ static bool set_target(pin_work *work, pin_target target)
 static bool list_targets(pin_work *work)
 {
     const trial *t = work->trial;
+    if (!LIST_RESIZE(&work->listed_poses, t->state->pins.count))
+        return false;
     for (uint32_t index = 0; index < t->state->pins.count; index++) {
         const pin *p = &t->state->pins.items[index];
+        work->listed_poses.items[index] = (pin_poses){0};
         if (!pin_holds(p, t->from.time))
             continue;
-        const placed_pin from = place_pin(t, p, t->from), to = place_pin(t, p, t->to);
+        work->listed_poses.items[index] = (pin_poses){pose_of(t, p, t->from), pose_of(t, p, t->to)};
         for (uint32_t k = 0; k < p->count; k++)
-            if (!set_target(work, (pin_target){pin_particle(t->model, p, k), index, p->stiffness,
-                                               anchor_of(&from, k), anchor_of(&to, k)}))
+            if (!set_target(work,
+                            (pin_target){pin_particle(t->model, p, k), index, p->stiffness,
+                                         anchor_of(t, p, k, t->from), anchor_of(t, p, k, t->to)}))
                 return false;
     }
     return true;
@@ -108,6 +105,7 @@ bool pins_prescribe(pin_work *work)
     MIRROR_UPDATE(m, t->pinned, t->model->particle_count);
     work->targets = MIRROR_SHARE(m, &work->copies[0], &work->listed_targets);
     work->midpoints = MIRROR_SHARE(m, &work->copies[1], &work->listed_midpoints);
+    work->poses = MIRROR_SHARE(m, &work->copies[2], &work->listed_poses);
     work->target_count = (uint32_t)work->listed_targets.count;
     work->midpoint_count = (uint32_t)work->listed_midpoints.count;
     RUN_PASS(t->system, prescribe_pins, groups_of(CHUNK, work->target_count), work);

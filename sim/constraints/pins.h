@@ -4,7 +4,13 @@
 
 #include "sim/model/trial.h"
 
-// Where a particle's pin is at the two ends of the step.
+// Where a pin is at the two ends of the step.
+typedef struct pin_poses {
+    pose from, to;
+} pin_poses;
+
+// And where it holds a particle then, in its own frame. Unless that follows a collider that
+// deforms, it stays the same, and so is sent to a device only once.
 typedef struct pin_target {
     uint32_t particle, pin;
     double stiffness; // N/m, or 0 for exact
@@ -14,14 +20,16 @@ typedef struct pin_target {
 // The host works out the targets, and passes apply them.
 typedef GLOBAL struct pin_work {
     GLOBAL const struct trial *trial;
+    GLOBAL const pin_poses *poses; // (pins)
     GLOBAL const pin_target *targets;
     GLOBAL const midpoint *midpoints; // between two particles of one pin, and held with them
     uint32_t target_count, midpoint_count;
     bool has_springs;
 
+    LIST(pin_poses) listed_poses;
     LIST(pin_target) listed_targets;
     LIST(midpoint) listed_midpoints;
-    mirror_copy copies[2]; // of those
+    mirror_copy copies[3]; // of those
 } pin_work;
 
 void pins_free(pin_work *work);

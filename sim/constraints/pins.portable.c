@@ -1,5 +1,13 @@
 #include "sim/constraints/pins.h"
 
+HELPER pin_target target_in_scene(const pin_work *work, uint32_t n)
+{
+    pin_target p = work->targets[n];
+    p.from = pose_apply(&work->poses[p.pin].from, p.from);
+    p.to = pose_apply(&work->poses[p.pin].to, p.to);
+    return p;
+}
+
 // A particle that is not where its pin is, as when the first key is not zero, gets there by the end
 // of the frame. A jump would be as violent in the shortest step as in the longest.
 PASS(prescribe_pins)
@@ -8,7 +16,7 @@ PASS(prescribe_pins)
     const trial *t = work->trial;
     const double catch_up = (t->to.progress - t->from.progress) / (1 - t->from.progress);
     FOR_EACH (n, span_of(GROUP, CHUNK, work->target_count)) {
-        const pin_target p = work->targets[n];
+        const pin_target p = target_in_scene(work, n);
         const vec3 move =
             vec3_mad(vec3_sub(p.to, p.from), catch_up, vec3_sub(p.from, t->x[p.particle]));
         t->next_v[p.particle] = vec3_scale(1 / t->h, move);
@@ -32,7 +40,7 @@ PASS(add_pin_springs)
     const pin_work *work = CONTEXT(pin_work);
     const trial *t = work->trial;
     FOR_EACH (n, span_of(GROUP, CHUNK, work->target_count)) {
-        const pin_target p = work->targets[n];
+        const pin_target p = target_in_scene(work, n);
         const uint32_t i = p.particle;
         if (t->pinned[i])
             continue;

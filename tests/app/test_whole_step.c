@@ -113,6 +113,21 @@ TEST(a_walk_takes_few_bytes)
     assert_between(bytes_from("walk", 6, 12), 2, 20);
 }
 
+TEST(a_large_pin_that_moves_takes_few_bytes)
+{
+    need_test_driver("1");
+    scene_desc s = load_file(
+        "hang", (const char *[]){ON_CUDA, "cloths.0.grid.particles=40",
+                                 "cloths.0.pins=[{box: {min: [-9, -9, -9], max: [9, 9, 0]}, keys: "
+                                 "[{time: 0}, {time: 1, rotate: [0, 40, 0]}]}]",
+                                 NULL});
+    tela_sim *sim = start(&s);
+    advance_scene(&s, sim);
+    assert_between(measure(&s, sim, traffic_of(sim), 2).bytes, 2, 20);
+    tela_destroy(sim);
+    scene_free(&s);
+}
+
 // ---- Repeating ---------------------------------------------------------------------------------
 
 static void assert_same_state(tela_sim *sim, tela_sim *other)
@@ -160,6 +175,7 @@ int main(void)
         cmocka_unit_test(a_drape_takes_few_bytes_waits_and_launches),
         cmocka_unit_test(layers_that_land_take_few_bytes),
         cmocka_unit_test(a_walk_takes_few_bytes),
+        cmocka_unit_test(a_large_pin_that_moves_takes_few_bytes),
         cmocka_unit_test(neither_resuming_nor_the_size_of_a_group_changes_a_byte_of_any_pass),
         cmocka_unit_test(nor_of_a_drape_of_several_chunks),
     };
