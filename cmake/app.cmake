@@ -14,6 +14,7 @@ target_include_directories(tela_io SYSTEM PRIVATE ${YAML_INCLUDE_DIR} ${CJSON_IN
 target_link_libraries(tela_io PUBLIC ${YAML_LIBRARY} ${CJSON_LIBRARY} Threads::Threads m)
 tela_embed(tela_io bundled_scenes assets/scenes/*.yaml)
 tela_embed(tela_io bundled_meshes assets/meshes/*.obj)
+tela_embed(tela_io bundled_patterns assets/patterns/*.json)
 tela_embed(tela_io bundled_caches assets/meshes/*.pc2)
 # Tests may reach inside the simulator, and cannot link both. All else gets the public library.
 target_link_libraries(tela_io INTERFACE

@@ -32,9 +32,10 @@ endfunction()
 
 # Machine code for sm_90, and PTX that the driver compiles for cards from sm_75 on. Multiply-adds
 # stay apart so that every card rounds alike, which costs nothing at the speed of memory.
-set(nvcc_options -fatbin -fmad=false
-  -gencode arch=compute_90,code=[sm_90,compute_90] -gencode arch=compute_75,code=compute_75)
-if(TELA_WERROR)
+set(nvcc_options -fatbin -fmad=false -gencode arch=compute_75,code=[sm_90,compute_75])
+if(TELA_SANITIZE)
+  list(APPEND nvcc_options -Xcicc=-O1 -Xptxas=-O0) # only the test driver will load it
+elseif(TELA_WERROR)
   list(APPEND nvcc_options -Werror=all-warnings -Xptxas=--warn-on-spills,--warning-as-error)
 endif()
 

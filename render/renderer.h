@@ -38,6 +38,7 @@ typedef struct render_scene {
     vec3s light; // towards the key light
 } render_scene;
 
+// In the order of the program's `--view`.
 typedef enum render_view {
     RENDER_SHADED,
     RENDER_WIREFRAME,

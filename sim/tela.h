@@ -115,7 +115,7 @@ typedef struct tela_settings {
     uint32_t devices;         // bit k asks for device k of a named back end; 0 takes its best one
     const char *cache_folder; // keeps programs built for a device between runs; NULL keeps none
     // The lead-in, which comes before time 0. Animation waits for it.
-    double sew;    // s without gravity or wind in which seams are drawn shut, if there are any
+    double sew;    // s without wind in which seams close, if there are any; only garments weigh
     double settle; // s with them, after that
     // For processes that share a machine: each counts itself from 1, and takes one device in turn
     // from those of `devices`, or else from the GPUs, or else from all. It opens no other.
@@ -302,6 +302,8 @@ typedef struct tela_cloth_def {
     uint32_t detail_levels;
     uint32_t detail_budget;    // detail takes the cloth to no more particles than this; 0 for any
     const tela_fabric *fabric; // in place of `material`, unless it is NULL
+    uint32_t
+        layer; // of a garment that is dressed on a figure: a higher one is worn outside a lower
 } tela_cloth_def;
 
 static inline tela_cloth_def tela_default_cloth_def(void)
@@ -353,6 +355,7 @@ typedef struct tela_cloth_info {
     uint32_t faces_without_warp; // in a mesh with UVs, those whose UVs are missing or collapsed
     uint32_t stitches;           // sewn pairs, less those welded already, in no face, or left out
     uint32_t stitches_left_out;  // as they would collapse an edge, where two sides do not match
+    bool is_wrapped;             // tela_start has shut its seams and put it on a figure
 } tela_cloth_info;
 
 tela_status tela_get_cloth_info(tela_sim *sim, tela_id id, tela_cloth_info *info);

@@ -1,6 +1,7 @@
 // One CUDA device: a stream for transfers, a stream for kernels, and a graph for each batch of
 // launches, so that an iteration costs the host a single call.
 #include "accel/cuda/driver.h"
+#include "accel/portable.h"
 #include "accel/worker/kernel_table.h"
 
 #include <string.h>

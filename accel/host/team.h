@@ -6,7 +6,7 @@
 // For the same reason the threads are not bound to processors.
 #pragma once
 
-#include "accel/portable.h"
+#include <stdint.h>
 
 typedef struct team team;
 typedef void team_task(void *context, uint32_t item);

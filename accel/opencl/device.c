@@ -4,9 +4,6 @@
 
 #include <stdio.h>
 
-// The prelude and the solver's kernels as one text, from the build.
-extern const char opencl_source[];
-
 typedef struct opencl_device {
     device base;
     cl_device_id id;

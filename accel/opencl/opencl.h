@@ -16,6 +16,9 @@ typedef struct opencl_text {
 // Empty if the driver does not say.
 opencl_text opencl_describe(cl_device_id id, cl_device_info what);
 
+// The prelude and the solver's kernels as one text, from the build.
+extern const char opencl_source[];
+
 // A program, from the request's cache or else from source. NULL with a reason.
 cl_program opencl_build(cl_context context, cl_device_id id, const char *source,
                         const device_request *request, error_text *why);

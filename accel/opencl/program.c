@@ -145,11 +145,11 @@ static cl_program compile(build *b, error_text *why)
     return program;
 }
 
-// Oclgrind 21.10 cannot run the intrinsic that LLVM leaves where it inlines a function that returns
-// a struct.
-static const char *options_for(cl_device_id id)
+// Oclgrind 21.10 cannot run an intrinsic that LLVM leaves in the passes, where it inlines a
+// function that returns a struct.
+static const char *options_for(cl_device_id id, const char *source)
 {
-    return strstr(opencl_describe(id, CL_DEVICE_NAME).text, "Oclgrind")
+    return strstr(opencl_describe(id, CL_DEVICE_NAME).text, "Oclgrind") && source != opencl_source
                ? " -fno-inline -Dalways_inline=noinline"
                : "";
 }
@@ -160,7 +160,8 @@ cl_program opencl_build(cl_context context, cl_device_id id, const char *source,
     build b = {.context = context, .id = id, .source = source};
     snprintf(b.options, sizeof b.options, "-cl-std=CL1.2 -DREAL_BYTES=%d -DTOTAL_BYTES=%s%s",
              request->is_double ? 8 : 4,
-             request->has_wide_totals ? "8" : "4 -cl-single-precision-constant", options_for(id));
+             request->has_wide_totals ? "8" : "4 -cl-single-precision-constant",
+             options_for(id, source));
     if (request->cache_folder)
         name_cache_file(&b, request->cache_folder);
     cl_program program = load(&b);

@@ -151,6 +151,15 @@ static bool parse_offload(const option_use *use)
     return true;
 }
 
+static bool parse_view(const option_use *use)
+{
+    int index;
+    if (!choose(use, view_names, use->value, &index))
+        return false;
+    use->options->view = (uint32_t)index;
+    return true;
+}
+
 static bool parse_formats(const option_use *use)
 {
     use->options->formats = 0;
@@ -265,6 +274,7 @@ static const option_spec specs[] = {
      .group = TAKES_SWEEP},
     {"size", parse_size, "WxH", "of the window or PNG frames; 1280x720 by default",
      .group = TAKES_SIZE},
+    {"view", parse_view, "NAME", "shaded, wireframe, strain or contacts", .group = TAKES_SIZE},
     {"set", parse_override, "KEY=VALUE", "override a scene key: --set cloths.0.material=silk",
      .group = TAKES_SCENE | TAKES_BENCH},
     {"frames", parse_override, "N", "short for --set time.frames=N", TAKES_SCENE | TAKES_BENCH,

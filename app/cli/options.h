@@ -37,6 +37,7 @@ typedef struct options {
     const char *output;           // the folder
     unsigned formats;             // a set of FORMAT_ bits
     uint32_t width, height;       // of the window or the PNG frames
+    uint32_t view;                // likewise: one of view_names
     uint32_t dump_frame;          // whose first linear system is written; 0 for none
     double checkpoint_interval_s; // negative chooses
     bool has_local_rank;          // as a case of a sweep under MPI

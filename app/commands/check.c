@@ -78,6 +78,8 @@ static bool print_cloth(const scene_cloth *cloth, tela_sim *sim, tela_id id, pro
            box.max[0] - box.min[0], box.max[1] - box.min[1], box.max[2] - box.min[2], info.area,
            info.mass, cloth->pin_count, plural(cloth->pin_count));
     print_options(cloth);
+    if (info.is_wrapped)
+        printf("  wrapped round the figure, in layer %u\n", cloth->def.layer);
     return true;
 }
 

@@ -18,6 +18,7 @@ typedef struct run {
     claim_list claims;
     tela_sim *sim;
     tela_frame_stats stats; // of the last frame
+    uint32_t lead_frames;   // in all
     frame_writer frames;
     checkpointer checkpoints;
     progress progress;
@@ -58,7 +59,7 @@ static bool find_checkpoint(run *r, problem *p)
 static bool open_frames(run *r, problem *p)
 {
     const options *o = r->options;
-    output_spec spec = {o->output, o->formats, NULL, o->width, o->height};
+    output_spec spec = {o->output, o->formats, NULL, o->width, o->height, o->view};
 #ifdef TELA_HAVE_VIEWER
     spec.png = &png_renderer;
 #else
@@ -92,16 +93,18 @@ static bool prepare(run *r, problem *p)
     r->sim = start_and_warn(&r->scene, p);
     r->checkpoints =
         (checkpointer){.options = o, .scene = &r->scene, .sim = r->sim, .folder = &r->folder};
-    return r->sim && call(r, tela_get_run_info(r->sim, &r->record.info), p) &&
-           call(r, tela_get_stats(r->sim, &r->stats), p) &&
-           report_findings(o->quiet ? NULL : stderr, &r->scene, r->sim, p) && open_frames(r, p) &&
+    if (!r->sim || !call(r, tela_get_run_info(r->sim, &r->record.info), p) ||
+        !call(r, tela_get_stats(r->sim, &r->stats), p))
+        return false;
+    r->lead_frames = r->stats.lead_in;
+    return report_findings(o->quiet ? NULL : stderr, &r->scene, r->sim, p) && open_frames(r, p) &&
            checkpointer_open(&r->checkpoints, &r->record.info, p) &&
            (!o->resume || find_checkpoint(r, p));
 }
 
 static bool start_new(run *r, problem *p)
 {
-    r->record.tally.start_crossings = r->stats.crossings;
+    r->record.tally.start_crossings = crossings_as_given(r->sim, &r->stats);
     return folder_clear(&r->folder, p) && folder_claim(&r->folder, &r->claims, p) &&
            checkpointer_write_first(&r->checkpoints, &r->record.tally, p);
 }
@@ -241,7 +244,10 @@ static bool reach_frame_0(run *r, problem *p)
     r->progress = progress_begin("lead-in frame", 0, frames, r->options->quiet);
     while (r->stats.lead_in) {
         const tela_frame_stats last = r->stats;
-        if (!between_frames(r, p) || !advance(r, p) || !report_passing(r, &last, p))
+        if (!between_frames(r, p) ||
+            (r->scene.output_lead_in &&
+             !frame_writer_write_lead(&r->frames, r->lead_frames - last.lead_in, p)) ||
+            !advance(r, p) || !report_passing(r, &last, p))
             return false;
         progress_show(&r->progress, frames - r->stats.lead_in);
     }

@@ -5,10 +5,10 @@
 static const struct {
     const char *stem, *extension;
 } series_names[] = {
-    [FRAME_OBJ] = {"frame", "obj"},
-    [FRAME_PLY] = {"frame", "ply"},
-    [FRAME_PNG] = {"frame", "png"},
-    [COLLIDER_OBJ] = {"collider", "obj"},
+    [FRAME_OBJ] = {"frame", "obj"}, [FRAME_PLY] = {"frame", "ply"},
+    [FRAME_PNG] = {"frame", "png"}, [COLLIDER_OBJ] = {"collider", "obj"},
+    [LEAD_OBJ] = {"lead", "obj"},   [LEAD_PLY] = {"lead", "ply"},
+    [LEAD_PNG] = {"lead", "png"},
 };
 
 file_name frame_file(frame_series series, uint32_t frame)
@@ -48,6 +48,7 @@ file_identity identify_file(const char *name)
     id.frame = (uint32_t)strtoul(name + strcspn(name, "0123456789"), NULL, 10);
     for (frame_series series = 0; series < COUNT_OF(series_names) && !id.is_frame; series++) {
         id.is_frame = strcmp(id.first.text, frame_file(series, id.frame).text) == 0;
+        id.is_lead = id.is_frame && series >= LEAD_OBJ;
         if (id.is_frame)
             id.first = frame_file(series, 0);
     }

@@ -15,7 +15,15 @@ typedef struct file_name {
     char text[NAME_MAX + 1];
 } file_name;
 
-typedef enum frame_series { FRAME_OBJ, FRAME_PLY, FRAME_PNG, COLLIDER_OBJ } frame_series;
+typedef enum frame_series {
+    FRAME_OBJ,
+    FRAME_PLY,
+    FRAME_PNG,
+    COLLIDER_OBJ,
+    LEAD_OBJ,
+    LEAD_PLY,
+    LEAD_PNG
+} frame_series;
 
 file_name frame_file(frame_series series, uint32_t frame);
 
@@ -27,7 +35,7 @@ file_name cache_mesh_file(const char *cloth);
 typedef struct file_identity {
     file_name first; // the name once it is whole; of a frame, that of frame 0 in its series
     bool is_partial;
-    bool is_frame;
+    bool is_frame, is_lead; // the second is a frame of the lead-in
     uint32_t frame;
 } file_identity;
 

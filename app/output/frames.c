@@ -8,6 +8,7 @@
 #define STATS_INTERVAL_S 1.0
 
 const char *const format_names[] = {"obj", "ply", "pc2", "usd", "png", NULL};
+const char *const view_names[] = {"shaded", "wireframe", "strain", "contacts", NULL};
 
 static bool wants(const frame_writer *w, unsigned formats)
 {
@@ -34,21 +35,29 @@ static bool read_cloths(frame_writer *w, problem *p)
     return true;
 }
 
-static bool write_obj(frame_writer *w, uint32_t frame, problem *p)
+static bool write_obj(frame_writer *w, file_name name, problem *p)
 {
     for (tela_id id = 0; id < w->scene->cloth_count; id++)
         if (!add_object(w, &w->cloths, w->scene->cloths[id].name, &w->meshes[id], p))
             return false;
-    return obj_writer_save(&w->cloths, w->spec.folder, frame_file(FRAME_OBJ, frame).text, p);
+    return obj_writer_save(&w->cloths, w->spec.folder, name.text, p);
 }
 
-static bool write_ply(frame_writer *w, uint32_t frame, problem *p)
+static bool write_ply(frame_writer *w, file_name name, problem *p)
 {
     ply_pack(&w->ply, w->meshes, w->scene->cloth_count, w->scene->output_scale);
     if (w->ply.failed)
         return OUT_OF_MEMORY(p);
-    return async_writer_start(&w->ply_output, w->spec.folder, frame_file(FRAME_PLY, frame).text,
-                              &w->ply.bytes, p);
+    return async_writer_start(&w->ply_output, w->spec.folder, name.text, &w->ply.bytes, p);
+}
+
+// The series are those of OBJ, PLY and PNG.
+static bool write_cloths(frame_writer *w, const frame_series series[3], uint32_t frame, problem *p)
+{
+    return (!wants(w, FORMAT_OBJ | FORMAT_PLY) || read_cloths(w, p)) &&
+           (!wants(w, FORMAT_OBJ) || write_obj(w, frame_file(series[0], frame), p)) &&
+           (!wants(w, FORMAT_PLY) || write_ply(w, frame_file(series[1], frame), p)) &&
+           (!w->png || w->spec.png->write(w->png, w->sim, frame_file(series[2], frame).text, p));
 }
 
 static bool write_colliders(frame_writer *w, uint32_t frame, problem *p)
@@ -150,16 +159,18 @@ bool frame_writer_write(frame_writer *w, const tela_frame_stats *stats, problem 
 {
     const double start_s = clock_seconds();
     const uint32_t frame = stats->frame;
-    if ((wants(w, FORMAT_OBJ | FORMAT_PLY) && !read_cloths(w, p)) ||
-        (wants(w, FORMAT_OBJ) && !write_obj(w, frame, p)) ||
-        (wants(w, FORMAT_PLY) && !write_ply(w, frame, p)) || !write_caches(w, frame, p) ||
+    if (!write_cloths(w, (frame_series[]){FRAME_OBJ, FRAME_PLY, FRAME_PNG}, frame, p) ||
+        !write_caches(w, frame, p) ||
         (wants(w, FORMAT_USD) && !usd_add_frame(&w->usd_samples, w->scene, w->sim, frame, p)) ||
         (w->spec.formats && w->scene->output_colliders && !write_colliders(w, frame, p)))
         return false;
-    if (w->png && !w->spec.png->write(w->png, w->sim, frame_file(FRAME_PNG, frame).text, p))
-        return false;
     const double output_ms = 1e3 * (clock_seconds() - start_s);
     return frame == 0 || (stats_csv_add(&w->stats, stats, output_ms, p) && save_stats_if_due(w, p));
+}
+
+bool frame_writer_write_lead(frame_writer *w, uint32_t number, problem *p)
+{
+    return write_cloths(w, (frame_series[]){LEAD_OBJ, LEAD_PLY, LEAD_PNG}, number, p);
 }
 
 bool frame_writer_mark(frame_writer *w, output_state *state, problem *p)

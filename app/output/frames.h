@@ -12,11 +12,15 @@ enum { FORMAT_OBJ = 1, FORMAT_PLY = 2, FORMAT_PC2 = 4, FORMAT_USD = 8, FORMAT_PN
 // In the order of those bits, and then NULL.
 extern const char *const format_names[];
 
+// What pictures show, and then NULL.
+extern const char *const view_names[];
+
 typedef struct output_spec {
     const char *folder;         // exists by frame_writer_begin, and outlives the writer
     unsigned formats;           // a set of FORMAT_ bits
     const struct png_hook *png; // for FORMAT_PNG
     uint32_t width, height;     // likewise
+    uint32_t view;              // likewise: one of view_names
 } output_spec;
 
 // The caller's renderer. `write` may be asynchronous: the next call then reports its failure.
@@ -65,6 +69,9 @@ bool frame_writer_begin(frame_writer *w, const output_state *from, problem *p);
 
 // Writes the simulation's current state, which `stats` describes.
 bool frame_writer_write(frame_writer *w, const tela_frame_stats *stats, problem *p);
+
+// Likewise after so many frames of the lead-in, in those formats that have a file for each frame.
+bool frame_writer_write_lead(frame_writer *w, uint32_t number, problem *p);
 
 // Waits until every frame so far is in its files, and notes how far those have grown.
 bool frame_writer_mark(frame_writer *w, output_state *state, problem *p);

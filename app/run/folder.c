@@ -45,7 +45,7 @@ static bool has_fixed_name(const file_identity *file)
 static bool is_ours(const output_folder *f, const file_identity *file)
 {
     return (is_claimed(f, file->first.text) || (f->has_unlisted_run && has_fixed_name(file))) &&
-           (!file->is_frame || file->frame <= f->last_frame);
+           (!file->is_frame || file->is_lead || file->frame <= f->last_frame);
 }
 
 bool folder_has_list(const output_folder *f)
@@ -180,7 +180,8 @@ bool folder_remove(const output_folder *f, const char *name, problem *p)
 static bool remove_entry(const folder_entry *e, const void *first_frame, problem *p)
 {
     const uint32_t *first = first_frame;
-    const bool goes = !first || (e->identity.is_frame && e->identity.frame >= *first);
+    const bool goes =
+        !first || (e->identity.is_frame && !e->identity.is_lead && e->identity.frame >= *first);
     return !e->is_ours || !goes || folder_remove(e->folder, e->name, p);
 }
 

@@ -95,6 +95,7 @@ bool signature_make(run_signature *r, const options *o, const scene_desc *s, are
            add(r, "--simd", simd_names[o->scene.simd], p) &&
            (!(o->formats & FORMAT_PNG) ||
             add(r, "--size", arena_printf(memory, "%ux%u", o->width, o->height), p)) &&
+           (!(o->formats & FORMAT_PNG) || !o->view || add(r, "--view", view_names[o->view], p)) &&
            (!o->dump_frame ||
             add(r, "--dump-system", arena_printf(memory, "%u", o->dump_frame), p));
 }

@@ -1,6 +1,6 @@
-// The bundled scenes and their meshes and caches, which the build compiles in.
+// The bundled scenes and their meshes, patterns and caches, which the build compiles in.
 #pragma once
 
 #include "assets/embedded.h"
 
-extern const embedded_file bundled_scenes[], bundled_meshes[], bundled_caches[];
+extern const embedded_file bundled_scenes[], bundled_meshes[], bundled_patterns[], bundled_caches[];

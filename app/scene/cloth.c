@@ -36,6 +36,7 @@ static bool read_texture(const entry *e, void *target)
 
 static const range grid_side = {2, TELA_MAX_PARTICLES, "from 2 to the limit of 20,000,000"};
 static const range detail_levels = {0, TELA_MAX_DETAIL_LEVELS, "from 0 to 8"};
+static const range layer_number = {0, 1000, "from 0 to 1,000"};
 static const range detail_budget = {0, TELA_MAX_PARTICLES, "from 0 to the limit of 20,000,000"};
 
 static const field grid_fields[] = {
@@ -70,6 +71,7 @@ const field cloth_fields[] = {
     {"rest", read_choice, IN_CLOTH(def.rest), .choices = rest_names},
     {"pattern_scale", read_number, IN_CLOTH(def.pattern_scale), .range = &positive},
     {.key = "seams"},
+    {"layer", read_whole, IN_CLOTH(def.layer), .range = &layer_number},
     {.key = "regions"},
     {"pressure", read_number, IN_CLOTH(def.pressure)},
     {"detail", read_section, .fields = detail_fields},

@@ -213,6 +213,18 @@ crossings_text describe_passing(const scene_desc *s, const tela_frame_stats *sta
     return result;
 }
 
+uint32_t crossings_as_given(tela_sim *sim, const tela_frame_stats *start)
+{
+    const int cloths = start->crossing_collider == TELA_NO_ID ? 2 : 1;
+    for (int k = 0; k < cloths && start->crossings; k++) {
+        tela_cloth_info info = TELA_SIZED(info);
+        if (tela_get_cloth_info(sim, start->crossing_cloths[k], &info) == TELA_OK &&
+            info.is_wrapped)
+            return 0;
+    }
+    return start->crossings;
+}
+
 bool scene_findings(finding_list *list, const scene_desc *s, tela_sim *sim, problem *p)
 {
     *list = (finding_list){0};
@@ -224,7 +236,7 @@ bool scene_findings(finding_list *list, const scene_desc *s, tela_sim *sim, prob
             !library_call(sim, tela_read_cloth(sim, id, &view), cloth->source, p) ||
             !note_repairs(list, cloth, &info, p) || !check_size(list, cloth, &view.mesh, p) ||
             !check_seams(list, cloth, info.stitches_left_out, p) || !check_fits(list, cloth, p) ||
-            (cloth->def.rest == TELA_REST_PATTERN &&
+            (cloth->def.rest == TELA_REST_PATTERN && !info.is_wrapped &&
              !check_pattern(list, cloth, sim, id, &view.mesh, p)))
             return false;
     }
@@ -237,7 +249,7 @@ bool scene_findings(finding_list *list, const scene_desc *s, tela_sim *sim, prob
 
     tela_frame_stats start = TELA_SIZED(start);
     return library_call(sim, tela_get_stats(sim, &start), s->name, p) &&
-           (!start.crossings ||
+           (!crossings_as_given(sim, &start) ||
             warn(list, s->name, p, "the scene starts with %s; move the cloth clear",
                  describe_crossings(s, &start, start.crossings).text));
 }

@@ -25,3 +25,7 @@ crossings_text describe_crossings(const scene_desc *s, const tela_frame_stats *s
 
 // "'COLLIDER' passes right through triangle T of 'CLOTH' at [X, Y, Z]"
 crossings_text describe_passing(const scene_desc *s, const tela_frame_stats *stats);
+
+// Those at the start, or 0 if the one that is named was left by wrapping a garment. The user could
+// not have helped that, and the lead-in is to undo it.
+uint32_t crossings_as_given(tela_sim *sim, const tela_frame_stats *start);

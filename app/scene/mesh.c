@@ -39,6 +39,21 @@ static bool parse_file(scene_mesh *m, const entry *e)
            obj_read(&m->file, m->path, source, p);
 }
 
+static bool parse_pattern(scene_mesh *m, const entry *e, sewing_pattern *pattern)
+{
+    loader *l = e->loader;
+    const embedded_file *bundled = find_bundled(bundled_patterns, e);
+    if (bundled) {
+        m->path = bundled->name;
+        return pattern_parse(pattern, m->path, bundled->text, bundled->size, l->scratch,
+                             l->problem);
+    }
+
+    const char *source;
+    return read_path(e, &m->path) && keep_source(e, &source) &&
+           pattern_read(pattern, m->path, source, l->scratch, l->problem);
+}
+
 // ---- Groups ------------------------------------------------------------------------------------
 
 typedef struct selection {
@@ -226,10 +241,8 @@ bool scene_mesh_cut_pattern(scene_mesh *m, const entry *owner, double spacing)
     entry path = entry_child(owner, "pattern");
     loader *l = owner->loader;
     sewing_pattern pattern;
-    const char *source;
     m->is_pattern = true;
-    return read_path(&path, &m->path) && keep_source(&path, &source) &&
-           pattern_read(&pattern, m->path, source, l->scratch, l->problem) &&
+    return parse_pattern(m, &path, &pattern) &&
            pattern_mesh(&m->file, &pattern, spacing, TELA_MAX_PARTICLES - l->particles,
                         l->problem) &&
            keep_group(m, owner);

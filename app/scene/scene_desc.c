@@ -92,6 +92,7 @@ static const field solver_fields[] = {
 static const field output_fields[] = {
     {"scale", read_number, IN_SCENE(output_scale), .range = &positive},
     {"colliders", read_bool, IN_SCENE(output_colliders)},
+    {"lead_in", read_bool, IN_SCENE(output_lead_in)},
     {0},
 };
 

@@ -97,7 +97,7 @@ typedef struct scene_desc {
     uint32_t frames;
     bool strict_contact;
     double output_scale;
-    bool output_colliders;
+    bool output_colliders, output_lead_in;
     scene_camera camera;
     scene_cloth *cloths;
     uint32_t cloth_count;

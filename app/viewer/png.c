@@ -113,7 +113,8 @@ static png_writer *png_writer_open(const output_spec *spec, const scene_desc *s,
         return NULL;
     }
     w->folder = spec->folder;
-    w->options = (render_options){(int)spec->width, (int)spec->height, RENDER_SHADED, RENDER_BEST};
+    w->options =
+        (render_options){(int)spec->width, (int)spec->height, (render_view)spec->view, RENDER_BEST};
     w->stage = stage_create(s, sim, p);
     if (!w->stage || !start_renderer(w, p)) {
         png_writer_close(w, p);

@@ -249,6 +249,7 @@ static bool run_window(viewer *v, problem *p)
 
 static bool open_window(viewer *v, const options *o, const char *name, problem *p)
 {
+    v->view = (render_view)o->view;
     const context_status status =
         context_open_window(&v->context, "tela", (int)o->width, (int)o->height);
     if (status == CONTEXT_NO_DISPLAY) {

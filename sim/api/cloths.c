@@ -87,6 +87,7 @@ tela_status tela_add_cloth(tela_sim *sim, const tela_cloth_def *def, tela_id *id
     cloth c = {.placed = place_in_scene(s, &d.placement, (vec3){0, 0, 0}),
                .velocity = vec3_load(d.velocity),
                .pressure = d.pressure,
+               .layer = d.layer,
                .info.size = sizeof c.info,
                .stitches = POOL_NEW(&s->memory, stitch, d.seam_count),
                .vertex_count = d.mesh.vertex_count,

@@ -2,6 +2,7 @@
 #include "sim/api/sim.h"
 
 #include "sim/constraints/panel_motion.h"
+#include "sim/dress/dress.h"
 #include "sim/step/frame.h"
 
 #include <stdlib.h>
@@ -72,8 +73,8 @@ static uint32_t frames_for(const scene *s, double seconds)
     return (uint32_t)ceil(seconds * s->settings.fps - 1e-6);
 }
 
-// The last changes to the scene. False if there is no memory.
-static bool plan_lead_in(scene *s, const state *start)
+// False if there is no memory.
+static bool plan_lead_in(scene *s, state *start)
 {
     bool ok = true;
     for (uint32_t k = 0; k < s->cloths.count; k++) {
@@ -82,6 +83,7 @@ static bool plan_lead_in(scene *s, const state *start)
         ok = ok && panel_motion_plan(s, start, k);
     }
     s->settle_frames = frames_for(s, s->settings.settle);
+    start->lead_in = s->sew_frames + s->settle_frames;
     return ok;
 }
 
@@ -91,6 +93,9 @@ tela_status tela_start(tela_sim *sim)
     REQUIRE(sim, sim->scene.cloths.count > 0, "there is no cloth to simulate");
     TRY(sim_open_workers(sim));
     if (!plan_lead_in(&sim->scene, &sim->world.state))
+        return sim_out_of_memory(sim);
+    TRY(world_build_colliders(&sim->world));
+    if (!dress_cloths(&sim->scene, &sim->world.state, sim->world.colliders))
         return sim_out_of_memory(sim);
     TRY(frame_start(&sim->world));
     TRY(frame_describe(&sim->world));

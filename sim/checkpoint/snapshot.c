@@ -104,7 +104,8 @@ static void code_topology(codec *c, const cloth *own, const uint32_t *old_nodes,
     const bisection *tree = &own->tree;
     if (!c->written) {
         *t = (topology){.welded_to = POOL_NEW(c->memory, uint32_t, tree->given_count),
-                        .layout = own->mesh.positions};
+                        .layout = own->mesh.positions,
+                        .is_wrapped = own->wrapped && c->version >= 2};
         c->out_of_memory |= c->memory->failed;
     }
     code_u32(c, &t->version);
@@ -437,7 +438,7 @@ void snapshot_read(codec *c, const scene *described, state *s, model *m, contact
     c->out_of_memory |= c->version == 1 && !old_nodes;
     code_head(c, described, old_nodes, s);
     if (codec_ok(c))
-        c->out_of_memory = !model_build(m, described, s->topologies.items) ||
+        c->out_of_memory = !model_build(m, described, s) ||
                            !attributes_allocate(state_attributes, s, m, &s->attribute_memory);
     if (codec_ok(c))
         code_body(c, described, old_nodes, s, m, cache, false);

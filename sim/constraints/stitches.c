@@ -3,22 +3,8 @@
 #include "sim/constraints/panel_motion.h"
 #include "solver/pass.h"
 
-// The gaps close in this share of the time for sewing, or of a second if that is none.
-#define DRAWING_SHARE 0.8
-
 // s in which cloth that is being sewn loses any speed but its panel's.
 #define DAMPING_TIME 0.05
-
-static double drawing_time(const scene *s)
-{
-    return DRAWING_SHARE * (s->sew_frames > 0 ? s->sew_frames / s->settings.fps : 1);
-}
-
-double stitches_progress(const scene *s, double time)
-{
-    const double lead_in = ((double)s->sew_frames + s->settle_frames) / s->settings.fps;
-    return min_d((time + lead_in) / drawing_time(s), 1);
-}
 
 // The share of the gaps that has closed is 3 p^2 - 2 p^3. This is its rate.
 static double closing_rate(const scene *s, double time)
@@ -47,12 +33,14 @@ bool stitches_build(stitch_work *work, const trial *t)
     if (work->memory.failed)
         return false;
     for (uint32_t i = 0; work->shifts && i < m->particle_count; i++)
-        work->shifts[i] = panel_shift_of(m, i);
+        if (!m->cloths[m->particle_cloth[i]].is_growing)
+            work->shifts[i] = panel_shift_of(m, i);
     for (const cloth_range *range = m->cloths; range < m->cloths + m->cloth_count; range++) {
         for (uint32_t k = 0; k < range->cloth->stitch_count; k++) {
             const particle_pair p = stitch_particles(range, k);
             if (p.a != p.b)
-                work->stitches[work->count++] = (open_stitch){p, range->cloth->stitches[k].gap};
+                work->stitches[work->count++] =
+                    (open_stitch){p, vec3_scale(!range->is_growing, range->cloth->stitches[k].gap)};
         }
     }
     return true;
@@ -71,7 +59,7 @@ void stitches_add_terms(stitch_work *work, dynamic_blocks *blocks)
 {
     const trial *t = work->trial;
     const double s = stitches_progress(t->scene, t->to.time);
-    work->left = work->count > 0 ? 1 - s * s * (3 - 2 * s) : 0;
+    work->left = work->count > 0 ? 1 - smooth_step(s) : 0;
     RUN_PASS(t->system, make_stitch_terms, groups_of(CHUNK, work->count), work);
     dynamic_blocks_add(blocks, work->terms, work->count, sizeof *work->terms);
 }

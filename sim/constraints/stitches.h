@@ -18,8 +18,5 @@ void stitches_add_terms(stitch_work *work, dynamic_blocks *blocks);
 // After each step of the time for sewing: carries the panels along, and damps them.
 void stitches_carry_panels(stitch_work *work);
 
-// From 0 when the first step starts, to 1 when the gaps are to be shut.
-double stitches_progress(const scene *s, double time);
-
 // The stitches whose ends are further apart than the cloth is thick.
 uint32_t stitches_count_open(const stitch_work *work);

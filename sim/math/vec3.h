@@ -29,6 +29,11 @@ INLINE double clamp(double value, double low, double high)
     return min_d(max_d(value, low), high);
 }
 
+INLINE double smooth_step(double t)
+{
+    return t * t * (3 - 2 * t);
+}
+
 INLINE vec3 vec3_load(const double *p)
 {
     return (vec3){p[0], p[1], p[2]};

@@ -30,6 +30,36 @@ static inline face_chart chart_scaled(face_chart c, double scale)
     return c;
 }
 
+// A symmetric map of (u, v).
+typedef struct sym2 {
+    double uu, uv, vv;
+} sym2;
+
+// U^power, where U^2 is the metric. It squeezes no direction to under a tenth.
+static inline sym2 stretch_of_metric(sym2 metric, double power)
+{
+    const double mean = (metric.uu + metric.vv) / 2, apart = metric.uu - mean;
+    const double deviation = sqrt(apart * apart + metric.uv * metric.uv);
+    const double large = pow(fmax(mean + deviation, 0.01), power / 2);
+    const double small = pow(fmax(mean - deviation, 0.01), power / 2);
+    const double middle = (large + small) / 2,
+                 slope = deviation > 0 ? (large - middle) / deviation : 0;
+    return (sym2){middle + slope * apart, slope * metric.uv, middle - slope * apart};
+}
+
+// Of the face that the map makes of it.
+static inline face_chart chart_stretched(face_chart c, sym2 s)
+{
+    const double determinant = s.uu * s.vv - s.uv * s.uv;
+    for (int k = 0; k < 3; k++) {
+        const double du = c.du[k], dv = c.dv[k];
+        c.du[k] = (s.vv * du - s.uv * dv) / determinant;
+        c.dv[k] = (s.uu * dv - s.uv * du) / determinant;
+    }
+    c.area *= determinant;
+    return c;
+}
+
 // One over the height of corner k above its side.
 static inline double chart_slope(const face_chart *c, uint32_t k)
 {

@@ -202,17 +202,18 @@ static void add_to_piece(piece *p, uint32_t face, const tela_material *material,
     p->stiffness = max_d(p->stiffness, max_d(material->stretch[0], material->stretch[1]));
 }
 
-static face_chart place_chart(const cloth *c, face_origin origin, face_chart given)
+static face_chart rest_chart(const cloth_range *range, uint32_t given_face, face_chart part)
 {
-    const double scale = region_of(c, origin.face)->scale;
-    const face_chart chart = bisection_chart(&c->tree, origin, given);
-    return scale == 1 ? chart : chart_scaled(chart, scale);
+    part = cloth_shrunk(range->cloth, given_face, part, range->gathered);
+    return range->grown < 1 ? cloth_ungrown(range->cloth, given_face, part, range->grown) : part;
 }
 
 face_chart model_find_chart(const model *m, uint32_t face)
 {
-    const cloth *c = face_cloth(m, face);
-    return place_chart(c, m->origins[face], cloth_chart(c, m->origins[face].face));
+    const cloth_range *range = &m->cloths[m->particle_cloth[m->faces[(size_t)3 * face]]];
+    const face_origin origin = m->origins[face];
+    const face_chart given = cloth_chart(range->cloth, origin.face);
+    return rest_chart(range, origin.face, bisection_chart(&range->cloth->tree, origin, given));
 }
 
 void model_drop_charts(model *m)
@@ -231,8 +232,9 @@ static void lump_masses(model *m, cloth_range *range)
         const cloth_region *f = region_of(c, origin.face);
         if (face == range->first_face || origin.face != m->origins[face - 1].face)
             given = cloth_chart(c, origin.face);
-        m->charts[face] = place_chart(c, origin, given);
-        const double area = m->charts[face].area / (f->scale * f->scale); // before it shrinks
+        const face_chart part = bisection_chart(&c->tree, origin, given);
+        const double area = part.area;
+        m->charts[face] = rest_chart(range, origin.face, part);
         m->face_fabrics[face] = range->first_fabric + c->face_region[origin.face];
         for (size_t k = 0; k < 3; k++) {
             const uint32_t i = m->faces[3 * face + k];
@@ -260,6 +262,29 @@ static void finish_piece(const model *m, piece *p)
     }
     p->radius = sqrt(squared);
     p->stiffness *= (p->particles.end - p->particles.first) / p->mass;
+}
+
+// Limp cloth that grows would crumple at the scale of its mesh. So it is this many times as stiff
+// in bending at first, and comes to its own stiffness in that last share of the time.
+#define GROWING_STIFFNESS 30
+#define SOFTENING_SHARE 0.4
+#define GROWING_SHARE 0.8
+
+static void set_growth(model *m, cloth_range *range, double progress)
+{
+    const double share = min_d(progress / GROWING_SHARE, 1);
+    const double factor = pow(GROWING_STIFFNESS, min_d((1 - progress) / SOFTENING_SHARE, 1));
+    range->grown = smooth_step(share);
+    for (size_t n = 0; n < 2 * range->cloth->regions.count; n++)
+        m->fabrics[range->first_fabric + n / 2].material.bend[n % 2] *= factor;
+}
+
+static double gathered_share(const cloth *c, const topology *t, double progress)
+{
+    bool is_open = false;
+    for (uint32_t i = 0; c->gathers && i < c->mesh.particle_count; i++)
+        is_open |= t->welded_to[i] != c->joint[i];
+    return is_open ? smooth_step(progress) : 1;
 }
 
 static bool allocate_particles(model *m, const scene *s, const topology *topologies)
@@ -292,13 +317,18 @@ static bool allocate_particles(model *m, const scene *s, const topology *topolog
     return !m->memory.failed;
 }
 
-bool model_build(model *m, const scene *s, const topology *topologies)
+bool model_build(model *m, const scene *s, const state *now)
 {
+    const topology *topologies = now->topologies.items;
     *m = (model){.cloth_count = (uint32_t)s->cloths.count};
     pool scratch = {0};
     bisector w = {.vertex_for = particle_for};
     bool ok = allocate_particles(m, s, topologies);
     for (uint32_t k = 0; ok && k < m->cloth_count; k++) {
+        m->cloths[k].is_growing = topologies[k].is_wrapped && state_is_sewing(now, s);
+        m->cloths[k].gathered = gathered_share(m->cloths[k].cloth, &topologies[k],
+                                               stitches_progress(s, state_instant(now, s, 0).time));
+        set_growth(m, &m->cloths[k], m->cloths[k].is_growing ? state_sewn_share(now, s) : 1);
         ok = place_particles(m, longest_step(&s->settings), k, &topologies[k], &scratch) &&
              split_faces(&m->cloths[k], &topologies[k], &w, &scratch);
     }

@@ -16,10 +16,14 @@ typedef struct cloth_range {
     ranking nodes;
     uint32_t *particle_of;         // by rank, and so by node for a given one
     const tela_material *material; // its thickest
+
+    // It was wrapped, and the time for sewing is not over; see dress/dress.h.
+    bool is_growing;
+    double grown, gathered; // from 0 to 1; the second keeps pace with its stitches
 } cloth_range;
 
 // False if there is no memory.
-bool model_build(model *m, const scene *s, const topology *topologies);
+bool model_build(model *m, const scene *s, const state *now);
 void model_free(model *m);
 void model_mirror(const model *m, mirror *to);
 

@@ -40,6 +40,12 @@ static inline bool state_is_sewing(const state *s, const scene *described)
     return s->lead_in > described->settle_frames;
 }
 
+// Of the time for sewing, by the end of the coming frame, which is within it.
+static inline double state_sewn_share(const state *s, const scene *described)
+{
+    return 1 - (s->lead_in - described->settle_frames - 1.0) / described->sew_frames;
+}
+
 static inline pose collider_pose(const state *s, const scene *described, size_t index, instant when)
 {
     const collider *c = &described->colliders.items[index];

@@ -9,6 +9,7 @@ typedef struct topology {
     uint32_t count;      // of particles: those, and the given ones that are not welded to another
     uint32_t *welded_to; // (given particles) itself, or once it has been sewn shut, its joint
     vec3 *layout;        // (given particles) where they lie beside each other: as given, or as sewn
+    bool is_wrapped;     // it began as its cloth's `wrapped`
     uint32_t version;    // goes up with each split and merge
 } topology;
 

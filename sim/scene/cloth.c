@@ -1,5 +1,7 @@
 #include "sim/scene/cloth.h"
 
+#include "sim/scene/gathers.h"
+
 // UVs whose area is less than this part of their squared size are no pattern to cut a face by.
 #define THINNEST_PATTERN 1e-3
 
@@ -36,6 +38,30 @@ face_chart cloth_chart(const cloth *c, uint32_t face)
     return c->flat_at_rest && chart_of_pattern(&c->mesh, face, &chart)
                ? chart_scaled(chart, c->pattern_scale)
                : chart_of_shape(&c->mesh, face);
+}
+
+face_chart cloth_shrunk(const cloth *c, uint32_t face, face_chart part, double gathered)
+{
+    const double scale = region_of(c, face)->scale;
+    part = scale == 1 ? part : chart_scaled(part, scale);
+    if (!c->gathers)
+        return part;
+    const sym2 g = c->gathers[face];
+    return chart_stretched(
+        part, (sym2){1 + gathered * (g.uu - 1), gathered * g.uv, 1 + gathered * (g.vv - 1)});
+}
+
+face_chart cloth_ungrown(const cloth *c, uint32_t face, face_chart part, double grown)
+{
+    const face_chart whole = cloth_shrunk(c, face, cloth_chart(c, face), 1);
+    vec3 u = {0, 0, 0}, v = {0, 0, 0};
+    for (size_t k = 0; k < 3; k++) {
+        const vec3 x = c->wrapped[c->mesh.face_particles[(size_t)3 * face + k]];
+        u = vec3_mad(u, whole.du[k], x);
+        v = vec3_mad(v, whole.dv[k], x);
+    }
+    const sym2 metric = {vec3_dot(u, u), vec3_dot(u, v), vec3_dot(v, v)};
+    return chart_stretched(part, stretch_of_metric(metric, 1 - grown));
 }
 
 static double scale_for_equal_areas(const clean_mesh *mesh)
@@ -81,7 +107,7 @@ bool cloth_prepare(cloth *c, const tela_cloth_def *def, const tela_fabric *fabri
     c->info.stitches = c->stitch_count;
     c->info.stitches_left_out = stitches - c->stitch_count;
     cloth_weigh(c);
-    return build_tree(c, def->detail_levels, memory);
+    return gathers_plan(c, memory) && build_tree(c, def->detail_levels, memory);
 }
 
 void cloth_free(cloth *c)

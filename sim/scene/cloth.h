@@ -27,6 +27,10 @@ typedef struct cloth {
     uint32_t stitch_count;
     uint32_t *joint;   // (given particles) see plan_joints
     vec3 *panel_shift; // (given particles) see panel_motion.h; NULL without stitches
+    sym2 *gathers;     // (faces) see gathers.h; or NULL
+
+    uint32_t layer;
+    vec3 *wrapped; // (given particles) see dress/dress.h; or NULL
 
     bisection tree;  // of the mesh with every joint shut
     uint32_t budget; // of particles
@@ -42,6 +46,13 @@ void cloth_free(cloth *c);
 
 // Before any shrinking. It is worked out each time, since the model keeps the result.
 face_chart cloth_chart(const cloth *c, uint32_t face);
+
+// The rest shape of a face, or of a part of it, from that: after its region's shrinking, and
+// a share of its gathering.
+face_chart cloth_shrunk(const cloth *c, uint32_t face, face_chart part, double gathered);
+
+// And from that, its rest shape when it has grown by some share from how it was wrapped.
+face_chart cloth_ungrown(const cloth *c, uint32_t face, face_chart part, double grown);
 
 // Works out the area and the mass in `info`.
 void cloth_weigh(cloth *c);

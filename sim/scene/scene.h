@@ -22,3 +22,18 @@ static inline double longest_step(const tela_settings *settings)
     const double frame = 1 / settings->fps;
     return min_d(LONGEST_STEP, settings->substeps > 0 ? frame / settings->substeps : frame);
 }
+
+// Stitches' gaps close in this share of the time for sewing, or of a second if that is none.
+#define DRAWING_SHARE 0.8
+
+static inline double drawing_time(const scene *s)
+{
+    return DRAWING_SHARE * (s->sew_frames > 0 ? s->sew_frames / s->settings.fps : 1);
+}
+
+// From 0 when the first step starts, to 1 when the gaps are to be shut.
+static inline double stitches_progress(const scene *s, double time)
+{
+    const double lead_in = ((double)s->sew_frames + s->settle_frames) / s->settings.fps;
+    return min_d((time + lead_in) / drawing_time(s), 1);
+}

@@ -24,7 +24,6 @@ static tela_status launch_if_due(world *w)
 
 tela_status frame_start(world *w)
 {
-    w->state.lead_in = w->scene->sew_frames + w->scene->settle_frames;
     w->state.step_size = 1 / w->scene->settings.fps;
     TRY(world_start(w));
     contact_part_coplanar(&w->contact, &w->trial);
@@ -54,6 +53,18 @@ static void end_frame(world *w)
     w->trial.from = w->trial.to = state_instant(s, w->scene, 0);
 }
 
+// The rest shape of cloth that is growing, or being gathered, changes with each frame.
+static tela_status reshape_if_due(world *w)
+{
+    bool any = false;
+    for (uint32_t k = 0; k < w->model.cloth_count; k++)
+        any |= w->model.cloths[k].is_growing || w->model.cloths[k].gathered < 1;
+    if (!any)
+        return TELA_OK;
+    TRY(residence_fetch(w));
+    return world_rebuild(w);
+}
+
 tela_status frame_advance(world *w)
 {
     w->stats = (tela_frame_stats){0};
@@ -61,6 +72,7 @@ tela_status frame_advance(world *w)
     TRY(residence_enter(w));
     TRY(step_through_frame(w));
     end_frame(w);
+    TIMED(w, dlod, TRY(reshape_if_due(w)));
     TRY(launch_if_due(w));
     TIMED(w, contact, TRY(seams_weld(w)));
     return w->contact.out_of_memory ? world_out_of_memory(w) : TELA_OK;

@@ -75,12 +75,16 @@ static void plan_pieces(world *w)
     for (uint32_t k = 0; k < w->model.piece_count; k++) {
         const piece_sums *p = &w->sums.pieces[k];
         const double theta = theta_of(t, p);
-        w->sums.plans[k] = (piece_plan){theta,
-                                        (1 + theta) / t->interval - 1 / t->h,
-                                        guessed_braking(w, p),
-                                        t->interval * guessed_share(w, p),
-                                        p->velocity,
-                                        p->settles};
+        w->sums.plans[k] = (piece_plan){
+            theta,
+            (1 + theta) / t->interval - 1 / t->h,
+            guessed_braking(w, p),
+            t->interval * guessed_share(w, p),
+            p->velocity,
+            p->settles,
+            !t->sewing ||
+                w->model.cloths[w->model.particle_cloth[w->model.pieces[k].particles.first]]
+                    .is_growing};
     }
     MIRROR_SEND(w->system.mirror, w->sums.plans, w->model.piece_count);
 }

@@ -69,7 +69,7 @@ PASS(prepare_rows)
 {
     const step_sums *s = CONTEXT(step_sums);
     const trial *t = s->trial;
-    const vec3 gravity = vec3_scale(!t->sewing, t->gravity), zero = {0, 0, 0};
+    const vec3 zero = {0, 0, 0};
     const double rate = 1 / t->h;
     FOR_EACH (i, chunk_particles(t->model, GROUP)) {
         copy_particle(s, i);
@@ -78,6 +78,7 @@ PASS(prepare_rows)
         const vec3 correction = vec3_mad(vec3_scale(extra, change), -theta, a0);
         const double share = limiter(correction, t->state->roughness[i], a0);
         const vec3 a = vec3_mad(vec3_scale(rate, change), share, correction);
+        const vec3 gravity = vec3_scale(plan_of(s, i)->has_weight, t->gravity);
         const double scale = t->h * t->model->mass[i];
         t->state->theta[i] = (float)(share * theta);
         real_set(s->forces->mass, t->model->rows[i], scale * (rate + share * extra));

@@ -54,7 +54,7 @@ typedef struct piece_plan {
     double braking;      // the share of its motion about `velocity` that the guess takes away
     double ahead;        // s of its acceleration that the guess adds
     vec3 velocity;
-    bool settles;
+    bool settles, has_weight;
 } piece_plan;
 
 typedef struct piece_sums {

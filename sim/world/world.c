@@ -2,6 +2,7 @@
 
 #include "sim/forces/hysteresis.h"
 #include "sim/forces/membrane.h"
+#include "sim/model/placing.h"
 #include "sim/world/attributes.h"
 #include "sim/world/residence.h"
 
@@ -87,7 +88,7 @@ void world_start_stress(world *w)
         w->state.stress[face] = to_float4(membrane_response(&w->model, face, w->state.x, 0).stress);
 }
 
-tela_status world_start(world *w)
+tela_status world_build_colliders(world *w)
 {
     const scene *described = w->scene;
     state *s = &w->state;
@@ -95,9 +96,22 @@ tela_status world_start(world *w)
     bool ok = w->colliders;
     for (size_t k = 0; ok && k < described->colliders.count; k++)
         ok = collider_build(&w->colliders[k], &described->colliders.items[k].shape, &w->memory);
+    const trial at_rest = {.scene = described,
+                           .state = s,
+                           .colliders = w->colliders,
+                           .collider_count = ok ? (uint32_t)described->colliders.count : 0};
+    const instant first = state_instant(s, described, 0);
+    trial_place_colliders(&at_rest, first, first);
+    return ok ? TELA_OK : world_out_of_memory(w);
+}
+
+tela_status world_start(world *w)
+{
+    const scene *described = w->scene;
+    state *s = &w->state;
     model m = {0};
-    ok = ok && model_build(&m, described, s->topologies.items) &&
-         attributes_allocate(state_attributes, s, &m, &s->attribute_memory);
+    const bool ok = model_build(&m, described, s) &&
+                    attributes_allocate(state_attributes, s, &m, &s->attribute_memory);
     for (uint32_t i = 0; ok && i < m.particle_count; i++)
         s->x[i] = pose_apply(&m.cloths[m.particle_cloth[i]].cloth->placed, m.rest[i]);
     double thickest = 0;
@@ -131,8 +145,7 @@ tela_status world_rebuild(world *w)
     contact_cache cache = {0};
     const uint32_t *numbers = NULL;
     const bool ok =
-        model_build(&m, w->scene, before.topologies.items) &&
-        (numbers = renumber(&w->model, &m, scratch)) &&
+        model_build(&m, w->scene, &before) && (numbers = renumber(&w->model, &m, scratch)) &&
         attributes_allocate(state_attributes, &w->state, &m, &w->state.attribute_memory) &&
         attributes_transfer(state_attributes, &before, &w->model, &w->state, &m, numbers) &&
         contact_save_cache(&w->contact, &cache);

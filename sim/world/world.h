@@ -40,7 +40,9 @@ typedef struct world {
     char message[256];
 } world;
 
-// Once the system is open, and the state has its topologies, colliders and pins.
+// In this order, once the system is open, and the state has its clock, topologies, colliders and
+// pins.
+tela_status world_build_colliders(world *w);
 tela_status world_start(world *w);
 void world_free(world *w);
 

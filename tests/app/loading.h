@@ -48,6 +48,21 @@ static inline tela_frame_stats advance_scene(const scene_desc *s, tela_sim *sim)
     return stats;
 }
 
+static inline tela_frame_stats finish_lead_in(const scene_desc *s, tela_sim *sim)
+{
+    tela_frame_stats stats = advance_scene(s, sim);
+    while (stats.lead_in > 0)
+        stats = advance_scene(s, sim);
+    return stats;
+}
+
+static inline tela_mesh cloth_now(tela_sim *sim, tela_id cloth)
+{
+    tela_cloth_view view = TELA_SIZED(view);
+    assert_int_equal(tela_read_cloth(sim, cloth, &view), TELA_OK);
+    return view.mesh;
+}
+
 // Why the scene does not load, or does not start. With no text, s.yaml is taken as it is.
 static inline const char *refusal(const char *text, const char *assignment)
 {

@@ -2,13 +2,6 @@
 #include "tests/app/loading.h"
 #include "tests/support/crossings.h"
 
-static tela_mesh cloth_now(tela_sim *sim, tela_id cloth)
-{
-    tela_cloth_view view = TELA_SIZED(view);
-    assert_int_equal(tela_read_cloth(sim, cloth, &view), TELA_OK);
-    return view.mesh;
-}
-
 static uint32_t count_all_crossings(tela_sim *sim, uint32_t cloths, uint32_t parts_of_figure)
 {
     uint32_t count = 0;
@@ -32,8 +25,7 @@ TEST(the_skirt_shuts_its_seams_and_stays_on_the_figure)
     skip_if_quick();
     scene_desc s = load_file("skirt", (const char *[]){"cloths.0.detail.max_particles=1200", NULL});
     tela_sim *sim = start(&s);
-    while (advance_scene(&s, sim).lead_in > 0) {
-    }
+    finish_lead_in(&s, sim);
     const tela_cloth_def *def = &s.cloths[0].def;
     const double *x = cloth_now(sim, 0).positions;
     assert_int_equal(def->seam_count, 68);
@@ -60,8 +52,7 @@ TEST(the_walker_keeps_its_clothes_on_at_the_usual_step)
     enum { TROUSERS, SHIRT };
     scene_desc s = load_file("walk", (const char *[]){NULL});
     tela_sim *sim = start(&s);
-    while (advance_scene(&s, sim).lead_in > 0) {
-    }
+    finish_lead_in(&s, sim);
     uint32_t steps = 0;
     for (uint32_t frame = 1; frame <= s.frames; frame++) {
         const tela_frame_stats stats = advance_scene(&s, sim);

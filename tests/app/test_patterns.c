@@ -181,6 +181,35 @@ TEST(a_gather_is_sewn_evenly_in_either_direction)
     }
 }
 
+// The band is pinned by one end, so only its own stiffness keeps its length.
+TEST(a_gather_leaves_its_band_the_length_that_it_was_cut)
+{
+    for (int ratio = 2; ratio <= 3; ratio++) {
+        char panels[1024];
+        snprintf(panels, sizeof panels,
+                 "'band': {'vertices': [[0, 0], [30, 0], [30, 3], [0, 3]]," FOUR_EDGES(
+                     "") "},"
+                         "'frill': {'vertices': [[0, 0], [%d, 0], [%d, 15], [0, 15]], "
+                         "'translation': [%d, -16, 0]," FOUR_EDGES("") "}",
+                 30 * ratio, 30 * ratio, 15 - 15 * ratio);
+        save_pattern(panels, STITCH("band", 0, "frill", 2, ""), "");
+        scene_desc s = load("time: {sew: 0.5, settle: 0.3}\ngravity: [0, 0, -1]\n" SCENE(
+                                "edge: 0.025, pins: [{vertices: [0]}]"),
+                            NULL);
+        tela_sim *sim = start(&s);
+        assert_int_equal(finish_lead_in(&s, sim).open_stitches, 0);
+        const tela_cloth_def *def = &s.cloths[0].def;
+        const double *x = cloth_now(sim, 0).positions;
+        double length = 0;
+        for (size_t k = 1; k < def->seam_count; k++)
+            length += vec3_distance(vec3_load(x + (size_t)3 * def->seams[2 * k]),
+                                    vec3_load(x + (size_t)3 * def->seams[2 * k - 2]));
+        assert_near(length, 0.3, 0.003);
+        tela_destroy(sim);
+        scene_free(&s);
+    }
+}
+
 // The faces at a corner would otherwise have the same three vertices in both panels.
 TEST(a_pocket_is_joined_at_its_corners_too)
 {
@@ -191,10 +220,7 @@ TEST(a_pocket_is_joined_at_its_corners_too)
         "");
     scene_desc s = load("time: {sew: 0.2}\n" SCENE("edge: 0.06"), NULL);
     tela_sim *sim = start(&s);
-    tela_frame_stats stats = advance_scene(&s, sim);
-    while (stats.lead_in > 0)
-        stats = advance_scene(&s, sim);
-    assert_int_equal(stats.particles, s.cloths[0].def.mesh.vertex_count - 16);
+    assert_int_equal(finish_lead_in(&s, sim).particles, s.cloths[0].def.mesh.vertex_count - 16);
     tela_destroy(sim);
     scene_free(&s);
 }
@@ -269,6 +295,7 @@ int main(void)
         SANDBOXED(a_crescent_thinner_than_its_chords_sag_is_cut_finer),
         SANDBOXED(a_panel_is_turned_about_each_axis_and_then_moved),
         SANDBOXED(a_gather_is_sewn_evenly_in_either_direction),
+        SANDBOXED(a_gather_leaves_its_band_the_length_that_it_was_cut),
         SANDBOXED(a_pocket_is_joined_at_its_corners_too),
         SANDBOXED(each_panel_is_a_group),
         SANDBOXED(a_bad_pattern_is_refused_by_panel_and_edge),

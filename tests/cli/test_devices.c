@@ -235,7 +235,8 @@ TEST(a_device_without_the_memory_says_so)
 
 // Of the least size for a GPU, with one step of a few iterations.
 #define LARGE                                                                                      \
-    "TELA_TEST_CUDA_MEMORY=400000000 TELA_TEST_CUDA_AS_GPU=1 OCL_ICD_VENDORS=. tela run hang -q "  \
+    "TELA_TEST_CUDA_THREADS=1 TELA_TEST_CUDA_MEMORY=400000000 TELA_TEST_CUDA_AS_GPU=1 "            \
+    "OCL_ICD_VENDORS=. tela run hang -q "                                                          \
     "--format ply --overwrite "                                                                    \
     "--set cloths.0.grid.particles=256 --set 'time={fps: 100000, frames: 0}' "
 

@@ -9,7 +9,7 @@
 
 // It settles, drapes over a ball that moves, folds on itself and gains detail.
 #define SCENE                                                                                      \
-    "time: {frames: 12, settle: 0.1}\noutput: {colliders: true}\n"                                 \
+    "time: {frames: 12, settle: 0.1}\noutput: {colliders: true, lead_in: true}\n"                  \
     "cloths:\n- {name: sheet, grid: {size: 0.4, particles: 6}, translate: [0, 0.09, 0],\n"         \
     "   detail: {levels: 1}}\n"                                                                    \
     "colliders:\n- sphere: {radius: 0.05}\n"                                                       \

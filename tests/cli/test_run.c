@@ -76,6 +76,20 @@ TEST(a_seam_that_stays_open_gets_a_warning)
                     "s.yaml: warning: 1 stitch is still open at frame 0");
 }
 
+TEST(the_lead_in_is_written_from_its_start_and_is_the_runs_own)
+{
+#define SETTLES "tela run hang -q --set cloths.0.grid.particles=4 --format obj,ply "
+#define WITH_LEAD SETTLES "--set time.settle=0.1 --set output.lead_in=true -o out "
+    expect(0, SETTLES "--frames 3 -o plain && " WITH_LEAD "--frames 0 && " WITH_LEAD
+                      "--frames 1 --resume");
+    expect(0, "cmp out/lead_00000.obj plain/frame_00000.obj && cmp out/lead_00002.ply "
+              "plain/frame_00002.ply && "
+              "cmp out/frame_00000.obj plain/frame_00003.obj");
+    assert_false(exists("out/lead_00003.obj"));
+    expect(0, SETTLES "--frames 0 -o out --overwrite");
+    assert_false(exists("out/lead_00002.obj"));
+}
+
 TEST(a_box_pins_by_position_after_the_transform)
 {
     save_text("s.yaml", "time: {frames: 6}\ncloths:\n- grid: {size: 1, particles: 4}\n"
@@ -274,6 +288,7 @@ int main(void)
         SANDBOXED(frame_n_is_the_state_at_n_over_fps),
         SANDBOXED(frame_0_comes_after_the_lead_in),
         SANDBOXED(a_seam_that_stays_open_gets_a_warning),
+        SANDBOXED(the_lead_in_is_written_from_its_start_and_is_the_runs_own),
         SANDBOXED(a_box_pins_by_position_after_the_transform),
         SANDBOXED(the_inputs_vertex_order_survives_repair),
         SANDBOXED(frames_are_the_same_bytes_at_any_thread_count),

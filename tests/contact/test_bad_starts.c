@@ -223,6 +223,7 @@ static test_mesh accordion(uint32_t layers)
 // It hangs, or drops on the ground from 1, 2 or 4 mm.
 TEST(so_is_an_accordion_of_any_number_of_layers)
 {
+    skip_if_quick();
     for (uint32_t layers = 3; layers <= 7; layers++) {
         for (uint32_t drop = 0; drop <= 3; drop++) {
             stage s = stage_open(in_air());

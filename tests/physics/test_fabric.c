@@ -64,6 +64,7 @@ TEST(a_strain_limit_holds_under_four_times_the_weight)
 // A band that is shrunk starts far beyond the limit.
 TEST(a_shrunk_band_gathers_cloth_that_has_a_strain_limit)
 {
+    skip_if_quick();
     tela_fabric cotton = preset_fabric("cotton");
     cotton.strain_limit = 0.02;
     stage s = stage_open(weightless());

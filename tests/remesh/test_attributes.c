@@ -28,7 +28,7 @@ static const attribute_table table = {rows, sizeof rows / sizeof *rows};
 static marks blank_marks(const stage *s)
 {
     marks m = {0};
-    assert_true(model_build(&m.model, &s->sim->scene, s->sim->world.state.topologies.items));
+    assert_true(model_build(&m.model, &s->sim->scene, &s->sim->world.state));
     assert_true(attributes_allocate(table, &m, &m.model, &m.memory));
     return m;
 }

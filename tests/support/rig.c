@@ -41,7 +41,7 @@ static void build_model(rig *r, const test_mesh *mesh, const tela_fabric *fabric
     assert_true(topology_start(&given, &r->cloth, &r->memory));
     assert_true(model_build(
         &r->model, &(scene){.settings = tela_default_settings(), .cloths = {&r->cloth, 1, 1}},
-        &given));
+        &(state){.topologies = {&given, 1, 1}}));
 }
 
 rig *rig_open(test_mesh mesh, tela_fabric fabric, simd_level simd, bool is_double)

@@ -60,6 +60,16 @@ TEST(the_scenes_camera_sees_cloth_where_it_is)
     assert_near(in_frame(0, BLUE).x, WIDTH / 2.0 - metre, 1.5);
 }
 
+TEST(each_view_gives_another_picture_and_a_resumed_run_keeps_its_own)
+{
+    draw(FROM_ABOVE "cloths: [{" SHEET "}]\n", 0);
+    expect(0, "for view in shaded wireframe strain contacts; do " RUN
+              "0 --view $view && md5sum <out/frame_00000.png >>sums || exit; done");
+    assert_string_equal(expect(0, "sort -u sums | wc -l").out, "4\n");
+    assert_contains(expect(2, RESUME "1 --view strain").err,
+                    "--view was contacts and is now strain");
+}
+
 TEST(each_frame_shows_its_own_time)
 {
     draw(FROM_ABOVE "gravity: [0, 0, 0]\nair: {density: 0}\ntime: {fps: 10}\n"
@@ -241,6 +251,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SANDBOXED(the_scenes_camera_sees_cloth_where_it_is),
+        SANDBOXED(each_view_gives_another_picture_and_a_resumed_run_keeps_its_own),
         SANDBOXED(each_frame_shows_its_own_time),
         SANDBOXED(the_wrong_side_is_paler_and_pins_are_marked),
         SANDBOXED(a_print_lies_as_its_uvs_say_at_any_detail),

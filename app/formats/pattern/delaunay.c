@@ -70,9 +70,11 @@ static uint32_t turn(const delaunay *d, uint32_t side)
     return twin_of(d, last_side(side));
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the first is a name
 #define FOR_SIDES_FROM(side, d, vertex)                                                            \
     for (uint32_t side##_first = (d)->vertices.items[vertex].side, side = side##_first;            \
          side != NO_SIDE; side = turn(d, side) == side##_first ? NO_SIDE : turn(d, side))
+// NOLINTEND(bugprone-macro-parentheses)
 
 static bool is_enclosing(const delaunay *d, uint32_t vertex)
 {
@@ -318,7 +320,7 @@ bool delaunay_constrain(delaunay *d)
 bool delaunay_smooth(delaunay *d)
 {
     for (uint32_t v = d->corner_count + ENCLOSING_VERTICES; v < d->vertices.count; v++) {
-        int64_t x = 0, y = 0, count = 0;
+        int64_t x = point_of(d, v).x, y = point_of(d, v).y, count = 1;
         FOR_SIDES_FROM (side, d, v) {
             x += point_of(d, end_of(d, side)).x;
             y += point_of(d, end_of(d, side)).y;

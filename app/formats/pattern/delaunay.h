@@ -44,8 +44,8 @@ bool delaunay_start(delaunay *d, const grid_point *corners, uint32_t count);
 bool delaunay_add(delaunay *d, grid_point inner);
 bool delaunay_constrain(delaunay *d);
 
-// After those. The first moves each inner vertex to the mean of its neighbours, and the second adds
-// one in the middle of a side that is not the polygon's.
+// After those. The first moves each inner vertex to the mean of itself and its neighbours, and the
+// second adds one in the middle of a side that is not the polygon's.
 bool delaunay_smooth(delaunay *d);
 bool delaunay_split(delaunay *d, uint32_t side);
 

@@ -170,10 +170,10 @@ static bool read_edge(const pattern_reader *r, const cJSON *item, outline *o, ui
                           c->edges[0], c->edges[1], ends[k]);
         c->edges[c->edge_count++] = number;
     }
-    *e = (panel_edge){
-        .shape = {o->corners[o->ends[number][0]].place, o->corners[o->ends[number][1]].place},
-        .next = NO_EDGE,
-        .sewn_to.panel = NO_PANEL};
+    *e = (panel_edge){.shape = {.from = o->corners[o->ends[number][0]].place,
+                                .to = o->corners[o->ends[number][1]].place},
+                      .next = NO_EDGE,
+                      .sewn_to.panel = NO_PANEL};
     const cJSON *curvature = json_child(item, "curvature");
     return !curvature || read_curvature(r, curvature, o->centre, &e->shape);
 }

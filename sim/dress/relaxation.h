@@ -1,0 +1,16 @@
+// The state of wrap.c's position-based dynamics.
+#pragma once
+
+#include "sim/dress/threading.h"
+
+typedef struct relaxation {
+    garment *g;
+    const threading_list *threadings;
+    const figure *f;
+    double speed; // m an iteration, at most
+
+    vec3 *last;             // (vertices) before this iteration
+    double *placed_lengths; // (edges)
+    uint32_t *limbs;     // (vertices) a bit for each that it is kept outside of, beside the trunk
+    uint32_t (*near)[2]; // (vertices) the nearest node of those, and of the trunk
+} relaxation;

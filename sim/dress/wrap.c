@@ -1,0 +1,185 @@
+// Position-based dynamics, in which no edge may be longer than at rest and each is a weak spring to
+// a fraction of that. Like a soap film, such a surface stays smooth and does not fold through
+// itself.
+//
+// The edges across the seams start as long as the gaps, and are drawn in round the skeleton's
+// spheres. The body then swells from those to its full size.
+#include "sim/dress/wrap.h"
+
+#include "sim/dress/keep_out.h"
+
+#include <string.h>
+
+#define TENSION 0.02 // the share of a spring's extension that an iteration takes up
+#define KEPT_SPEED 0.96
+
+// A spring rests at this share of its edge's length; or at less, down to the least, if the garment
+// would then be wider round than so many times the body's size.
+#define REST_SHARE 0.5
+#define LEAST_REST_SHARE 0.15
+#define WIDEST_GIRTH 1.4
+
+// Of the body's size:
+#define TOP_SPEED 0.002 // in an iteration
+#define LIFT 0.012 // a garment that starts high falls until it fits; one that starts low is stuck
+#define DRAWN_GIRTH 0.5 // an opening is drawn along with the tension of a tube that is so wide
+
+// A neck begins where the radius has fallen to this share of the trunk's.
+#define NECK_SHARE 0.45
+
+// Motion crosses the body in so many iterations for each edge of the way.
+#define ITERATIONS_AN_EDGE 2
+
+static void coast(const relaxation *r)
+{
+    vec3 *x = r->g->x;
+    for (uint32_t i = 0; i < r->g->vertex_count; i++) {
+        const vec3 move = vec3_scale(KEPT_SPEED, vec3_sub(x[i], r->last[i]));
+        const double squared = vec3_dot(move, move);
+        r->last[i] = x[i];
+        x[i] = vec3_mad(x[i], squared > r->speed * r->speed ? r->speed / sqrt(squared) : 1, move);
+    }
+}
+
+// One Gauss-Seidel sweep. `open` is the share of the gaps that is left.
+static void tighten(const relaxation *r, double open, bool backwards)
+{
+    const garment *g = r->g;
+    const double share =
+        clamp(WIDEST_GIRTH * r->f->body.size / g->openings[0].length, LEAST_REST_SHARE, REST_SHARE);
+    for (uint32_t n = 0; n < g->edge_count; n++) {
+        const uint32_t k = backwards ? g->edge_count - 1 - n : n;
+        const garment_edge *e = &g->edges[k];
+        vec3 *a = &g->x[e->ends[0]], *b = &g->x[e->ends[1]];
+        const vec3 apart = vec3_sub(*b, *a);
+        const double length = max_d(vec3_length(apart), 1e-6 * e->length);
+        const double longest = e->length + open * max_d(r->placed_lengths[k] - e->length, 0);
+        const double excess = (1 - TENSION) * max_d(length - longest, 0) +
+                              TENSION * (min_d(length, 2 * e->length) - share * e->length);
+        *a = vec3_mad(*a, excess / (2 * length), apart);
+        *b = vec3_mad(*b, -excess / (2 * length), apart);
+    }
+}
+
+// ---- Openings ----------------------------------------------------------------------------------
+
+// Along its limb, against the tension that would roll a sleeve up.
+static void draw_along(const relaxation *r, const threading *t)
+{
+    const opening *o = t->opening;
+    const axis_point a = threading_axis(t, r->f, t->along);
+    const double most =
+        TENSION * min_d(DRAWN_GIRTH * r->f->body.size / o->count, 3 * r->g->spacing);
+    const double pull =
+        clamp(0.05 * vec3_dot(vec3_sub(a.at, opening_centre(o, r->g->x)), a.tangent), -most, most);
+    for (uint32_t k = 0; k < o->count; k++)
+        r->g->x[o->vertices[k]] = vec3_mad(r->g->x[o->vertices[k]], pull, a.tangent);
+}
+
+// Each vertex at its height, and with a drawstring that keeps a wide neck on the shoulders.
+static void hold_up(const relaxation *r, const opening *o, const double *heights)
+{
+    const vec3 centre = opening_centre(o, r->g->x), up = r->f->up;
+    for (uint32_t k = 0; k < o->count; k++) {
+        vec3 *x = &r->g->x[o->vertices[k]];
+        *x =
+            vec3_mad(*x, TENSION * r->g->spacing, vec3_unit(vec3_reject(vec3_sub(centre, *x), up)));
+        *x = vec3_mad(*x, clamp(0.2 * (heights[k] - vec3_dot(*x, up)), 0, r->speed), up);
+    }
+}
+
+// About as they were placed. But a collar is placed as a level band, perhaps round the chin, and
+// must come down to the foot of the neck.
+static void find_heights(const relaxation *r, double *heights)
+{
+    const threading *top = r->threadings->top;
+    const skeleton *s = &r->f->skeleton;
+    const limb *l = &s->limbs[top->limbs[0]];
+    double lowest = INFINITY;
+    for (uint32_t k = 0; k < top->opening->count; k++) {
+        heights[k] =
+            vec3_dot(r->g->x[top->opening->vertices[k]], r->f->up) + LIFT * r->f->body.size;
+        lowest = min_d(lowest, heights[k]);
+    }
+    const uint32_t *neck = l->nodes;
+    while (neck + 1 < l->nodes + l->count &&
+           s->nodes.items[*neck].radius > NECK_SHARE * trunk_radius(r->f))
+        neck++;
+    const double drop = max_d(lowest - vec3_dot(s->nodes.items[*neck].at, r->f->up), 0);
+    for (uint32_t k = 0; k < top->opening->count && top->along > s->nodes.items[*neck].along; k++)
+        heights[k] -= drop;
+}
+
+// ---- The whole ---------------------------------------------------------------------------------
+
+static void iterate(const relaxation *r, const double *heights, uint32_t number, double open)
+{
+    const threading_list *all = r->threadings;
+    coast(r);
+    for (const threading *t = all->items; t < all->items + all->count; t++)
+        if (t == all->top)
+            hold_up(r, t->opening, heights);
+        else
+            draw_along(r, t);
+    tighten(r, open, number % 2);
+}
+
+// Returns the widest gap.
+static double start(const relaxation *r, double *heights)
+{
+    garment *g = r->g;
+    const threading_list *all = r->threadings;
+    find_heights(r, heights);
+    keep_out_assign_limbs(r);
+    for (const threading *t = all->items; t < all->items + all->count; t++)
+        threading_centre(t, g, r->f);
+    memcpy(r->last, g->x, g->vertex_count * sizeof *g->x);
+    double widest = 0;
+    for (uint32_t k = 0; k < g->edge_count; k++) {
+        r->placed_lengths[k] = vec3_distance(g->x[g->edges[k].ends[0]], g->x[g->edges[k].ends[1]]);
+        widest = max_d(widest, r->placed_lengths[k]);
+    }
+    return widest;
+}
+
+static void relax(const relaxation *r, double *heights)
+{
+    const double widest = start(r, heights);
+    const double settling = clamp(ITERATIONS_AN_EDGE * r->f->body.size / r->g->spacing, 100, 1000);
+    const double drawing = clamp(widest / r->speed, settling, 10 * settling);
+    for (uint32_t n = 0; n < drawing + settling; n++) {
+        const double share = min_d(0.3 + 8 * n / settling, 1);
+        iterate(r, heights, n, max_d(1 - n / drawing, 0));
+        keep_out_of_skeleton(r, n, share);
+        if (n < drawing)
+            keep_long_edges_out_of_skeleton(r, share);
+    }
+    for (uint32_t n = 0; n < settling; n++) {
+        const double left = max_d(1 - 2 * n / settling, 0);
+        iterate(r, heights, n, 0);
+        if (left > 0)
+            keep_out_of_skeleton(r, n, 1);
+        keep_out_of_body(r, left * 0.6 * trunk_radius(r->f));
+        if (n > 0.8 * settling)
+            keep_edges_out_of_body(r);
+    }
+}
+
+bool wrap_garment(garment *g, const threading_list *threadings, const figure *f)
+{
+    pool scratch = {0};
+    const relaxation r = {g,
+                          threadings,
+                          f,
+                          TOP_SPEED * f->body.size,
+                          POOL_NEW(&scratch, vec3, g->vertex_count),
+                          POOL_NEW(&scratch, double, g->edge_count),
+                          POOL_NEW(&scratch, uint32_t, g->vertex_count),
+                          pool_alloc(&scratch, g->vertex_count, sizeof *r.near)};
+    double *heights = POOL_NEW(&scratch, double, threadings->top->opening->count);
+    const bool ok = !scratch.failed;
+    if (ok)
+        relax(&r, heights);
+    pool_free(&scratch);
+    return ok;
+}
