@@ -102,6 +102,19 @@ void keep_long_edges_out_of_skeleton(const relaxation *r, double share)
     }
 }
 
+void keep_to_own_side(const relaxation *r, const threading *t)
+{
+    const vec3 own = threading_axis(t, r->f, t->along).at;
+    const vec3 other = threading_axis(t->beside, r->f, t->along).at;
+    const vec3 middle = vec3_lerp(own, other, 0.5), normal = vec3_unit(vec3_sub(own, other));
+    for (uint32_t i = 0; i < r->g->vertex_count; i++) {
+        const double ahead = (double)t->beside->opening->distances[i] - t->opening->distances[i];
+        const double depth = r->f->clearance / 2 - vec3_dot(vec3_sub(r->g->x[i], middle), normal);
+        if (depth > 0 && ahead > trunk_radius(r->f))
+            r->g->x[i] = vec3_mad(r->g->x[i], min_d(depth, r->speed), normal);
+    }
+}
+
 // ---- The body ----------------------------------------------------------------------------------
 
 void keep_out_of_body(const relaxation *r, double depth)

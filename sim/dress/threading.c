@@ -123,6 +123,11 @@ static double height_of(const opening *o, const garment *g, const figure *f)
            vec3_length(vec3_reject(vec3_sub(o->centre, f->skeleton.nodes.items[0].at), f->up));
 }
 
+static bool is_on_one_limb(const threading *t)
+{
+    return !t->is_on_trunk && t->limbs[0] == t->limbs[1];
+}
+
 bool threading_find(threading_list *all, const garment *g, const figure *f)
 {
     *all = (threading_list){.top = all->items};
@@ -132,6 +137,10 @@ bool threading_find(threading_list *all, const garment *g, const figure *f)
         for (const threading *other = all->items; other < all->items + all->count; other++)
             t->reach = other == t ? t->reach
                                   : min_d(t->reach, distance_between(t->opening, other->opening));
+        for (const threading *other = all->items; other < all->items + all->count; other++)
+            if (is_on_one_limb(t) && is_on_one_limb(other) && t->limbs[0] != other->limbs[0] &&
+                are_side_by_side(&f->skeleton, t->limbs[0], other->limbs[0]))
+                t->beside = other;
         if (height_of(t->opening, g, f) > height_of(all->top->opening, g, f))
             all->top = t;
     }

@@ -7,10 +7,11 @@
 // An opening round one limb, or round two side by side, as a skirt's hem is.
 typedef struct threading {
     const opening *opening;
-    uint32_t limbs[2]; // the same twice, for one
-    double along;      // m from the skeleton's root, where the opening is to be
-    bool is_on_trunk;  // there the limb has yet to part from the others
-    double reach;      // m through the cloth to the nearest other opening
+    uint32_t limbs[2];              // the same twice, for one
+    double along;                   // m from the skeleton's root, where the opening is to be
+    bool is_on_trunk;               // there the limb has yet to part from the others
+    const struct threading *beside; // on the limb alongside, as with trousers; or NULL
+    double reach;                   // m through the cloth to the nearest other opening
 } threading;
 
 typedef struct threading_list {

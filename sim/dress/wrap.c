@@ -122,6 +122,9 @@ static void iterate(const relaxation *r, const double *heights, uint32_t number,
         else
             draw_along(r, t);
     tighten(r, open, number % 2);
+    for (const threading *t = all->items; t < all->items + all->count; t++)
+        if (t->beside)
+            keep_to_own_side(r, t);
 }
 
 // Returns the widest gap.

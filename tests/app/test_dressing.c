@@ -107,10 +107,13 @@ TEST(the_higher_layer_is_worn_outside)
         assert_int_equal(finish_lead_in(&s, sim).crossings, 0);
         const tela_mesh inner = cloth_now(sim, tucked ? BLOUSE : SLACKS);
         const tela_mesh outer = cloth_now(sim, tucked ? SLACKS : BLOUSE);
-        vec3 at = {0.011, 1.02, 0};
-        for (; at.z < 0.3 && !pierces(&inner, xyz(0.011, 1.02, 0), at); at.z += 0.0005)
-            assert_false(pierces(&outer, xyz(0.011, 1.02, 0), at));
-        assert_true(pierces(&outer, at, xyz(0.011, 1.02, 0.4)));
+        const vec3 spine = {0.011, 1.02, 0}, ahead = {0.011, 1.02, 0.4};
+        vec3 at = spine;
+        for (int k = 0; k < 800 && !pierces(&inner, spine, at); k++) {
+            assert_false(pierces(&outer, spine, at));
+            at.z += 0.0005;
+        }
+        assert_true(pierces(&outer, at, ahead));
         tela_destroy(sim);
         scene_free(&s);
     }

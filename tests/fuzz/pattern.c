@@ -43,7 +43,7 @@ static void check_mesh(const obj_file *mesh)
 static bool run(const char *input, size_t size)
 {
     sewing_pattern pattern;
-    obj_file mesh;
+    obj_file mesh = {0};
     arena memory = {0};
     problem p = {0};
     const bool accepted = (pattern_parse(&pattern, "f.json", input, size, &memory, &p) &&
