@@ -33,6 +33,8 @@ static const command commands[] = {
      "simulate with no window, and write the frames"},
     {"sweep", command_sweep, TAKES_SCENE | TAKES_OUTPUT | TAKES_SIZE | TAKES_SWEEP, "SCENE -o DIR",
      "one run for each combination of --vary"},
+    {"dress", command_dress, TAKES_SCENE | TAKES_FOLDER, "SCENE -o DIR",
+     "sew and settle, and write a scene that starts dressed"},
     {"check", command_check, TAKES_SCENE, "SCENE",
      "validate a scene, and print its sizes, repairs and crossings"},
     {"scenes", command_scenes, 0, "[NAME]", "list the bundled scenes, or print one to start from"},

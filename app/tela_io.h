@@ -3,5 +3,5 @@
 #pragma once
 
 #include "app/output/frames.h"    // frame_writer_open, _begin, _write and _close
-#include "app/scene/findings.h"   // scene_findings
+#include "app/scene/fitting.h"    // scene_findings
 #include "app/scene/scene_desc.h" // scene_load, scene_start, scene_advance and scene_free

@@ -115,7 +115,7 @@ typedef struct tela_settings {
     uint32_t devices;         // bit k asks for device k of a named back end; 0 takes its best one
     const char *cache_folder; // keeps programs built for a device between runs; NULL keeps none
     // The lead-in, which comes before time 0. Animation waits for it.
-    double sew;    // s without wind in which seams close, if there are any; only garments weigh
+    double sew;    // s without wind for seams, folds and tacks, if any; only garments weigh
     double settle; // s with them, after that
     // For processes that share a machine: each counts itself from 1, and takes one device in turn
     // from those of `devices`, or else from the GPUs, or else from all. It opens no other.
@@ -285,6 +285,26 @@ typedef enum tela_rest {
 
 #define TELA_MAX_DETAIL_LEVELS 8
 
+// A line along edges of a mesh. Two vertices in a row that share no edge count as one point, so it
+// may go on to another panel, or leave out the cloth of a pleat.
+typedef struct tela_chain {
+    const uint32_t *vertices;
+    uint32_t count;
+} tela_chain;
+
+// Two chains that are sewn together evenly, first to first. The longer is gathered, and each gains
+// a vertex wherever only the other has one. Two that have no edges are sewn in pairs.
+typedef struct tela_seam {
+    tela_chain a, b;
+    double angle; // at rest, from -180 to 180: 0 is flat, and above it the fronts face each other
+} tela_seam;
+
+// A pressed line.
+typedef struct tela_fold {
+    tela_chain line;
+    double angle; // as of a seam
+} tela_fold;
+
 typedef struct tela_cloth_def {
     size_t size;
     tela_mesh mesh;
@@ -302,8 +322,14 @@ typedef struct tela_cloth_def {
     uint32_t detail_levels;
     uint32_t detail_budget;    // detail takes the cloth to no more particles than this; 0 for any
     const tela_fabric *fabric; // in place of `material`, unless it is NULL
-    uint32_t
-        layer; // of a garment that is dressed on a figure: a higher one is worn outside a lower
+    uint32_t layer;            // on a figure, a higher one is worn outside a lower
+    const tela_seam *chain_seams;
+    uint32_t chain_seam_count;
+    const tela_fold *folds;
+    uint32_t fold_count;
+    // (vertex_count x 3) where the vertices start, if `mesh` is only to be the rest shape; or NULL.
+    // The placement applies to both. Seams that are shut here need no sewing.
+    const double *start;
 } tela_cloth_def;
 
 static inline tela_cloth_def tela_default_cloth_def(void)
@@ -339,6 +365,18 @@ static inline tela_region_def tela_default_region_def(void)
 // Before tela_start. Where regions share a face, the later one has it.
 tela_status tela_add_region(tela_sim *sim, const tela_region_def *def);
 
+// A thread from a vertex of one cloth to a vertex of another, or of the same, as at a button. It is
+// drawn in to its length while seams are sewn, and is slack when they are nearer.
+typedef struct tela_tack_def {
+    size_t size;
+    tela_id cloths[2];
+    uint32_t vertices[2];
+    double length; // m; it is no shorter than the cloths are thick
+} tela_tack_def;
+
+// Before tela_start.
+tela_status tela_add_tack(tela_sim *sim, const tela_tack_def *def);
+
 typedef struct tela_cloth_info {
     size_t size;
     uint32_t particles;
@@ -364,7 +402,8 @@ tela_status tela_get_cloth_info(tela_sim *sim, tela_id id, tela_cloth_info *info
 // cloth is next read.
 typedef struct tela_cloth_view {
     size_t size;
-    // The input's vertices in their order, then those made by detail; the faces that are simulated.
+    // The input's vertices in their order, then those made by chains and by detail; the faces that
+    // are simulated.
     tela_mesh mesh;
     const double *velocities; // m/s (vertex_count x 3); rounded to single by a device's whole step
     uint32_t topology;        // while this is the same, so is all of `mesh` but its positions
@@ -376,6 +415,20 @@ tela_status tela_read_cloth(tela_sim *sim, tela_id id, tela_cloth_view *view);
 // The same surface on a mesh that never changes: the input's, subdivided to the finest level of
 // detail. The input's vertices come first. Its arrays are not those of tela_read_cloth.
 tela_status tela_read_finest_cloth(tela_sim *sim, tela_id id, tela_cloth_view *view);
+
+// Either of those, with one vertex for all that are welded or to be sewn together, and none that is
+// in no face. Faces agree across seams on which side is the front.
+tela_status tela_read_welded_cloth(tela_sim *sim, tela_id id, bool finest, tela_cloth_view *view);
+
+// The arrays last as long as the simulation.
+typedef struct tela_stitch_view {
+    size_t size;
+    const uint32_t *vertices; // (count x 2) the pairs that were given, then those of the chains
+    uint32_t count;
+} tela_stitch_view;
+
+// Any time after the cloth was added.
+tela_status tela_read_stitches(tela_sim *sim, tela_id id, tela_stitch_view *view);
 
 enum { TELA_PINNED = 1, TELA_TOUCHES_COLLIDER = 2, TELA_TOUCHES_CLOTH = 4 };
 
@@ -397,6 +450,7 @@ typedef struct tela_pin_def {
     // and keeps its distance. It takes hold once the time for sewing is over.
     bool attached;
     tela_id collider;
+    const double *places; // (vertex_count x 3) where they are held, if not where they are; or NULL
 } tela_pin_def;
 
 static inline tela_pin_def tela_default_pin_def(void)
@@ -485,6 +539,10 @@ tela_status tela_start(tela_sim *sim);
 // Simulates the next 1 / fps seconds, of the lead-in while any of that is left. After it has
 // failed, the simulation cannot go on; but after TELA_DIVERGED it can be read, and restored.
 tela_status tela_advance(tela_sim *sim);
+
+// After tela_start. Takes all speed from the cloth. To do so whenever the kinetic energy has passed
+// a peak brings it to rest in a few swings.
+tela_status tela_halt(tela_sim *sim);
 
 // Takes effect from the next frame.
 tela_status tela_set_wind(tela_sim *sim, const double wind[3]);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -131,6 +132,25 @@ bool write_file(const char *folder, const char *name, const void *bytes, size_t 
     if (size)
         fwrite(bytes, 1, size, file.stream);
     return whole_file_close(&file, p);
+}
+
+bool copy_file(const char *path, const char *folder, const char *name, problem *p)
+{
+    whole_file file;
+    if (!whole_file_open(&file, folder, name, p))
+        return false;
+    const int from = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t sent = from < 0 ? -1 : 1;
+    while (sent > 0)
+        sent = sendfile(fileno(file.stream), from, NULL, INT_MAX);
+    const int error = errno;
+    if (from >= 0)
+        close(from);
+    if (sent == 0)
+        return whole_file_close(&file, p);
+    whole_file_abandon(&file);
+    return RUN_FAILED(p, "%.900s: cannot copy to %.900s: %s; check the disk", path, folder,
+                      strerror(error));
 }
 
 bool reject_unreadable(const char *source, const char *kind, const char *path, int error,

@@ -49,6 +49,9 @@ void whole_file_abandon(whole_file *file);
 // All of the above, in one write.
 bool write_file(const char *folder, const char *name, const void *bytes, size_t size, problem *p);
 
+// Likewise, from another file.
+bool copy_file(const char *path, const char *folder, const char *name, problem *p);
+
 // For a file that a scene names at `source`. `kind` is a word such as "mesh", and `error` an errno
 // value. Always false.
 bool reject_unreadable(const char *source, const char *kind, const char *path, int error,

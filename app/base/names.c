@@ -21,6 +21,7 @@ const char *const operation_names[] = {"axpy",
                                        NULL};
 const char *const precision_names[] = {"single", "double", NULL};
 const char *const preconditioner_names[] = {"auto", "jacobi", "multilevel", NULL};
+const char *const output_mesh_names[] = {"simulated", "input", "welded", NULL};
 const char *const rest_names[] = {"shape", "pattern", NULL};
 const char *const selector_names[] = {"vertices", "box", "group", NULL};
 const char *const shape_names[] = {"sphere", "plane", "box", "capsule", "mesh", NULL};

@@ -7,6 +7,7 @@
 extern const char *const backend_names[];
 extern const char *const offload_names[];
 extern const char *const operation_names[];
+extern const char *const output_mesh_names[];
 extern const char *const precision_names[];
 extern const char *const preconditioner_names[];
 extern const char *const rest_names[];

@@ -255,12 +255,14 @@ static bool parse_vary(const option_use *use)
 #define IN(member) .offset = offsetof(options, member)
 
 static const option_spec specs[] = {
-    {"output", parse_output, "DIR", "the folder to write to", TAKES_OUTPUT, .letter = 'o'},
+    {"output", parse_output, "DIR", "the folder to write to", TAKES_OUTPUT | TAKES_FOLDER,
+     .letter = 'o'},
     {"format", parse_formats, "LIST", "obj (the default), ply, pc2, usd, png or none",
      .group = TAKES_OUTPUT},
     {"resume", parse_flag, NULL, "go on with an earlier run in DIR, or extend it", TAKES_OUTPUT,
      IN(resume)},
-    {"overwrite", parse_flag, NULL, "replace an earlier run in DIR", TAKES_OUTPUT, IN(overwrite)},
+    {"overwrite", parse_flag, NULL, "replace an earlier run in DIR", TAKES_OUTPUT | TAKES_FOLDER,
+     IN(overwrite)},
     {"dump-system", parse_dump_frame, "F", "also write frame F's first linear system",
      .group = TAKES_OUTPUT},
     {"checkpoint-every", parse_interval, "S", "seconds between checkpoints; 0 for every frame",

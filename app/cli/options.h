@@ -62,7 +62,8 @@ enum {
     TAKES_BENCH = 8,
     TAKES_JSON = 16,
     TAKES_SWEEP = 32,
-    TAKES_CASE = 64, // from a sweep to its runs
+    TAKES_CASE = 64,    // from a sweep to its runs
+    TAKES_FOLDER = 128, // -o and --overwrite alone
 };
 
 // argv[0] is the command's name. Call options_free whatever the result.

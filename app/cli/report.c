@@ -18,16 +18,29 @@ tela_sim *start_and_warn(const scene_desc *s, problem *p)
     return sim;
 }
 
-bool report_findings(FILE *out, const scene_desc *s, tela_sim *sim, problem *p)
+static void print_and_free(FILE *out, const finding_list *list)
 {
-    finding_list list;
-    const bool ok = scene_findings(&list, s, sim, p);
-    for (size_t i = 0; i < list.count; i++) {
-        const finding *f = &list.items[i];
+    for (size_t i = 0; i < list->count; i++) {
+        const finding *f = &list->items[i];
         if (f->is_warning || out)
             fprintf(f->is_warning ? stderr : out, "%s: %s%s\n", f->source,
                     f->is_warning ? "warning: " : "", f->text);
     }
-    free(list.items);
+    free(list->items);
+}
+
+bool report_findings(FILE *out, const scene_desc *s, tela_sim *sim, problem *p)
+{
+    finding_list list;
+    const bool ok = scene_findings(&list, s, sim, p);
+    print_and_free(out, &list);
+    return ok;
+}
+
+bool report_fitting(const scene_desc *s, tela_sim *sim, problem *p)
+{
+    finding_list list;
+    const bool ok = scene_fitting(&list, s, sim, p);
+    print_and_free(NULL, &list);
     return ok;
 }

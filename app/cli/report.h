@@ -13,3 +13,6 @@ tela_sim *start_and_warn(const scene_desc *s, problem *p);
 
 // Prints scene_findings: the warnings on stderr, and the repairs on `out` unless it is NULL.
 bool report_findings(FILE *out, const scene_desc *s, tela_sim *sim, problem *p);
+
+// Likewise the warnings at the end of the lead-in.
+bool report_fitting(const scene_desc *s, tela_sim *sim, problem *p);

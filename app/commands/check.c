@@ -45,6 +45,10 @@ static void print_options(const scene_cloth *cloth)
         puts("  rest: its pattern");
     if (def->seam_count)
         printf("  seams: %u pair%s\n", def->seam_count, plural(def->seam_count));
+    if (def->chain_seam_count)
+        printf("  seams between chains: %u\n", def->chain_seam_count);
+    if (def->fold_count)
+        printf("  folds: %u\n", def->fold_count);
     for (uint32_t i = 0; i < cloth->region_count; i++) {
         const scene_region *region = &cloth->regions[i];
         printf("  region %u: by %s, %g kg/m^2, shrink %g\n", i, selector_names[region->selector],
@@ -110,6 +114,8 @@ static bool print_contents(const scene_desc *s, tela_sim *sim, problem *p)
             return false;
     for (uint32_t i = 0; i < s->collider_count; i++)
         print_collider(&s->colliders[i]);
+    if (s->tack_count)
+        printf("tacks: %u\n", s->tack_count);
 
     tela_frame_stats start = TELA_SIZED(start);
     if (!library_call(sim, tela_get_stats(sim, &start), s->name, p))

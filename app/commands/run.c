@@ -252,13 +252,8 @@ static bool reach_frame_0(run *r, problem *p)
         progress_show(&r->progress, frames - r->stats.lead_in);
     }
     progress_clear(&r->progress);
-    if (r->stats.open_stitches)
-        fprintf(stderr,
-                "%s: warning: %u stitch%s still open at frame 0; allow more time.sew, or see what "
-                "holds the seam apart\n",
-                r->scene.name, r->stats.open_stitches,
-                r->stats.open_stitches == 1 ? " is" : "es are");
-    return frame_writer_write(&r->frames, &r->stats, p) && report_crossings(r, false, p);
+    return report_fitting(&r->scene, r->sim, p) && frame_writer_write(&r->frames, &r->stats, p) &&
+           report_crossings(r, false, p);
 }
 
 static bool dump_system(const run *r, problem *p)

@@ -23,10 +23,6 @@ typedef struct token {
     int length; // 0 at the end of a line
 } token;
 
-typedef struct corner {
-    uint32_t vertex, uv;
-} corner;
-
 // A face may use elements that come later in the file, so the highest index is checked at the end.
 typedef struct index_use {
     const char *element;
@@ -44,8 +40,6 @@ typedef struct parser {
     const char *path;
     const char *cursor;
     size_t line;
-    ARRAY(corner) corners;
-    ARRAY(uint32_t) polygon_sizes;
     uint32_t largest_polygon;
     index_use vertex_use, uv_use;
     open_spans object, groups;
@@ -186,7 +180,7 @@ static bool scan_integer(const char **text, long long *value)
 }
 
 // One of v, v/vt, v//vn and v/vt/vn.
-static bool parse_corner(parser *in, token word, corner *result)
+static bool parse_corner(parser *in, token word, obj_corner *result)
 {
     long long indices[3] = {0};
     bool given[3] = {0};
@@ -211,12 +205,12 @@ static bool parse_face(parser *in)
 {
     uint32_t size = 0;
     for (token word = next_token(in); word.length; word = next_token(in)) {
-        corner c;
+        obj_corner c;
         if (++size > OBJ_MAX_CORNERS)
             return SYNTAX_ERROR(in, "a face has more corners than the limit of 10,000; split it");
         if (!parse_corner(in, word, &c))
             return false;
-        if (!ARRAY_PUSH(&in->corners, c))
+        if (!ARRAY_PUSH(&in->obj->corners, c))
             return OUT_OF_MEMORY(in->problem);
     }
     if (size < 3)
@@ -225,12 +219,12 @@ static bool parse_face(parser *in)
     in->obj->triangle_count += size - 2;
     if (size > in->largest_polygon)
         in->largest_polygon = size;
-    return ARRAY_PUSH(&in->polygon_sizes, size) || OUT_OF_MEMORY(in->problem);
+    return ARRAY_PUSH(&in->obj->polygon_sizes, size) || OUT_OF_MEMORY(in->problem);
 }
 
 static bool parse_polyline(parser *in)
 {
-    corner from = {0}, to;
+    obj_corner from = {0}, to;
     token word = next_token(in);
     if (word.length && !parse_corner(in, word, &from))
         return false;
@@ -262,15 +256,15 @@ static bool triangulate_faces(parser *in)
     if (!obj->triangles || !obj->uv_triangles || !polygon)
         return OUT_OF_MEMORY(in->problem);
 
-    const corner *corners = in->corners.items;
-    for (size_t face = 0, next = 0; face < in->polygon_sizes.count; face++) {
-        uint32_t size = in->polygon_sizes.items[face];
+    const obj_corner *corners = obj->corners.items;
+    for (size_t face = 0, next = 0; face < obj->polygon_sizes.count; face++) {
+        uint32_t size = obj->polygon_sizes.items[face];
         for (size_t i = 0; i < size; i++)
             memcpy(polygon[i].position, obj->positions.items + 3 * (size_t)corners[i].vertex,
                    sizeof polygon[i].position);
         triangulate(polygon, size, obj->triangles + next);
         for (uint32_t i = 0; i < 3 * (size - 2); i++, next++) {
-            corner c = corners[obj->triangles[next]];
+            obj_corner c = corners[obj->triangles[next]];
             obj->triangles[next] = c.vertex;
             obj->uv_triangles[next] = c.uv;
         }
@@ -281,11 +275,12 @@ static bool triangulate_faces(parser *in)
 
 // ---- Names -------------------------------------------------------------------------------------
 
-static bool begin_span(parser *in, token name)
+static bool begin_span(parser *in, token name, char keyword)
 {
     obj_file *obj = in->obj;
     obj_span span = {.name = arena_printf(&obj->memory, "%.*s", name.length, name.text),
-                     .first_triangle = obj->triangle_count};
+                     .first_triangle = obj->triangle_count,
+                     .keyword = keyword};
     return (span.name && ARRAY_PUSH(&obj->spans, span)) || OUT_OF_MEMORY(in->problem);
 }
 
@@ -306,11 +301,13 @@ static bool parse_names(parser *in, open_spans *open, bool is_list)
     size_t words = 0;
     for (; word.length; word = next_token(in), words++) {
         whole.length = (int)(word.text - whole.text) + word.length;
-        if (is_list && !begin_span(in, word))
+        if (is_list && !begin_span(in, word, 0))
             return false;
     }
-    if (words > (is_list ? 1 : 0) && !begin_span(in, whole))
+    if (words > (is_list ? 1 : 0) && !begin_span(in, whole, 'o'))
         return false;
+    if (is_list && words)
+        in->obj->spans.items[in->obj->spans.count - 1].keyword = 'g';
     open->end = in->obj->spans.count;
     in->obj->has_groups |= is_list && words;
     return true;
@@ -374,6 +371,14 @@ static bool parse_file(parser *in, size_t size)
            check_indices(in, &in->uv_use, in->obj->uvs.count / 2) && triangulate_faces(in);
 }
 
+static void drop_polygons(obj_file *obj)
+{
+    free(obj->corners.items);
+    free(obj->polygon_sizes.items);
+    memset(&obj->corners, 0, sizeof obj->corners);
+    memset(&obj->polygon_sizes, 0, sizeof obj->polygon_sizes);
+}
+
 bool obj_parse(obj_file *obj, const char *path, const char *text, size_t size, problem *p)
 {
     *obj = (obj_file){0};
@@ -385,8 +390,8 @@ bool obj_parse(obj_file *obj, const char *path, const char *text, size_t size, p
                  .uv_use.element = "texture coordinate",
                  .problem = p};
     bool parsed = parse_file(&in, size);
-    free(in.corners.items);
-    free(in.polygon_sizes.items);
+    if (in.largest_polygon <= 3)
+        drop_polygons(obj);
     if (!parsed)
         obj_free(obj);
     return parsed;
@@ -441,6 +446,7 @@ bool obj_read(obj_file *obj, const char *path, const char *source, problem *p)
 
 void obj_free(obj_file *obj)
 {
+    drop_polygons(obj);
     free(obj->positions.items);
     free(obj->uvs.items);
     free(obj->segments.items);

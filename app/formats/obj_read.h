@@ -11,7 +11,12 @@
 typedef struct obj_span {
     const char *name;
     size_t first_triangle, end_triangle;
+    char keyword; // 'o' or 'g'; 0 for one word of a longer `g` line
 } obj_span;
+
+typedef struct obj_corner {
+    uint32_t vertex, uv;
+} obj_corner;
 
 typedef struct obj_file {
     ARRAY(double) positions;
@@ -19,6 +24,9 @@ typedef struct obj_file {
     uint32_t *triangles;
     uint32_t *uv_triangles; // TELA_NO_UV where a corner has none
     size_t triangle_count;
+    // The faces that those were cut from, in order. Both are empty if all are triangles.
+    ARRAY(uint32_t) polygon_sizes;
+    ARRAY(obj_corner) corners;
     ARRAY(uint32_t) segments; // the two ends of each piece of the `l` lines
     ARRAY(obj_span) spans;
     bool has_groups; // whether any `g` line has a name

@@ -2,6 +2,7 @@
 
 #include "app/formats/number.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,7 +10,7 @@
 // seldom change, so they are formatted once.
 typedef struct obj_topology {
     byte_array text;
-    byte_array triangles, uvs, uv_triangles;
+    byte_array sizes, corners, uvs, uv_corners;
     size_t first_vertex, first_uv;
 } obj_topology;
 
@@ -30,17 +31,20 @@ static inline void end_line(byte_array *text, char *end)
 }
 
 // To some readers a # begins a comment, and a space at either end is no part of the name.
+bool obj_is_misread(const char *name, const char *c)
+{
+    return *c == '#' || (*c == ' ' && (c == name || !c[1])) || iscntrl((unsigned char)*c);
+}
+
 static bool append_name(byte_array *text, const char *name)
 {
     bool appended = bytes_append(text, "o ", 2);
-    for (const char *c = name; appended && *c; c++) {
-        const bool misread = *c == '#' || (*c == ' ' && (c == name || !c[1]));
-        appended = bytes_append(text, misread ? "_" : c, 1);
-    }
+    for (const char *c = name; appended && *c; c++)
+        appended = bytes_append(text, obj_is_misread(name, c) ? "_" : c, 1);
     return appended && bytes_append(text, "\n", 1);
 }
 
-static bool append_positions(byte_array *text, const tela_mesh *mesh, const double matrix[12])
+static bool append_positions(byte_array *text, const polygon_mesh *mesh, const double matrix[12])
 {
     for (size_t i = 0; i < mesh->vertex_count; i++) {
         const double *x = mesh->positions + 3 * i;
@@ -57,7 +61,7 @@ static bool append_positions(byte_array *text, const tela_mesh *mesh, const doub
     return true;
 }
 
-static bool append_uvs(byte_array *text, const tela_mesh *mesh)
+static bool append_uvs(byte_array *text, const polygon_mesh *mesh)
 {
     for (size_t i = 0; i < mesh->uv_count; i++) {
         char *out = begin_line(text, "vt");
@@ -72,31 +76,25 @@ static bool append_uvs(byte_array *text, const tela_mesh *mesh)
     return true;
 }
 
-// OBJ gives UVs to all the corners of a face or to none.
-static const uint32_t *face_uvs(const tela_mesh *mesh, size_t face)
+static bool append_faces(obj_topology *topology, const polygon_mesh *mesh)
 {
-    if (!mesh->uv_triangles)
-        return NULL;
-    const uint32_t *uv = mesh->uv_triangles + 3 * face;
-    return uv[0] != TELA_NO_UV && uv[1] != TELA_NO_UV && uv[2] != TELA_NO_UV ? uv : NULL;
-}
-
-static bool append_faces(obj_topology *topology, const tela_mesh *mesh)
-{
-    for (size_t face = 0; face < mesh->triangle_count; face++) {
-        const uint32_t *uv = face_uvs(mesh, face);
-        char *out = begin_line(&topology->text, "f");
+    byte_array *text = &topology->text;
+    for (size_t face = 0, first = 0; face < mesh->face_count; first += polygon_size(mesh, face++)) {
+        const size_t size = polygon_size(mesh, face);
+        const uint32_t *uv = polygon_uvs(mesh, first, size);
+        char *out =
+            ARRAY_RESERVE(text, text->count + size * LINE_ROOM) ? begin_line(text, "f") : NULL;
         if (!out)
             return false;
-        for (size_t k = 0; k < 3; k++) {
+        for (size_t k = 0; k < size; k++) {
             *out++ = ' ';
-            out = format_integer(out, topology->first_vertex + mesh->triangles[3 * face + k]);
+            out = format_integer(out, topology->first_vertex + mesh->corners[first + k]);
             if (uv) {
                 *out++ = '/';
                 out = format_integer(out, topology->first_uv + uv[k]);
             }
         }
-        end_line(&topology->text, out);
+        end_line(text, out);
     }
     return true;
 }
@@ -111,14 +109,16 @@ static bool track(byte_array *copy, const void *bytes, size_t size, bool *change
     return bytes_append(copy, bytes, size);
 }
 
-static bool refresh_topology(obj_topology *t, const tela_mesh *mesh, size_t first_vertex,
+static bool refresh_topology(obj_topology *t, const polygon_mesh *mesh, size_t first_vertex,
                              size_t first_uv)
 {
-    const size_t corners = 3 * sizeof(uint32_t) * mesh->triangle_count;
+    const size_t corners = sizeof(uint32_t) * mesh->corner_count;
+    const size_t sizes = mesh->sizes ? sizeof(uint32_t) * mesh->face_count : 0;
     bool changed = t->first_vertex != first_vertex || t->first_uv != first_uv;
-    if (!track(&t->triangles, mesh->triangles, corners, &changed) ||
+    if (!track(&t->sizes, mesh->sizes, sizes, &changed) ||
+        !track(&t->corners, mesh->corners, corners, &changed) ||
         !track(&t->uvs, mesh->uvs, 2 * sizeof(double) * mesh->uv_count, &changed) ||
-        !track(&t->uv_triangles, mesh->uv_triangles, mesh->uv_triangles ? corners : 0, &changed))
+        !track(&t->uv_corners, mesh->uv_corners, mesh->uv_corners ? corners : 0, &changed))
         return false;
     if (!changed)
         return true;
@@ -129,8 +129,8 @@ static bool refresh_topology(obj_topology *t, const tela_mesh *mesh, size_t firs
     return append_uvs(&t->text, mesh) && append_faces(t, mesh);
 }
 
-bool obj_writer_add(obj_writer *w, const char *name, const tela_mesh *mesh, const double matrix[12],
-                    problem *p)
+bool obj_writer_add(obj_writer *w, const char *name, const polygon_mesh *mesh,
+                    const double matrix[12], problem *p)
 {
     if (w->objects == w->topologies.count && !ARRAY_PUSH(&w->topologies, (obj_topology){0}))
         return OUT_OF_MEMORY(p);
@@ -148,13 +148,13 @@ bool obj_writer_add(obj_writer *w, const char *name, const tela_mesh *mesh, cons
     return true;
 }
 
-bool obj_writer_tie_loose(obj_writer *w, const tela_mesh *mesh, problem *p)
+bool obj_writer_tie_loose(obj_writer *w, const polygon_mesh *mesh, problem *p)
 {
     bool *in_face = calloc(mesh->vertex_count, sizeof *in_face);
     if (!in_face)
         return OUT_OF_MEMORY(p);
-    for (size_t corner = 0; corner < 3 * (size_t)mesh->triangle_count; corner++)
-        in_face[mesh->triangles[corner]] = true;
+    for (size_t corner = 0; corner < mesh->corner_count; corner++)
+        in_face[mesh->corners[corner]] = true;
 
     const size_t first = w->vertices - mesh->vertex_count + 1;
     bool tied = true;
@@ -181,9 +181,10 @@ bool obj_writer_close(obj_writer *w, problem *p)
     const bool written = async_writer_close(&w->output, p);
     for (size_t i = 0; i < w->topologies.count; i++) {
         free(w->topologies.items[i].text.items);
-        free(w->topologies.items[i].triangles.items);
+        free(w->topologies.items[i].sizes.items);
+        free(w->topologies.items[i].corners.items);
         free(w->topologies.items[i].uvs.items);
-        free(w->topologies.items[i].uv_triangles.items);
+        free(w->topologies.items[i].uv_corners.items);
     }
     free(w->topologies.items);
     free(w->text.items);

@@ -2,6 +2,7 @@
 
 #include "app/base/clock.h"
 #include "app/formats/ply_write.h"
+#include "app/output/cloth_mesh.h"
 #include "app/output/usd_write.h"
 
 // Frames may come faster than it is worth writing all of stats.csv again.
@@ -16,7 +17,7 @@ static bool wants(const frame_writer *w, unsigned formats)
 }
 
 static bool add_object(const frame_writer *w, obj_writer *obj, const char *name,
-                       const tela_mesh *mesh, problem *p)
+                       const polygon_mesh *mesh, problem *p)
 {
     const double k = w->scene->output_scale, matrix[12] = {k, 0, 0, 0, 0, k, 0, 0, 0, 0, k, 0};
     return obj_writer_add(obj, name, mesh, matrix, p);
@@ -24,11 +25,14 @@ static bool add_object(const frame_writer *w, obj_writer *obj, const char *name,
 
 // ---- A file for each frame ---------------------------------------------------------------------
 
-static bool read_cloths(frame_writer *w, problem *p)
+// To weld the lead-in would hide the gaps that it is written to show.
+static bool read_cloths(frame_writer *w, bool is_lead, problem *p)
 {
+    const scene_output_mesh asked = w->scene->output_mesh;
+    const scene_output_mesh form = is_lead && asked == MESH_WELDED ? MESH_SIMULATED : asked;
     for (tela_id id = 0; id < w->scene->cloth_count; id++) {
-        tela_cloth_view view = TELA_SIZED(view);
-        if (!library_call(w->sim, tela_read_cloth(w->sim, id, &view), w->scene->name, p))
+        cloth_mesh view;
+        if (!cloth_mesh_read(&view, w->scene, w->sim, id, form, false, p))
             return false;
         w->meshes[id] = view.mesh;
     }
@@ -54,7 +58,7 @@ static bool write_ply(frame_writer *w, file_name name, problem *p)
 // The series are those of OBJ, PLY and PNG.
 static bool write_cloths(frame_writer *w, const frame_series series[3], uint32_t frame, problem *p)
 {
-    return (!wants(w, FORMAT_OBJ | FORMAT_PLY) || read_cloths(w, p)) &&
+    return (!wants(w, FORMAT_OBJ | FORMAT_PLY) || read_cloths(w, series[0] == LEAD_OBJ, p)) &&
            (!wants(w, FORMAT_OBJ) || write_obj(w, frame_file(series[0], frame), p)) &&
            (!wants(w, FORMAT_PLY) || write_ply(w, frame_file(series[1], frame), p)) &&
            (!w->png || w->spec.png->write(w->png, w->sim, frame_file(series[2], frame).text, p));
@@ -67,8 +71,10 @@ static bool write_colliders(frame_writer *w, uint32_t frame, problem *p)
         tela_collider_view view = TELA_SIZED(view);
         if (s->colliders[id].def.shape != TELA_MESH)
             continue;
-        if (!library_call(w->sim, tela_read_collider(w->sim, id, &view), s->name, p) ||
-            !add_object(w, &w->colliders, s->colliders[id].name, &view.mesh, p))
+        if (!library_call(w->sim, tela_read_collider(w->sim, id, &view), s->name, p))
+            return false;
+        const polygon_mesh mesh = polygons_of(&view.mesh);
+        if (!add_object(w, &w->colliders, s->colliders[id].name, &mesh, p))
             return false;
     }
     return obj_writer_save(&w->colliders, w->spec.folder, frame_file(COLLIDER_OBJ, frame).text, p);
@@ -76,12 +82,12 @@ static bool write_colliders(frame_writer *w, uint32_t frame, problem *p)
 
 // ---- A cache for each cloth --------------------------------------------------------------------
 
-static bool read_finest(const frame_writer *w, tela_id id, tela_mesh *mesh, problem *p)
+static bool read_fixed(const frame_writer *w, tela_id id, polygon_mesh *mesh, problem *p)
 {
-    tela_cloth_view view = TELA_SIZED(view);
-    const tela_status status = tela_read_finest_cloth(w->sim, id, &view);
+    cloth_mesh view;
+    const bool ok = cloth_mesh_read(&view, w->scene, w->sim, id, w->scene->output_mesh, true, p);
     *mesh = view.mesh;
-    return library_call(w->sim, status, w->scene->name, p);
+    return ok;
 }
 
 static bool begin_caches(frame_writer *w, const mark_list *marks, problem *p)
@@ -92,16 +98,17 @@ static bool begin_caches(frame_writer *w, const mark_list *marks, problem *p)
     w->cache_count = w->scene->cloth_count;
     for (tela_id id = 0; id < w->cache_count; id++) {
         cloth_cache *c = &w->caches[id];
-        tela_mesh mesh;
+        polygon_mesh mesh;
         c->name = cache_file(w->scene->cloths[id].name);
-        if (!read_finest(w, id, &mesh, p) ||
+        if (!read_fixed(w, id, &mesh, p) ||
             !pc2_writer_open(&c->writer, w->spec.folder, c->name.text, mesh.vertex_count, marks, p))
             return false;
     }
     return true;
 }
 
-static bool write_cache_mesh(const frame_writer *w, tela_id id, const tela_mesh *mesh, problem *p)
+static bool write_cache_mesh(const frame_writer *w, tela_id id, const polygon_mesh *mesh,
+                             problem *p)
 {
     const char *name = w->scene->cloths[id].name;
     obj_writer obj = {0};
@@ -113,8 +120,8 @@ static bool write_cache_mesh(const frame_writer *w, tela_id id, const tela_mesh 
 static bool write_caches(frame_writer *w, uint32_t frame, problem *p)
 {
     for (tela_id id = 0; id < w->cache_count; id++) {
-        tela_mesh mesh;
-        if (!read_finest(w, id, &mesh, p) || (frame == 0 && !write_cache_mesh(w, id, &mesh, p)) ||
+        polygon_mesh mesh;
+        if (!read_fixed(w, id, &mesh, p) || (frame == 0 && !write_cache_mesh(w, id, &mesh, p)) ||
             !pc2_writer_add(&w->caches[id].writer, mesh.positions, w->scene->output_scale, p))
             return false;
     }
@@ -127,7 +134,7 @@ bool frame_writer_open(frame_writer *w, const output_spec *spec, const scene_des
                        problem *p)
 {
     *w = (frame_writer){.spec = *spec, .scene = s, .sim = sim};
-    w->meshes = ARENA_NEW(&w->memory, tela_mesh, s->cloth_count);
+    w->meshes = ARENA_NEW(&w->memory, polygon_mesh, s->cloth_count);
     if (!w->meshes)
         return OUT_OF_MEMORY(p);
     if (!wants(w, FORMAT_PNG))

@@ -47,7 +47,7 @@ typedef struct frame_writer {
     output_spec spec;
     const scene_desc *scene;
     tela_sim *sim;
-    tela_mesh *meshes; // (cloth_count) of the current frame
+    polygon_mesh *meshes; // (cloth_count) of the current frame
     obj_writer cloths, colliders;
     packer ply;
     async_writer ply_output;

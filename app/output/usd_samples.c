@@ -57,7 +57,7 @@ static void begin_sample(packer *out, uint32_t prim, attribute a, uint32_t frame
     pack_u32(out, items);
 }
 
-void usd_pack_points(packer *out, uint32_t prim, uint32_t frame, const tela_mesh *mesh,
+void usd_pack_points(packer *out, uint32_t prim, uint32_t frame, const polygon_mesh *mesh,
                      double scale)
 {
     const size_t count = 3 * (size_t)mesh->vertex_count;
@@ -72,22 +72,22 @@ void usd_pack_points(packer *out, uint32_t prim, uint32_t frame, const tela_mesh
     pack_scaled(out, mesh->positions, count, scale);
 }
 
-void usd_pack_velocities(packer *out, uint32_t prim, uint32_t frame, const tela_cloth_view *cloth,
-                         double scale)
+void usd_pack_velocities(packer *out, uint32_t prim, uint32_t frame, const double *velocities,
+                         uint32_t count, double scale)
 {
-    begin_sample(out, prim, VELOCITIES, frame, cloth->mesh.vertex_count);
-    pack_scaled(out, cloth->velocities, 3 * (size_t)cloth->mesh.vertex_count, scale);
+    begin_sample(out, prim, VELOCITIES, frame, count);
+    pack_scaled(out, velocities, 3 * (size_t)count, scale);
 }
 
 // USD gives every corner a UV, so those without share a last one at the origin.
-static void pack_uvs(packer *out, uint32_t prim, uint32_t frame, const tela_mesh *mesh)
+static void pack_uvs(packer *out, uint32_t prim, uint32_t frame, const polygon_mesh *mesh)
 {
-    const uint32_t corners = 3 * mesh->triangle_count;
+    const uint32_t corners = mesh->corner_count;
     bool any_without = false;
     begin_sample(out, prim, UV_FACES, frame, corners);
     for (uint32_t i = 0; i < corners; i++) {
-        const bool without = mesh->uv_triangles[i] == TELA_NO_UV;
-        pack_u32(out, without ? mesh->uv_count : mesh->uv_triangles[i]);
+        const bool without = mesh->uv_corners[i] == TELA_NO_UV;
+        pack_u32(out, without ? mesh->uv_count : mesh->uv_corners[i]);
         any_without |= without;
     }
     begin_sample(out, prim, UVS, frame, mesh->uv_count + any_without);
@@ -96,15 +96,15 @@ static void pack_uvs(packer *out, uint32_t prim, uint32_t frame, const tela_mesh
         pack_scaled(out, (const double[]){0, 0}, 2, 1);
 }
 
-void usd_pack_topology(packer *out, uint32_t prim, uint32_t frame, const tela_mesh *mesh)
+void usd_pack_topology(packer *out, uint32_t prim, uint32_t frame, const polygon_mesh *mesh)
 {
-    begin_sample(out, prim, FACE_SIZES, frame, mesh->triangle_count);
-    for (uint32_t i = 0; i < mesh->triangle_count; i++)
-        pack_u32(out, 3);
-    begin_sample(out, prim, FACES, frame, 3 * mesh->triangle_count);
-    for (uint32_t i = 0; i < 3 * mesh->triangle_count; i++)
-        pack_u32(out, mesh->triangles[i]);
-    if (mesh->uv_triangles)
+    begin_sample(out, prim, FACE_SIZES, frame, mesh->face_count);
+    for (uint32_t i = 0; i < mesh->face_count; i++)
+        pack_u32(out, polygon_size(mesh, i));
+    begin_sample(out, prim, FACES, frame, mesh->corner_count);
+    for (uint32_t i = 0; i < mesh->corner_count; i++)
+        pack_u32(out, mesh->corners[i]);
+    if (mesh->uv_corners)
         pack_uvs(out, prim, frame, mesh);
 }
 

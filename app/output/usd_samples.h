@@ -4,17 +4,17 @@
 #pragma once
 
 #include "app/base/bytes.h"
-#include "sim/tela.h"
+#include "app/formats/polygons.h"
 
 // In place of a frame, for a value that never changes.
 #define USD_ALWAYS UINT32_MAX
 
 // Each of these adds attributes to prim number `prim`. The matrix is 3 x 4, row by row.
-void usd_pack_points(packer *out, uint32_t prim, uint32_t frame, const tela_mesh *mesh,
+void usd_pack_points(packer *out, uint32_t prim, uint32_t frame, const polygon_mesh *mesh,
                      double scale);
-void usd_pack_velocities(packer *out, uint32_t prim, uint32_t frame, const tela_cloth_view *cloth,
-                         double scale);
-void usd_pack_topology(packer *out, uint32_t prim, uint32_t frame, const tela_mesh *mesh);
+void usd_pack_velocities(packer *out, uint32_t prim, uint32_t frame, const double *velocities,
+                         uint32_t count, double scale);
+void usd_pack_topology(packer *out, uint32_t prim, uint32_t frame, const polygon_mesh *mesh);
 void usd_pack_transform(packer *out, uint32_t prim, uint32_t frame, const double matrix[12]);
 
 // A file of what was packed. A zeroed one is closed.

@@ -2,6 +2,7 @@
 #include "app/output/usd_write.h"
 
 #include "app/formats/json.h"
+#include "app/output/cloth_mesh.h"
 #include "app/output/file_names.h"
 #include "app/output/usd_samples.h"
 
@@ -18,12 +19,12 @@
 static bool sample_cloth(packer *out, const scene_desc *s, tela_sim *sim, tela_id id,
                          uint32_t frame, problem *p)
 {
-    tela_cloth_view view = TELA_SIZED(view);
-    if (!library_call(sim, tela_read_cloth(sim, id, &view), s->name, p))
+    cloth_mesh view;
+    if (!cloth_mesh_read(&view, s, sim, id, s->output_mesh, false, p))
         return false;
     usd_pack_points(out, id, frame, &view.mesh, s->output_scale);
-    usd_pack_velocities(out, id, frame, &view, s->output_scale);
-    if (s->cloths[id].def.detail_levels)
+    usd_pack_velocities(out, id, frame, view.velocities, view.mesh.vertex_count, s->output_scale);
+    if (s->cloths[id].def.detail_levels && s->output_mesh != MESH_INPUT)
         usd_pack_topology(out, id, frame, &view.mesh);
     else if (frame == 0)
         usd_pack_topology(out, id, USD_ALWAYS, &view.mesh);
@@ -88,17 +89,19 @@ static bool sample_collider(packer *out, const scene_desc *s, tela_sim *sim, tel
 {
     const tela_collider_def *def = &s->colliders[id].def;
     const uint32_t prim = s->cloth_count + id;
+    polygon_mesh mesh = polygons_of(&def->mesh);
     if (def->shape == TELA_MESH && frame == 0)
-        usd_pack_topology(out, prim, USD_ALWAYS, &def->mesh);
+        usd_pack_topology(out, prim, USD_ALWAYS, &mesh);
     if (s->colliders[id].cache.path) {
         tela_collider_view view = TELA_SIZED(view);
         if (!library_call(sim, tela_read_collider(sim, id, &view), s->name, p))
             return false;
-        usd_pack_points(out, prim, frame, &view.mesh, s->output_scale);
+        mesh.positions = view.mesh.positions;
+        usd_pack_points(out, prim, frame, &mesh, s->output_scale);
         return true;
     }
     if (def->shape == TELA_MESH && frame == 0)
-        usd_pack_points(out, prim, USD_ALWAYS, &def->mesh, 1);
+        usd_pack_points(out, prim, USD_ALWAYS, &mesh, 1);
     if (def->animation.key_count)
         return sample_transform(out, s, sim, id, frame, p);
     return frame > 0 || sample_transform(out, s, sim, id, USD_ALWAYS, p);

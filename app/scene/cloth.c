@@ -1,6 +1,7 @@
 // The items of `cloths`.
 #include "app/base/file.h"
 #include "app/base/names.h"
+#include "app/scene/faces.h"
 #include "app/scene/parts.h"
 
 #include <errno.h>
@@ -70,7 +71,9 @@ const field cloth_fields[] = {
     {.key = "pins"},
     {"rest", read_choice, IN_CLOTH(def.rest), .choices = rest_names},
     {"pattern_scale", read_number, IN_CLOTH(def.pattern_scale), .range = &positive},
+    {.key = "rest_mesh"},
     {.key = "seams"},
+    {.key = "folds"},
     {"layer", read_whole, IN_CLOTH(def.layer), .range = &layer_number},
     {.key = "regions"},
     {"pressure", read_number, IN_CLOTH(def.pressure)},
@@ -119,6 +122,9 @@ static bool read_properties(const entry *e, scene_cloth *cloth)
     else if (edge.node)
         return REJECT(
             &edge, "only a 'pattern' is meshed at an 'edge'; remove it, or refine with 'detail'");
+    entry rest = entry_child(e, "rest_mesh");
+    if (rest.node && geometry != FROM_MESH)
+        return REJECT(&rest, "only a 'mesh' can have a 'rest_mesh'; remove it");
     if (geometry != FROM_GRID)
         return true;
 
@@ -139,20 +145,44 @@ static bool make_mesh(const entry *e, const scene_cloth *cloth, scene_mesh *mesh
         return scene_mesh_make_grid(mesh, &cloth->grid, e->loader);
     const bool made = cloth->edge > 0
                           ? scene_mesh_cut_pattern(mesh, e, cloth->edge / cloth->def.pattern_scale)
-                          : scene_mesh_load(mesh, e);
+                          : scene_mesh_load(mesh, e, "mesh");
     return made && count_particles(e, mesh->mesh.vertex_count, false);
+}
+
+// It takes the place of the mesh, which is left to give the start.
+static bool read_rest_mesh(const entry *e, scene_cloth *cloth)
+{
+    scene_mesh rest = {0};
+    scene_cloth faces = {0};
+    const entry path = entry_child(e, "rest_mesh");
+    bool ok = scene_mesh_load(&rest, e, path.key) && keep_faces(&rest, &faces, e->loader);
+    const polygon_mesh *a = &cloth->polygons, *b = &faces.polygons;
+    if (ok && (a->vertex_count != b->vertex_count || a->face_count != b->face_count ||
+               a->corner_count != b->corner_count ||
+               memcmp(a->corners, b->corners, a->corner_count * sizeof *a->corners) != 0))
+        ok = REJECT(&path,
+                    "%.1000s has other vertices or faces than the cloth's 'mesh'; export both in "
+                    "the same order",
+                    rest.path);
+    cloth->def.start = cloth->def.mesh.positions;
+    cloth->def.mesh = rest.mesh;
+    cloth->polygons = faces.polygons;
+    scene_mesh_free(&rest);
+    return ok;
 }
 
 static bool read_geometry(const entry *e, scene_cloth *cloth)
 {
     scene_mesh mesh = {0};
     entry pins = entry_child(e, "pins"), regions = entry_child(e, "regions");
-    entry seams = entry_child(e, "seams");
+    entry seams = entry_child(e, "seams"), folds = entry_child(e, "folds");
     bool ok = make_mesh(e, cloth, &mesh);
     ok = ok && (!pins.node || read_pins(&pins, &mesh, cloth)) &&
          (!regions.node || read_regions(&regions, &mesh, cloth)) &&
-         read_seams(&seams, &mesh, cloth);
+         (!folds.node || read_folds(&folds, &mesh, cloth)) && read_seams(&seams, &mesh, cloth) &&
+         keep_faces(&mesh, cloth, e->loader);
     cloth->def.mesh = mesh.mesh;
+    ok = ok && (!entry_child(e, "rest_mesh").node || read_rest_mesh(e, cloth));
     scene_mesh_free(&mesh);
     return ok;
 }

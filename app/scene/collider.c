@@ -54,7 +54,7 @@ const field collider_fields[] = {
 static bool read_mesh(const entry *e, scene_collider *collider)
 {
     scene_mesh loaded = {0};
-    bool ok = scene_mesh_load(&loaded, e);
+    bool ok = scene_mesh_load(&loaded, e, "mesh");
     collider->def.mesh = (tela_mesh){.positions = loaded.mesh.positions,
                                      .vertex_count = loaded.mesh.vertex_count,
                                      .triangles = loaded.mesh.triangles,

@@ -11,8 +11,7 @@
 #define MAX_STRAINED_SHARE 0.2 // of a cloth's faces
 #define POOR_FIT 0.15
 
-__attribute__((format(printf, 4, 5))) static bool warn(finding_list *list, const char *source,
-                                                       problem *p, const char *format, ...)
+bool add_warning(finding_list *list, const char *source, problem *p, const char *format, ...)
 {
     finding f = {.is_warning = true, .source = source};
     va_list arguments;
@@ -60,23 +59,26 @@ static bool check_size(finding_list *list, const scene_cloth *cloth, const tela_
     for (int k = 0; k < 3; k++)
         across = fmax(across, box.max[k] - box.min[k]);
     return across <= MAX_LIKELY_SIZE ||
-           warn(list, cloth->source, p,
-                "'%s' is %.4g m across; if it is not in metres, set 'scale' (0.01 for centimetres)",
-                cloth->name, across);
+           add_warning(
+               list, cloth->source, p,
+               "'%s' is %.4g m across; if it is not in metres, set 'scale' (0.01 for centimetres)",
+               cloth->name, across);
 }
 
 static bool check_seams(finding_list *list, const scene_cloth *cloth, uint32_t left_out, problem *p)
 {
     const uint32_t lost = cloth->lost_stitches;
-    if (lost && !warn(list, cloth->source, p,
-                      "'%s' is not sewn by %u 'l' line%s to a fork or to another group; "
-                      "join the two sides of a seam directly, and keep both in one cloth",
-                      cloth->name, lost, lost == 1 ? "" : "s"))
+    if (lost && !add_warning(list, cloth->source, p,
+                             "'%s' is not sewn by %u 'l' line%s to a fork or to another group; "
+                             "join the two sides of a seam directly, and keep both in one cloth",
+                             cloth->name, lost, lost == 1 ? "" : "s"))
         return false;
-    return !left_out || warn(list, cloth->source, p,
-                             "'%s' has %u stitch%s left out that would collapse an edge, so a seam "
-                             "may pucker; give both its sides the same number of vertices",
-                             cloth->name, left_out, left_out == 1 ? "" : "es");
+    return !left_out ||
+           add_warning(
+               list, cloth->source, p,
+               "'%s' has %u stitch%s left out that would collapse an edge, so a seam "
+               "may pucker; give its two sides as chains, in 'seams: [{a: [...], b: [...]}]'",
+               cloth->name, left_out, left_out == 1 ? "" : "es");
 }
 
 // Only where the scene does not give the value itself.
@@ -88,14 +90,14 @@ static bool check_fit(finding_list *list, const scene_fit *fit, problem *p)
         if (fit->given & fit_key(t->key))
             continue;
         if (t->error < 0 &&
-            !warn(list, fit->source, p,
-                  "%.400s has no usable test of %s, so that is %s; give '%s' to set it", fit->path,
-                  t->test, t->instead, t->key))
+            !add_warning(list, fit->source, p,
+                         "%.400s has no usable test of %s, so that is %s; give '%s' to set it",
+                         fit->path, t->test, t->instead, t->key))
             return false;
-        if (t->error > POOR_FIT && !warn(list, fit->source, p,
-                                         "the fit to %s in %.400s is poor, with an error of "
-                                         "%.0f%%; check that test, or give '%s'",
-                                         t->test, fit->path, 100 * t->error, t->key))
+        if (t->error > POOR_FIT && !add_warning(list, fit->source, p,
+                                                "the fit to %s in %.400s is poor, with an error of "
+                                                "%.0f%%; check that test, or give '%s'",
+                                                t->test, fit->path, 100 * t->error, t->key))
             return false;
     }
     return true;
@@ -165,22 +167,25 @@ static bool check_pattern(finding_list *list, const scene_cloth *cloth, tela_sim
     arena_free(&scratch);
     if (share <= MAX_STRAINED_SHARE)
         return ok;
-    return warn(list, cloth->source, p,
-                "%.0f%% of '%s' starts strained by more than %.0f%%, as its UVs do not "
-                "have the mesh's lengths; %sunwrap it without stretch, or use 'rest: shape'",
-                100 * share, cloth->name, 100 * FITTING_STRAIN,
-                cloth->def.pattern_scale > 0 ? "check 'pattern_scale', " : "");
+    return add_warning(list, cloth->source, p,
+                       "%.0f%% of '%s' starts strained by more than %.0f%%, as its UVs do not "
+                       "have the mesh's lengths; %sunwrap it without stretch, or use 'rest: shape'",
+                       100 * share, cloth->name, 100 * FITTING_STRAIN,
+                       cloth->def.pattern_scale > 0 ? "check 'pattern_scale', " : "");
 }
 
 typedef struct side_text {
-    char text[160];
+    char text[200];
 } side_text;
 
 static side_text name_triangle(const scene_desc *s, const tela_frame_stats *stats, int side)
 {
+    const scene_cloth *cloth = &s->cloths[stats->crossing_cloths[side]];
+    const char *panel = scene_cloth_panel(cloth, stats->crossing_triangles[side]);
     side_text result;
-    snprintf(result.text, sizeof result.text, "triangle %u of '%s'",
-             stats->crossing_triangles[side], s->cloths[stats->crossing_cloths[side]].name);
+    snprintf(result.text, sizeof result.text, "triangle %u of '%.100s'%s%.60s%s",
+             stats->crossing_triangles[side], cloth->name, panel ? " (in '" : "",
+             panel ? panel : "", panel ? "')" : "");
     return result;
 }
 
@@ -236,20 +241,20 @@ bool scene_findings(finding_list *list, const scene_desc *s, tela_sim *sim, prob
             !library_call(sim, tela_read_cloth(sim, id, &view), cloth->source, p) ||
             !note_repairs(list, cloth, &info, p) || !check_size(list, cloth, &view.mesh, p) ||
             !check_seams(list, cloth, info.stitches_left_out, p) || !check_fits(list, cloth, p) ||
-            (cloth->def.rest == TELA_REST_PATTERN && !info.is_wrapped &&
+            (cloth->def.rest == TELA_REST_PATTERN && !info.is_wrapped && !cloth->def.start &&
              !check_pattern(list, cloth, sim, id, &view.mesh, p)))
             return false;
     }
     for (uint32_t i = 0; i < s->collider_count; i++) {
         const scene_collider *c = &s->colliders[i];
-        if (c->cache.warning &&
-            !warn(list, c->cache.source, p, "the cache of '%s' %s", c->name, c->cache.warning))
+        if (c->cache.warning && !add_warning(list, c->cache.source, p, "the cache of '%s' %s",
+                                             c->name, c->cache.warning))
             return false;
     }
 
     tela_frame_stats start = TELA_SIZED(start);
     return library_call(sim, tela_get_stats(sim, &start), s->name, p) &&
            (!crossings_as_given(sim, &start) ||
-            warn(list, s->name, p, "the scene starts with %s; move the cloth clear",
-                 describe_crossings(s, &start, start.crossings).text));
+            add_warning(list, s->name, p, "the scene starts with %s; move the cloth clear",
+                        describe_crossings(s, &start, start.crossings).text));
 }

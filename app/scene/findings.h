@@ -11,6 +11,9 @@ typedef struct finding {
 
 typedef ARRAY(finding) finding_list;
 
+__attribute__((format(printf, 4, 5))) bool add_warning(finding_list *list, const char *source,
+                                                       problem *p, const char *format, ...);
+
 // Warns of crossings, units, seams, a pattern that does not fit, a fabric that is poorly measured,
 // and a cache that is far from its mesh. free() the items whatever the result.
 bool scene_findings(finding_list *list, const scene_desc *s, tela_sim *sim, problem *p);

@@ -78,7 +78,7 @@ static bool read_tests(const entry *e, u3m_file *u3m, scene_fit *fit)
                              main_path, u3m->physics);
     if (!fit->path)
         return OUT_OF_MEMORY(l->problem);
-    return add_input(l, fit->path) && u3m_read(u3m, fit->path, main_path, l->scratch, l->problem) &&
+    return add_input(e, fit->path) && u3m_read(u3m, fit->path, main_path, l->scratch, l->problem) &&
            (!u3m->physics ||
             REJECT(e, "%.1000s is a material's main file, and not its physics file; name that",
                    fit->path));

@@ -213,6 +213,7 @@ static bool keep_selection(scene_mesh *m, const selection *s, loader *l)
         m->mesh.uv_triangles = uv_triangles;
     }
     m->vertex_numbers = vertices.numbers;
+    m->uv_numbers = uvs.numbers;
     m->kept_triangles = s->triangles;
     return true;
 }
@@ -230,9 +231,9 @@ static bool keep_group(scene_mesh *m, const entry *owner)
     return keep_selection(m, &s, owner->loader);
 }
 
-bool scene_mesh_load(scene_mesh *m, const entry *owner)
+bool scene_mesh_load(scene_mesh *m, const entry *owner, const char *key)
 {
-    entry path = entry_child(owner, "mesh");
+    entry path = entry_child(owner, key);
     return parse_file(m, &path) && keep_group(m, owner);
 }
 

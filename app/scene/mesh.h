@@ -15,12 +15,13 @@ typedef struct scene_mesh {
     bool is_pattern;
     obj_file file;
     uint32_t *vertex_numbers;   // for each of the file's vertices, its number in `mesh` or LEFT_OUT
+    uint32_t *uv_numbers;       // likewise
     const bool *kept_triangles; // for each of the file's triangles, whether `mesh` has it
 } scene_mesh;
 
 // These three fill a zeroed scene_mesh. Call scene_mesh_free whatever the result.
 bool scene_mesh_make_grid(scene_mesh *m, const scene_grid *g, loader *l);
-bool scene_mesh_load(scene_mesh *m, const entry *owner); // by the owner's `mesh` and `group`
+bool scene_mesh_load(scene_mesh *m, const entry *owner, const char *key);       // and its `group`
 bool scene_mesh_cut_pattern(scene_mesh *m, const entry *owner, double spacing); // by its `pattern`
 void scene_mesh_free(scene_mesh *m);
 

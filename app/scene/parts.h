@@ -11,6 +11,7 @@ extern const field scene_fields[], cloth_fields[], material_fields[], region_fie
 // Each comment gives the type of the target.
 reader read_cloths;    // scene_desc
 reader read_colliders; // scene_desc
+reader read_tacks;     // scene_desc, after its cloths
 reader read_keys;      // tela_animation
 reader read_pivot;     // tela_animation
 
@@ -24,6 +25,7 @@ bool read_material(const entry *owner, tela_fabric *fabric, scene_fit *fit);
 // by those of the cloth's file.
 bool read_pins(const entry *pins, const scene_mesh *mesh, scene_cloth *cloth);
 bool read_regions(const entry *regions, const scene_mesh *mesh, scene_cloth *cloth);
+bool read_folds(const entry *folds, const scene_mesh *mesh, scene_cloth *cloth);
 bool read_seams(const entry *list, const scene_mesh *mesh, scene_cloth *cloth);
 
 // Once the cloths and colliders are read, finds the collider that each attached pin names.

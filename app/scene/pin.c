@@ -25,8 +25,24 @@ const field pin_fields[] = {
     {"keys", read_keys, IN_PIN(def.animation)},
     {"pivot", read_pivot, IN_PIN(def.animation)},
     {"attach", .read = read_attach},
+    {.key = "at"},
     {0},
 };
+
+static bool read_places(const entry *list, scene_pin *pin)
+{
+    uint32_t count;
+    double *places = allocate_items(list, 3 * sizeof *places, &count);
+    if (places && (pin->selector != BY_VERTICES || count != pin->def.vertex_count))
+        return REJECT(list, "'at' must have a point for each of the pin's 'vertices'; list both");
+    for (size_t i = 0; places && i < count; i++) {
+        const entry item = entry_item(list, i);
+        if (!read_vector(&item, places + 3 * i))
+            return false;
+    }
+    pin->def.places = places;
+    return places;
+}
 
 static bool read_pin(const entry *e, const scene_mesh *mesh, scene_pin *pin)
 {
@@ -37,8 +53,9 @@ static bool read_pin(const entry *e, const scene_mesh *mesh, scene_pin *pin)
         return false;
 
     pin->selector = (scene_selector)selector;
+    const entry at = entry_child(e, "at");
     if (selector == BY_BOX)
-        return true;
+        return !at.node || read_places(&at, pin);
     entry choice = entry_child(e, selector_names[selector]);
     bool chosen =
         selector == BY_VERTICES
@@ -47,7 +64,7 @@ static bool read_pin(const entry *e, const scene_mesh *mesh, scene_pin *pin)
     if (chosen && pin->def.vertex_count == 0)
         return REJECT(&choice,
                       "the pin selects no vertex of this cloth; choose some, or remove it");
-    return chosen;
+    return chosen && (!at.node || read_places(&at, pin));
 }
 
 bool read_pins(const entry *pins, const scene_mesh *mesh, scene_cloth *cloth)

@@ -93,6 +93,7 @@ static const field output_fields[] = {
     {"scale", read_number, IN_SCENE(output_scale), .range = &positive},
     {"colliders", read_bool, IN_SCENE(output_colliders)},
     {"lead_in", read_bool, IN_SCENE(output_lead_in)},
+    {"mesh", read_choice, IN_SCENE(output_mesh), .choices = output_mesh_names},
     {0},
 };
 
@@ -114,6 +115,7 @@ const field scene_fields[] = {
     {"camera", read_camera, .fields = camera_fields},
     {"cloths", read_cloths, .required = true},
     {"colliders", .read = read_colliders},
+    {"tacks", .read = read_tacks},
     {0},
 };
 
@@ -137,20 +139,19 @@ static bool reject_scene_file(const char *name, int error, problem *p)
 }
 
 // A folder does not hide a bundled scene, since `tela run sphere -o sphere` makes one.
-static bool parse_document(const node **root, const char *name, loader *l)
+static bool parse_document(const node **root, const char *name, arena *memory, problem *p)
 {
     byte_array text = {0};
     int error = read_file(name, DOCUMENT_MAX_SIZE, &text);
     const embedded_file *bundled = embedded_find(bundled_scenes, name);
     if (bundled && (error == ENOENT || error == EISDIR))
-        return document_parse(root, bundled->text, bundled->size, name, true, l->scratch,
-                              l->problem);
+        return document_parse(root, bundled->text, bundled->size, name, true, memory, p);
     if (error) {
-        reject_scene_file(name, error, l->problem);
+        reject_scene_file(name, error, p);
         return false;
     }
-    bool parsed = drop_padding(text.items, &text.count, name, l->problem) &&
-                  document_parse(root, text.items, text.count, name, true, l->scratch, l->problem);
+    bool parsed = drop_padding(text.items, &text.count, name, p) &&
+                  document_parse(root, text.items, text.count, name, true, memory, p);
     free(text.items);
     return parsed;
 }
@@ -173,7 +174,8 @@ static bool read_scene(scene_desc *s, const scene_request *request, loader *l)
         return OUT_OF_MEMORY(l->problem);
 
     entry top = {.loader = l, .key = "scene"};
-    if (!parse_document(&top.node, s->name, l))
+    arena *memory = request->keeps_document ? l->memory : l->scratch;
+    if (!parse_document(&top.node, s->name, memory, l->problem))
         return false;
     if (top.node->kind != NODE_MAP)
         return REJECT(&top,
@@ -181,8 +183,9 @@ static bool read_scene(scene_desc *s, const scene_request *request, loader *l)
                       "%s %s one to start from",
                       l->terms->example, l->terms->gives);
     for (size_t i = 0; i < request->override_count; i++)
-        if (!override_apply(&top.node, &request->overrides[i], l->scratch, l->problem))
+        if (!override_apply(&top.node, &request->overrides[i], memory, l->problem))
             return false;
+    s->document = request->keeps_document ? top.node : NULL;
     return read_fields(&top, scene_fields, s) && attach_pins(s, l->problem);
 }
 

@@ -3,6 +3,8 @@
 
 #include "app/base/arena.h"
 #include "app/base/problem.h"
+#include "app/formats/obj_read.h"
+#include "app/formats/polygons.h"
 #include "app/scene/cache.h"
 #include "app/scene/yaml/request.h"
 #include "sim/tela.h"
@@ -73,9 +75,21 @@ typedef struct scene_cloth {
     uint32_t pin_count;
     scene_region *regions;
     uint32_t region_count;
+    polygon_mesh polygons;  // its faces as they were given
+    const obj_span *groups; // the `o` and `g` lines of its file, or its panels, over def.mesh
+    uint32_t group_count;
+    uint32_t listed_seams;  // the first of def.seams; the others are its file's `l` lines
     uint32_t ignored_lines; // pieces of its file's `l` lines that are in no stitch
     uint32_t lost_stitches; // lines from its faces that fork, or that end on another group's
 } scene_cloth;
+
+// The innermost group that has a triangle of its definition; NULL if it is not one of several.
+const char *scene_cloth_panel(const scene_cloth *cloth, uint32_t triangle);
+
+typedef struct scene_tack {
+    const char *source;
+    tela_tack_def def;
+} scene_tack;
 
 typedef struct scene_collider {
     const char *source;
@@ -91,6 +105,8 @@ typedef struct scene_camera {
     double fov; // vertical, degrees
 } scene_camera;
 
+typedef enum scene_output_mesh { MESH_SIMULATED, MESH_INPUT, MESH_WELDED } scene_output_mesh;
+
 typedef struct scene_desc {
     const char *name; // as it was asked for
     tela_settings settings;
@@ -98,14 +114,18 @@ typedef struct scene_desc {
     bool strict_contact;
     double output_scale;
     bool output_colliders, output_lead_in;
+    scene_output_mesh output_mesh;
     scene_camera camera;
     scene_cloth *cloths;
     uint32_t cloth_count;
     scene_collider *colliders;
     uint32_t collider_count;
-    bool released_presets;     // as it was asked for
-    const scene_input *inputs; // but for the scene file itself
-    arena memory;              // owns everything above
+    scene_tack *tacks;
+    uint32_t tack_count;
+    const struct node *document; // with its overrides, if it was asked for
+    bool released_presets;       // as it was asked for
+    const scene_input *inputs;   // but for the scene file itself
+    arena memory;                // owns everything above
 } scene_desc;
 
 typedef struct scene_request {
@@ -118,6 +138,7 @@ typedef struct scene_request {
     uint32_t devices;         // a bit for each; 0 chooses
     const scene_terms *terms; // or NULL
     bool released_presets;    // those of tela_preset, which are linear, for a run that began so
+    bool keeps_document;
 } scene_request;
 
 // On failure there is nothing to free. A zeroed scene may be freed too.
@@ -130,6 +151,9 @@ bool scene_add_possible_inputs(scene_desc *s, const char *value, problem *p);
 // A started simulation, for the caller to destroy, in which cloth i and collider i have id i.
 // Pins are numbered through the cloths in turn. NULL on failure.
 tela_sim *scene_start(const scene_desc *s, problem *p);
+
+// Likewise, but for tela_start.
+tela_sim *scene_build(const scene_desc *s, problem *p);
 
 // Use in place of tela_advance: it first gives each deforming collider its shape for the coming
 // frame. It keeps nothing between calls, so it may follow tela_restore, on any thread. Any result

@@ -1,11 +1,40 @@
-// Seams: the pairs that a scene lists, and the `l` lines of the cloth's OBJ file.
+// Seams and folds: the pairs and chains that a scene lists, and the `l` lines of the cloth's file.
 #include "app/scene/lines.h"
 #include "app/scene/parts.h"
+
+static const range half_turn = {-180, 180, "from -180 to 180 degrees"};
+
+static const field seam_fields[] = {
+    {"a", .required = true},
+    {"b", .required = true},
+    {"angle", read_number, offsetof(tela_seam, angle), .range = &half_turn},
+    {0},
+};
+
+static const field fold_fields[] = {
+    {"vertices", .required = true},
+    {"angle", read_number, offsetof(tela_fold, angle), .required = true, .range = &half_turn},
+    {0},
+};
+
+static bool read_chain(const entry *owner, const char *key, const scene_mesh *mesh, tela_chain *c)
+{
+    const entry list = entry_child(owner, key);
+    return scene_mesh_read_vertices(mesh, &list, &c->vertices, &c->count) &&
+           (c->count > 0 || REJECT(&list, "'%s' is empty; list the vertices along it", key));
+}
+
+static bool read_chains(const entry *e, const scene_mesh *mesh, tela_seam *seam)
+{
+    return read_fields(e, seam_fields, seam) && read_chain(e, "a", mesh, &seam->a) &&
+           read_chain(e, "b", mesh, &seam->b);
+}
 
 static bool read_pair_of_vertices(const entry *e, const scene_mesh *mesh, uint32_t pair[2])
 {
     if (e->node->kind != NODE_LIST || e->node->count != 2)
-        return REJECT(e, "each item of 'seams' must be two vertices; write [[12, 840], [13, 841]]");
+        return REJECT(e, "each item of 'seams' must be two vertices; write [[12, 840], [13, 841]], "
+                         "or two chains as [{a: [12, 13, 14], b: [840, 841]}]");
     for (size_t k = 0; k < 2; k++) {
         entry end = entry_item(e, k);
         if (!scene_mesh_read_vertex(mesh, &end, &pair[k]))
@@ -21,16 +50,34 @@ bool read_seams(const entry *list, const scene_mesh *mesh, scene_cloth *cloth)
     if (list->node && !check_list(list))
         return false;
     size_t listed = list->node ? list->node->count : 0;
-    uint32_t *seams = ARENA_NEW(l->memory, uint32_t, 2 * listed + mesh->file.segments.count);
-    if (!seams)
+    uint32_t *pairs = ARENA_NEW(l->memory, uint32_t, 2 * listed + mesh->file.segments.count);
+    tela_seam *chains = ARENA_NEW(l->memory, tela_seam, listed);
+    if (!pairs || !chains)
         return OUT_OF_MEMORY(l->problem);
-    cloth->def.seams = seams;
-    cloth->def.seam_count = (uint32_t)listed;
+    tela_cloth_def *def = &cloth->def;
+    def->seams = pairs;
+    def->chain_seams = chains;
 
     for (size_t i = 0; i < listed; i++) {
         entry item = entry_item(list, i);
-        if (!read_pair_of_vertices(&item, mesh, seams + 2 * i))
+        if (item.node->kind == NODE_MAP
+                ? !read_chains(&item, mesh, &chains[def->chain_seam_count++])
+                : !read_pair_of_vertices(&item, mesh, pairs + (size_t)2 * def->seam_count++))
             return false;
     }
-    return !mesh->file.segments.count || sew_lines(mesh, seams, cloth, l);
+    cloth->listed_seams = def->seam_count;
+    return !mesh->file.segments.count || sew_lines(mesh, pairs, cloth, l);
+}
+
+bool read_folds(const entry *folds, const scene_mesh *mesh, scene_cloth *cloth)
+{
+    tela_fold *all = allocate_items(folds, sizeof *all, &cloth->def.fold_count);
+    cloth->def.folds = all;
+    for (uint32_t i = 0; all && i < cloth->def.fold_count; i++) {
+        entry item = entry_item(folds, i);
+        if (!read_fields(&item, fold_fields, &all[i]) ||
+            !read_chain(&item, "vertices", mesh, &all[i].line))
+            return false;
+    }
+    return all;
 }

@@ -104,6 +104,11 @@ static void put_indices(const place *at, const char *key, const uint32_t *indice
     put_checksum(at, key, count, things, checksum_indices(0, indices, count));
 }
 
+static void put_points(const place *at, const char *key, const double *points, size_t count)
+{
+    put_checksum(at, key, count, "points", checksum_numbers(0, points, 3 * count));
+}
+
 // ---- Tables ------------------------------------------------------------------------------------
 
 static bool has_word(const char *words, const char *word)
@@ -194,6 +199,8 @@ static void put_pin(place at)
                     "vertices");
     put_keys(&at, pin->def.release >= 0 ? "release stiffness" : "stiffness");
     put_later_keys(&at);
+    if (pin->def.places)
+        put_points(&at, "at", pin->def.places, pin->def.vertex_count);
     if (pin->def.attached)
         put_text(&at, "attach", pin->attach);
     put_animation(&at, &pin->def.animation);
@@ -236,6 +243,39 @@ static void put_texture(const place *at, const scene_cloth *cloth)
     free(bytes.items);
 }
 
+static uint64_t checksum_chain(uint64_t sum, tela_chain chain, double angle)
+{
+    return checksum_indices(checksum_numbers(sum, (double[]){chain.count, angle}, 2),
+                            chain.vertices, chain.count);
+}
+
+static void put_chains(const place *at, const tela_cloth_def *def)
+{
+    uint64_t seams = 0, folds = 0;
+    for (uint32_t i = 0; i < def->chain_seam_count; i++) {
+        const tela_seam *s = &def->chain_seams[i];
+        seams = checksum_chain(checksum_chain(seams, s->a, s->angle), s->b, 0);
+    }
+    for (uint32_t i = 0; i < def->fold_count; i++)
+        folds = checksum_chain(folds, def->folds[i].line, def->folds[i].angle);
+    if (def->chain_seam_count)
+        put_checksum(at, "seams.chains", def->chain_seam_count, "seams", seams);
+    if (def->fold_count)
+        put_checksum(at, "folds", def->fold_count, "folds", folds);
+}
+
+static void put_tacks(const place *at, const scene_desc *s)
+{
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < s->tack_count; i++) {
+        const tela_tack_def *t = &s->tacks[i].def;
+        sum = checksum_indices(checksum_indices(sum, t->cloths, 2), t->vertices, 2);
+        sum = checksum_numbers(sum, &t->length, 1);
+    }
+    if (s->tack_count)
+        put_checksum(at, "tacks", s->tack_count, "tacks", sum);
+}
+
 static void put_cloth(place at)
 {
     const scene_cloth *cloth = at.item;
@@ -253,6 +293,9 @@ static void put_cloth(place at)
                      checksum_indices(0, def->seams, 2 * (size_t)def->seam_count));
     put_keys(&at, "pressure detail.levels detail.max_particles");
     put_later_keys(&at);
+    put_chains(&at, def);
+    if (def->start)
+        put_points(&at, "mesh.start", def->start, def->mesh.vertex_count);
     if (cloth->has_color)
         put_text(&at, "color", spell_numbers(cloth->color, 3).text);
     if (cloth->texture)
@@ -300,5 +343,6 @@ bool scene_list_settings(setting_list *list, const scene_desc *s, arena *memory,
         put_cloth(item_of(&top, "cloths", i, cloth_fields, &s->cloths[i]));
     for (uint32_t i = 0; i < s->collider_count; i++)
         put_collider(item_of(&top, "colliders", i, collider_fields, &s->colliders[i]));
+    put_tacks(&top, s);
     return !p->kind;
 }

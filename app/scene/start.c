@@ -105,13 +105,25 @@ static bool build(tela_sim *sim, const scene_desc *s, problem *p)
     for (tela_id id = 0; id < s->cloth_count; id++)
         if (!add_regions_and_pins(sim, id, &s->cloths[id], p))
             return false;
-    return library_call(sim, tela_start(sim), s->name, p);
+    for (uint32_t i = 0; i < s->tack_count; i++)
+        if (!library_call(sim, tela_add_tack(sim, &s->tacks[i].def), s->tacks[i].source, p))
+            return false;
+    return true;
+}
+
+tela_sim *scene_build(const scene_desc *s, problem *p)
+{
+    tela_sim *sim = tela_create();
+    if (sim ? build(sim, s, p) : OUT_OF_MEMORY(p))
+        return sim;
+    tela_destroy(sim);
+    return NULL;
 }
 
 tela_sim *scene_start(const scene_desc *s, problem *p)
 {
-    tela_sim *sim = tela_create();
-    if (sim ? build(sim, s, p) : OUT_OF_MEMORY(p))
+    tela_sim *sim = scene_build(s, p);
+    if (!sim || library_call(sim, tela_start(sim), s->name, p))
         return sim;
     tela_destroy(sim);
     return NULL;

@@ -9,7 +9,7 @@ vec3 sim_position(const tela_sim *sim, uint32_t cloth_index, uint32_t node)
     const cloth *c = &sim->scene.cloths.items[cloth_index];
     return sim->started
                ? sim->world.state.x[range_particle(&sim->world.model.cloths[cloth_index], node)]
-               : pose_apply(&c->placed, c->mesh.positions[node]);
+               : pose_apply(&c->placed, cloth_start(c)[node]);
 }
 
 tela_status tela_get_cloth_info(tela_sim *sim, tela_id id, tela_cloth_info *info)
@@ -68,13 +68,8 @@ void cloth_views_free(cloth_views *views)
         LIST_FREE(&v->uv_points);
         LIST_FREE(&v->positions);
         LIST_FREE(&v->velocities);
+        pool_free(&v->welded.memory);
     }
-}
-
-static uint32_t node_of(const cloth *c, const cloth_view *v, size_t vertex)
-{
-    return vertex < c->vertex_count ? c->mesh.vertex_particle[vertex]
-                                    : v->vertices.made.items[vertex - c->vertex_count].node;
 }
 
 tela_status sim_count_vertices(tela_sim *sim, uint32_t cloth_index, uint32_t *count)
@@ -89,8 +84,8 @@ tela_status sim_count_vertices(tela_sim *sim, uint32_t cloth_index, uint32_t *co
 
 uint32_t sim_vertex_node(const tela_sim *sim, uint32_t cloth_index, uint32_t vertex)
 {
-    return node_of(&sim->scene.cloths.items[cloth_index],
-                   &sim->cloth_views.items[cloth_index].current, vertex);
+    return view_node(&sim->scene.cloths.items[cloth_index],
+                     &sim->cloth_views.items[cloth_index].current, vertex);
 }
 
 static vec3 velocity_of(const world *w, tela_id id, uint32_t node)
@@ -108,7 +103,7 @@ static void update_vertices(const tela_sim *sim, tela_id id, cloth_view *v)
     vec3 *x = v->positions.items;
     vec3 *velocity = v->velocities.items;
     for (size_t k = 0; k < v->positions.count; k++) {
-        const uint32_t node = node_of(c, v, k);
+        const uint32_t node = view_node(c, v, k);
         if (node == NO_PARTICLE) {
             x[k] = vec3_add(sim->scene.origin, c->vertex_start[k]);
             velocity[k] = (vec3){0, 0, 0};

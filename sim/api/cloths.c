@@ -1,5 +1,7 @@
 // The public functions that describe a cloth and its regions.
+#include "sim/api/seams.h"
 #include "sim/api/validate.h"
+#include "sim/scene/chains.h"
 
 // A mesh within the limit has under three faces for each particle that check_size counts.
 _Static_assert(3 * TELA_MAX_PARTICLES < 1 << LEVEL_SHIFT, "every node has a name");
@@ -25,12 +27,9 @@ static tela_status check_garment(tela_sim *sim, const tela_cloth_def *def)
             "a pattern is taken from the UVs, and the mesh has none");
     REQUIRE_NOT_NEGATIVE(sim, def->pattern_scale, "the pattern's scale");
     REQUIRE(sim, usable(&def->pressure, 1), "the pressure must be finite");
-    REQUIRE(sim, def->seams || def->seam_count == 0, "the seams are missing");
-    for (size_t k = 0; k < (size_t)2 * def->seam_count; k++) {
-        REQUIRE(sim, def->seams[k] < def->mesh.vertex_count, "seam %zu has vertex %u of only %u",
-                k / 2, def->seams[k], def->mesh.vertex_count);
-    }
-    return TELA_OK;
+    REQUIRE(sim, !def->start || usable(def->start, (size_t)3 * def->mesh.vertex_count),
+            "a position of the start is not finite");
+    return check_seams(sim, def);
 }
 
 static tela_status check_cloth(tela_sim *sim, const tela_cloth_def *def)
@@ -52,26 +51,33 @@ static tela_status check_cloth(tela_sim *sim, const tela_cloth_def *def)
 static void place_cloth(cloth *c, const tela_cloth_def *def)
 {
     const double scale = def->placement.scale;
-    for (size_t k = 0; k < c->vertex_count; k++) {
-        const vec3 p = vec3_scale(scale, vec3_load(def->mesh.positions + 3 * k));
+    const double *start = def->start ? def->start : def->mesh.positions;
+    for (size_t k = c->vertex_count; k-- > 0;) {
+        const vec3 p = vec3_scale(scale, vec3_load(start + 3 * k));
         c->vertex_start[k] = pose_apply(&c->placed, p);
+        if (c->start && c->mesh.vertex_particle[k] != NO_PARTICLE)
+            c->start[c->mesh.vertex_particle[k]] = p;
     }
     vec3 *p = c->mesh.positions;
     for (uint32_t k = 0; k < c->mesh.particle_count; k++)
         p[k] = vec3_scale(scale, p[k]);
 }
 
-// A pair that the repair has joined already needs no stitch, and a vertex in no face can take none.
-static void copy_stitches(cloth *c, const tela_cloth_def *def)
+static tela_status make_cloth(tela_sim *sim, cloth *c, const tela_cloth_def *def,
+                              const tela_fabric *fabric)
 {
-    for (size_t k = 0; k < def->seam_count; k++) {
-        const uint32_t a = c->mesh.vertex_particle[def->seams[2 * k]];
-        const uint32_t b = c->mesh.vertex_particle[def->seams[2 * k + 1]];
-        if (a != b && a != NO_PARTICLE && b != NO_PARTICLE) {
-            const vec3 gap = vec3_sub(c->mesh.positions[a], c->mesh.positions[b]);
-            c->stitches[c->stitch_count++] = (stitch){{a, b}, mat3_apply(c->placed.rotation, gap)};
-        }
-    }
+    pool *memory = &sim->scene.memory;
+    c->vertex_start = POOL_NEW(memory, vec3, c->vertex_count);
+    c->start = def->start ? POOL_NEW(memory, vec3, c->vertex_count) : NULL;
+    if (memory->failed || !mesh_repair(&def->mesh, def->weld, memory, &c->mesh, &c->info))
+        return sim_out_of_memory(sim);
+    REQUIRE(sim, c->mesh.face_count > 0, "none of the mesh's faces has any area");
+    TRY(check_chains(sim, c, def));
+    place_cloth(c, def);
+    cloth_set_rest(c, def);
+    return chains_apply(c, def, memory) && cloth_prepare(c, def, fabric, memory)
+               ? TELA_OK
+               : sim_out_of_memory(sim);
 }
 
 tela_status tela_add_cloth(tela_sim *sim, const tela_cloth_def *def, tela_id *id)
@@ -88,20 +94,16 @@ tela_status tela_add_cloth(tela_sim *sim, const tela_cloth_def *def, tela_id *id
                .velocity = vec3_load(d.velocity),
                .pressure = d.pressure,
                .layer = d.layer,
+               .is_given_start = d.start != NULL,
                .info.size = sizeof c.info,
-               .stitches = POOL_NEW(&s->memory, stitch, d.seam_count),
                .vertex_count = d.mesh.vertex_count,
-               .triangle_count = d.mesh.triangle_count,
-               .vertex_start = POOL_NEW(&s->memory, vec3, d.mesh.vertex_count)};
-    if (s->memory.failed || !mesh_repair(&d.mesh, d.weld, &s->memory, &c.mesh, &c.info))
-        return sim_out_of_memory(sim);
-    REQUIRE(sim, c.mesh.face_count > 0, "none of the mesh's faces has any area");
-    place_cloth(&c, &d);
-    copy_stitches(&c, &d);
+               .triangle_count = d.mesh.triangle_count};
+    const tela_status made = make_cloth(sim, &c, &d, &fabric);
+    if (made == TELA_INVALID)
+        return made;
     state *start = &sim->world.state;
     topology t;
-    const bool pushed = cloth_prepare(&c, &d, &fabric, &s->memory) &&
-                        topology_start(&t, &c, &start->memory) &&
+    const bool pushed = made == TELA_OK && topology_start(&t, &c, &start->memory) &&
                         LIST_PUSH(&start->topologies, t) &&
                         LIST_PUSH(&sim->cloth_views, (cloth_views){0}) && LIST_PUSH(&s->cloths, c);
     if (!pushed)

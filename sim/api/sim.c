@@ -38,6 +38,7 @@ void tela_destroy(tela_sim *sim)
     LIST_FREE(&sim->saved);
     LIST_FREE(&sim->scene.cloths);
     LIST_FREE(&sim->scene.colliders);
+    LIST_FREE(&sim->scene.tacks);
     pool_free(&sim->scene.memory);
     free(sim);
 }
@@ -73,17 +74,43 @@ static uint32_t frames_for(const scene *s, double seconds)
     return (uint32_t)ceil(seconds * s->settings.fps - 1e-6);
 }
 
-// False if there is no memory.
-static bool plan_lead_in(scene *s, state *start)
+// Returns whether any is to be drawn in.
+static bool measure_tacks(tela_sim *sim)
 {
-    bool ok = true;
-    for (uint32_t k = 0; k < s->cloths.count; k++) {
-        if (s->cloths.items[k].stitch_count > 0)
-            s->sew_frames = frames_for(s, s->settings.sew);
-        ok = ok && panel_motion_plan(s, start, k);
+    bool any = false;
+    for (size_t k = 0; k < sim->scene.tacks.count; k++) {
+        tack *t = &sim->scene.tacks.items[k];
+        const cloth *c = &sim->scene.cloths.items[t->cloths[0]];
+        t->gap = vec3_sub(sim_position(sim, t->cloths[0], t->nodes[0]),
+                          sim_position(sim, t->cloths[1], t->nodes[1]));
+        any |= vec3_length(t->gap) > t->length + 2 * c->regions.items[0].fabric.material.thickness;
     }
+    return any;
+}
+
+static void plan_lead_in(tela_sim *sim)
+{
+    scene *s = &sim->scene;
+    bool sews = measure_tacks(sim);
+    for (uint32_t k = 0; k < s->cloths.count; k++)
+        sews |= cloth_needs_sewing(&s->cloths.items[k]);
+    s->sew_frames = sews ? frames_for(s, s->settings.sew) : 0;
     s->settle_frames = frames_for(s, s->settings.settle);
-    start->lead_in = s->sew_frames + s->settle_frames;
+    sim->world.state.lead_in = s->sew_frames + s->settle_frames;
+}
+
+// False if there is no memory.
+static bool place_cloths(tela_sim *sim)
+{
+    scene *s = &sim->scene;
+    state *start = &sim->world.state;
+    bool ok = dress_cloths(s, start, sim->world.colliders);
+    for (uint32_t k = 0; ok && k < s->cloths.count; k++) {
+        const cloth *c = &s->cloths.items[k];
+        ok = (!c->start || topology_take_start(&start->topologies.items[k], c)) &&
+             panel_motion_plan(s, start, k);
+    }
+    measure_tacks(sim);
     return ok;
 }
 
@@ -92,10 +119,9 @@ tela_status tela_start(tela_sim *sim)
     REQUIRE(sim, !sim->world.config.threads, "tela_start is called once");
     REQUIRE(sim, sim->scene.cloths.count > 0, "there is no cloth to simulate");
     TRY(sim_open_workers(sim));
-    if (!plan_lead_in(&sim->scene, &sim->world.state))
-        return sim_out_of_memory(sim);
+    plan_lead_in(sim);
     TRY(world_build_colliders(&sim->world));
-    if (!dress_cloths(&sim->scene, &sim->world.state, sim->world.colliders))
+    if (!place_cloths(sim))
         return sim_out_of_memory(sim);
     TRY(frame_start(&sim->world));
     TRY(frame_describe(&sim->world));
@@ -124,4 +150,11 @@ tela_status tela_advance(tela_sim *sim)
     tela_frame_stats *s = &sim->world.stats;
     s->evaluate_ms = clock_ms() - began - s->solve_ms - s->contact_ms - s->dlod_ms;
     return sim->failure;
+}
+
+tela_status tela_halt(tela_sim *sim)
+{
+    REQUIRE_STARTED(sim);
+    REQUIRE_RUNNING(sim);
+    return frame_halt(&sim->world);
 }

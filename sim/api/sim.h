@@ -5,13 +5,29 @@
 #include "sim/mesh/subdivision.h"
 #include "sim/world/residence.h"
 
+// A view's mesh, with its seams merged.
+typedef struct welded_view {
+    uint32_t vertex_count, version;
+    uint32_t *sources; // (vertex_count) among the view's vertices
+    uint32_t *faces, *uv_faces;
+    vec3 *positions, *velocities;
+    pool memory;
+} welded_view;
+
 // What was last handed out of a cloth.
 typedef struct cloth_view {
     subdivision vertices, uvs;
     LIST(double) uv_points;
     LIST(vec3) positions, velocities;
     uint32_t version; // of the topology, counted from 1
+    welded_view welded;
 } cloth_view;
+
+static inline uint32_t view_node(const cloth *c, const cloth_view *v, size_t vertex)
+{
+    return vertex < c->vertex_count ? c->mesh.vertex_particle[vertex]
+                                    : v->vertices.made.items[vertex - c->vertex_count].node;
+}
 
 typedef struct cloth_views {
     cloth_view current, finest;

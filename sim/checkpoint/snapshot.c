@@ -104,8 +104,8 @@ static void code_topology(codec *c, const cloth *own, const uint32_t *old_nodes,
     const bisection *tree = &own->tree;
     if (!c->written) {
         *t = (topology){.welded_to = POOL_NEW(c->memory, uint32_t, tree->given_count),
-                        .layout = own->mesh.positions,
-                        .is_wrapped = own->wrapped && c->version >= 2};
+                        .layout = cloth_start(own),
+                        .is_wrapped = own->info.is_wrapped && c->version >= 2};
         c->out_of_memory |= c->memory->failed;
     }
     code_u32(c, &t->version);

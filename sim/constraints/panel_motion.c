@@ -1,7 +1,5 @@
 #include "sim/constraints/panel_motion.h"
 
-#include "sim/math/union_find.h"
-
 enum { SWEEPS = 100 };
 
 typedef struct panel {
@@ -11,17 +9,11 @@ typedef struct panel {
 } panel;
 
 // Each panel goes by one of its particles.
-static void find_panels(const scene *s, const state *start, uint32_t cloth_index, uint32_t *root,
-                        panel *panels)
+static void weigh_panels(const scene *s, const state *start, uint32_t cloth_index,
+                         const uint32_t *root, panel *panels)
 {
     const cloth *c = &s->cloths.items[cloth_index];
     const uint32_t *corners = c->mesh.face_particles;
-    for (uint32_t i = 0; i < c->mesh.particle_count; i++)
-        root[i] = i;
-    for (uint32_t k = 0; k < 3 * c->mesh.face_count; k++)
-        set_union(root, corners[k - k % 3], corners[k]);
-    for (uint32_t i = 0; i < c->mesh.particle_count; i++)
-        root[i] = set_find(root, i);
     for (uint32_t face = 0; face < c->mesh.face_count; face++) {
         panels[root[corners[(size_t)3 * face]]].mass +=
             cloth_chart(c, face).area * region_of(c, face)->fabric.material.density;
@@ -63,12 +55,12 @@ bool panel_motion_plan(scene *s, const state *start, uint32_t cloth_index)
     if (c->stitch_count == 0)
         return true;
     pool scratch = {0};
-    uint32_t *root = POOL_NEW(&scratch, uint32_t, c->mesh.particle_count);
+    const uint32_t *root = find_panels(&c->mesh, &scratch);
     panel *panels = POOL_NEW(&scratch, panel, c->mesh.particle_count);
     c->panel_shift = POOL_NEW(&s->memory, vec3, c->mesh.particle_count);
     const bool ok = !scratch.failed && c->panel_shift;
     if (ok) {
-        find_panels(s, start, cloth_index, root, panels);
+        weigh_panels(s, start, cloth_index, root, panels);
         for (int sweep = 0; sweep < SWEEPS; sweep++)
             close_gaps(c, root, panels);
         for (uint32_t i = 0; i < c->mesh.particle_count; i++)

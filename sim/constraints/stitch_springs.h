@@ -1,11 +1,12 @@
-// The stitches that are still open, as passes see them; see stitches.h.
+// The stitches that are still open, and the tacks, as passes see them; see stitches.h.
 #pragma once
 
 #include "sim/forces/block_term.h"
 
 typedef struct open_stitch {
     particle_pair ends;
-    vec3 gap; // m at first
+    vec3 gap;      // m at first
+    double length; // m, of a tack; 0 for a stitch
 } open_stitch;
 
 // It is built anew for each topology.

@@ -4,10 +4,13 @@
 #define STITCH_STIFFNESS 4
 #define STITCH_STRAIN 0.3
 
-HELPER block_term stitch_spring(const trial *t, particle_pair p, vec3 wanted)
+// A tack that is slack by less than so many thicknesses is in the matrix, or it would chatter.
+#define TAUT_THICKNESSES 2
+
+HELPER block_term stitch_spring(const trial *t, particle_pair p, vec3 excess)
 {
-    const vec3 excess = vec3_sub(vec3_sub(t->next_x[p.a], t->next_x[p.b]), wanted);
-    const double reach = STITCH_STRAIN * border_spacing(t->model, p.a) / vec3_length(excess);
+    const double reach =
+        STITCH_STRAIN * border_spacing(t->model, p.a) / max_d(vec3_length(excess), 1e-30);
     const double stiffness =
         particle_material(t->model, p.a)->stretch[0] * min_d(reach, STITCH_STIFFNESS);
     return (block_term){.particles = {p.a, p.b, NO_PARTICLE, NO_PARTICLE},
@@ -16,12 +19,31 @@ HELPER block_term stitch_spring(const trial *t, particle_pair p, vec3 wanted)
                         .stiffness = sym3_identity(stiffness)};
 }
 
+// With e its extension and n its direction, the force is -k e n, and the stiffness
+// k n n' + k e / |d| (I - n n').
+HELPER block_term tack_spring(const trial *t, particle_pair p, vec3 d, double length)
+{
+    const double extension = vec3_length(d) - length;
+    const vec3 n = vec3_unit(d);
+    block_term term = stitch_spring(t, p, vec3_scale(max_d(extension, 0), n));
+    const double margin = TAUT_THICKNESSES * particle_material(t->model, p.a)->thickness;
+    const double k = extension > -margin ? sym3_trace(term.stiffness) / 3 : 0;
+    const double across = k * max_d(extension, 0) / max_d(vec3_length(d), length);
+    term.stiffness = sym3_add_outer(sym3_identity(across), k - across, n);
+    return term;
+}
+
 PASS(make_stitch_terms)
 {
     const stitch_work *work = CONTEXT(stitch_work);
     FOR_EACH (n, span_of(GROUP, CHUNK, work->count)) {
         const open_stitch s = work->stitches[n];
-        work->terms[n] = stitch_spring(work->trial, s.ends, vec3_scale(work->left, s.gap));
+        const trial *t = work->trial;
+        const vec3 d = vec3_sub(t->next_x[s.ends.a], t->next_x[s.ends.b]);
+        const double loose = work->left * max_d(vec3_length(s.gap) - s.length, 0);
+        work->terms[n] = s.length > 0
+                             ? tack_spring(t, s.ends, d, s.length + loose)
+                             : stitch_spring(t, s.ends, vec3_sub(d, vec3_scale(work->left, s.gap)));
         work->terms[n].key = n;
     }
 }

@@ -19,10 +19,21 @@ static particle_pair stitch_particles(const cloth_range *range, uint32_t index)
     return (particle_pair){range->particle_of[ends[0]], range->particle_of[ends[1]]};
 }
 
+static void add_tack(stitch_work *work, const tack *t)
+{
+    const model *m = work->trial->model;
+    const particle_pair p = {m->cloths[t->cloths[0]].particle_of[t->nodes[0]],
+                             m->cloths[t->cloths[1]].particle_of[t->nodes[1]]};
+    const double least =
+        max_d(particle_material(m, p.a)->thickness, particle_material(m, p.b)->thickness);
+    if (p.a != p.b)
+        work->stitches[work->count++] = (open_stitch){p, t->gap, max_d(t->length, least)};
+}
+
 bool stitches_build(stitch_work *work, const trial *t)
 {
     const model *m = t->model;
-    size_t most = 0;
+    size_t most = t->scene->tacks.count;
     for (uint32_t k = 0; k < m->cloth_count; k++)
         most += m->cloths[k].cloth->stitch_count;
     *work = (stitch_work){.trial = t};
@@ -39,10 +50,12 @@ bool stitches_build(stitch_work *work, const trial *t)
         for (uint32_t k = 0; k < range->cloth->stitch_count; k++) {
             const particle_pair p = stitch_particles(range, k);
             if (p.a != p.b)
-                work->stitches[work->count++] =
-                    (open_stitch){p, vec3_scale(!range->is_growing, range->cloth->stitches[k].gap)};
+                work->stitches[work->count++] = (open_stitch){
+                    p, vec3_scale(!range->is_growing, range->cloth->stitches[k].gap), 0};
         }
     }
+    for (size_t k = 0; k < t->scene->tacks.count; k++)
+        add_tack(work, &t->scene->tacks.items[k]);
     return true;
 }
 
@@ -78,7 +91,7 @@ uint32_t stitches_count_open(const stitch_work *work)
     const trial *t = work->trial;
     uint32_t count = 0;
     for (const open_stitch *s = work->stitches; s < work->stitches + work->count; s++)
-        count += vec3_distance(t->x[s->ends.a], t->x[s->ends.b]) >
-                 particle_material(t->model, s->ends.a)->thickness;
+        count += s->length == 0 && vec3_distance(t->x[s->ends.a], t->x[s->ends.b]) >
+                                       particle_material(t->model, s->ends.a)->thickness;
     return count;
 }

@@ -2,6 +2,7 @@
 //
 // A stitch does not pull on its whole length, which would throw the panels at each other, and its
 // force has a limit. Once it is shut it is welded (remesh/seam_weld.h), or else stays a spring.
+// A tack is drawn in likewise, to its length, and only pulls.
 #pragma once
 
 #include "sim/constraints/stitch_springs.h"

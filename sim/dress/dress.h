@@ -9,7 +9,7 @@
 
 #include "sim/model/state.h"
 
-// Sets `wrapped` and the topology of each cloth that is a garment: one piece once it is sewn, held
-// by no pin, and with two openings or more that go round the figure. The colliders are those of the
-// start. False if there is no memory.
-bool dress_cloths(scene *s, state *start, const collider_geometry *colliders);
+// Sets the `start` of each cloth that is a garment: one piece once it is sewn, held by no pin, and
+// with two openings or more that go round the figure. Others may get one from curl.h. The colliders
+// are those of the start. False if there is no memory.
+bool dress_cloths(scene *s, const state *start, const collider_geometry *colliders);

@@ -10,7 +10,7 @@ static void place_vertices(garment *g, const cloth *c, uint32_t *counts)
     for (uint32_t i = 0; i < g->vertex_count; i++) {
         const uint32_t at = c->joint[i];
         g->x[at] =
-            vec3_lerp(g->x[at], pose_apply(&c->placed, c->mesh.positions[i]), 1.0 / ++counts[at]);
+            vec3_lerp(g->x[at], pose_apply(&c->placed, cloth_start(c)[i]), 1.0 / ++counts[at]);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "sim/mesh/joints.h"
 
+#include "sim/math/union_find.h"
 #include "sim/mesh/edges.h"
 
 #include <stdlib.h>
@@ -13,6 +14,18 @@ uint32_t *renamed_faces(const clean_mesh *mesh, const uint32_t *names, pool *mem
     for (size_t k = 0; faces && k < (size_t)3 * mesh->face_count; k++)
         faces[k] = names[mesh->face_particles[k]];
     return faces;
+}
+
+uint32_t *find_panels(const clean_mesh *mesh, pool *memory)
+{
+    uint32_t *root = POOL_NEW(memory, uint32_t, mesh->particle_count);
+    for (uint32_t i = 0; root && i < mesh->particle_count; i++)
+        root[i] = i;
+    for (uint32_t k = 0; root && k < 3 * mesh->face_count; k++)
+        set_union(root, mesh->face_particles[k - k % 3], mesh->face_particles[k]);
+    for (uint32_t i = 0; root && i < mesh->particle_count; i++)
+        root[i] = set_find(root, i);
+    return root;
 }
 
 static int by_length(const void *left, const void *right)

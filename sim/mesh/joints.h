@@ -16,5 +16,9 @@ typedef struct stitch {
 // that would lay one face or inner edge on another, as in quilting, is left to its stitches.
 uint32_t *plan_joints(const clean_mesh *mesh, stitch *stitches, uint32_t *count, pool *memory);
 
+// Gives each particle one that stands for its panel: the faces that hang together before any
+// sewing. Likewise NULL.
+uint32_t *find_panels(const clean_mesh *mesh, pool *memory);
+
 // The mesh's faces, with each corner replaced by what `names` has for it. Likewise NULL.
 uint32_t *renamed_faces(const clean_mesh *mesh, const uint32_t *names, pool *memory);

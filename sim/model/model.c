@@ -264,20 +264,12 @@ static void finish_piece(const model *m, piece *p)
     p->stiffness *= (p->particles.end - p->particles.first) / p->mass;
 }
 
-// Limp cloth that grows would crumple at the scale of its mesh. So it is this many times as stiff
-// in bending at first, and comes to its own stiffness in that last share of the time.
-#define GROWING_STIFFNESS 30
+// Limp cloth that grows would crumple at the scale of its mesh, and a crease could not turn it. So
+// it is this many times as stiff in bending at first, and comes to its own stiffness in that last
+// share of the time for sewing.
+#define SHAPING_STIFFNESS 30
 #define SOFTENING_SHARE 0.4
 #define GROWING_SHARE 0.8
-
-static void set_growth(model *m, cloth_range *range, double progress)
-{
-    const double share = min_d(progress / GROWING_SHARE, 1);
-    const double factor = pow(GROWING_STIFFNESS, min_d((1 - progress) / SOFTENING_SHARE, 1));
-    range->grown = smooth_step(share);
-    for (size_t n = 0; n < 2 * range->cloth->regions.count; n++)
-        m->fabrics[range->first_fabric + n / 2].material.bend[n % 2] *= factor;
-}
 
 static double gathered_share(const cloth *c, const topology *t, double progress)
 {
@@ -285,6 +277,23 @@ static double gathered_share(const cloth *c, const topology *t, double progress)
     for (uint32_t i = 0; c->gathers && i < c->mesh.particle_count; i++)
         is_open |= t->welded_to[i] != c->joint[i];
     return is_open ? smooth_step(progress) : 1;
+}
+
+static void set_shaping(model *m, cloth_range *range, const topology *t, const scene *s,
+                        const state *now)
+{
+    const cloth *c = range->cloth;
+    const bool is_sewing = state_is_sewing(now, s);
+    const bool is_pressing = is_sewing && c->creases && !c->is_given_start;
+    range->is_growing = is_sewing && t->is_wrapped;
+    const double progress = range->is_growing || is_pressing ? state_sewn_share(now, s) : 1;
+    range->pressed = smooth_step(min_d(progress / GROWING_SHARE, 1));
+    range->grown = range->is_growing ? range->pressed : 1;
+    range->gathered = gathered_share(c, t, stitches_progress(s, state_instant(now, s, 0).time));
+    range->is_reshaped = range->is_growing || is_pressing || range->gathered < 1;
+    const double factor = pow(SHAPING_STIFFNESS, min_d((1 - progress) / SOFTENING_SHARE, 1));
+    for (size_t n = 0; n < 2 * c->regions.count; n++)
+        m->fabrics[range->first_fabric + n / 2].material.bend[n % 2] *= factor;
 }
 
 static bool allocate_particles(model *m, const scene *s, const topology *topologies)
@@ -325,10 +334,7 @@ bool model_build(model *m, const scene *s, const state *now)
     bisector w = {.vertex_for = particle_for};
     bool ok = allocate_particles(m, s, topologies);
     for (uint32_t k = 0; ok && k < m->cloth_count; k++) {
-        m->cloths[k].is_growing = topologies[k].is_wrapped && state_is_sewing(now, s);
-        m->cloths[k].gathered = gathered_share(m->cloths[k].cloth, &topologies[k],
-                                               stitches_progress(s, state_instant(now, s, 0).time));
-        set_growth(m, &m->cloths[k], m->cloths[k].is_growing ? state_sewn_share(now, s) : 1);
+        set_shaping(m, &m->cloths[k], &topologies[k], s, now);
         ok = place_particles(m, longest_step(&s->settings), k, &topologies[k], &scratch) &&
              split_faces(&m->cloths[k], &topologies[k], &w, &scratch);
     }

@@ -6,6 +6,7 @@
 #include "sim/mesh/ranking.h"
 #include "sim/model/model_data.h"
 #include "sim/model/state.h"
+#include "sim/scene/folds.h"
 
 // A cloth's run of particles and of faces.
 typedef struct cloth_range {
@@ -19,7 +20,8 @@ typedef struct cloth_range {
 
     // It was wrapped, and the time for sewing is not over; see dress/dress.h.
     bool is_growing;
-    double grown, gathered; // from 0 to 1; the second keeps pace with its stitches
+    bool is_reshaped;                // by the next frame
+    double grown, gathered, pressed; // from 0 to 1; the second keeps pace with its stitches
 } cloth_range;
 
 // False if there is no memory.
@@ -49,7 +51,8 @@ static inline const cloth *face_cloth(const model *m, uint32_t face)
 // Between two faces that share an edge.
 static inline fold model_rest_fold(const model *m, uint32_t first, uint32_t second)
 {
-    return cloth_rest_fold(face_cloth(m, first), m->origins[first].face, m->origins[second].face);
+    return cloth_rest_fold(face_cloth(m, first), m->origins[first].face, m->origins[second].face,
+                           face_range(m, first)->pressed);
 }
 
 // NO_PARTICLE for a midpoint that is not there.

@@ -6,11 +6,27 @@ bool topology_start(topology *t, const cloth *c, pool *memory)
     *t = (topology){.count = count,
                     .welded_to = POOL_NEW(memory, uint32_t, count),
                     .layout = c->stitch_count == 0
-                                  ? c->mesh.positions
+                                  ? cloth_start(c)
                                   : pool_copy(memory, c->mesh.positions, count, sizeof(vec3))};
     for (uint32_t i = 0; !memory->failed && i < count; i++)
         t->welded_to[i] = i;
     return !memory->failed;
+}
+
+bool topology_take_start(topology *t, const cloth *c)
+{
+    pool scratch = {0};
+    bool *is_open = POOL_NEW(&scratch, bool, c->mesh.particle_count);
+    for (uint32_t i = 0; is_open && i < c->mesh.particle_count; i++)
+        is_open[c->joint[i]] |= !vec3_equal(c->start[i], c->start[c->joint[i]]);
+    for (uint32_t i = 0; is_open && i < c->mesh.particle_count; i++) {
+        t->layout[i] = c->start[i];
+        t->welded_to[i] = is_open[c->joint[i]] ? i : c->joint[i];
+        t->count -= t->welded_to[i] != i;
+    }
+    t->is_wrapped = c->info.is_wrapped;
+    pool_free(&scratch);
+    return is_open != NULL;
 }
 
 bool topology_set(topology *t, uint32_t node, bool present)

@@ -9,12 +9,16 @@ typedef struct topology {
     uint32_t count;      // of particles: those, and the given ones that are not welded to another
     uint32_t *welded_to; // (given particles) itself, or once it has been sewn shut, its joint
     vec3 *layout;        // (given particles) where they lie beside each other: as given, or as sewn
-    bool is_wrapped;     // it began as its cloth's `wrapped`
+    bool is_wrapped;     // it began so; see dress/dress.h
     uint32_t version;    // goes up with each split and merge
 } topology;
 
 // That of the cloth as it was given. False if there is no memory.
 bool topology_start(topology *t, const cloth *c, pool *memory);
+
+// Lays it out as the cloth's `start` has it, and shuts the joints that are shut there. Likewise
+// false.
+bool topology_take_start(topology *t, const cloth *c);
 
 // Adds a midpoint that is missing, or takes out one that is there. Likewise false.
 bool topology_set(topology *t, uint32_t node, bool present);

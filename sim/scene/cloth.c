@@ -40,6 +40,21 @@ face_chart cloth_chart(const cloth *c, uint32_t face)
                : chart_of_shape(&c->mesh, face);
 }
 
+vec3 cloth_side(const cloth *c, uint32_t side)
+{
+    const clean_mesh *mesh = &c->mesh;
+    const uint32_t corners[2] = {side_start(side), side_end(side)};
+    const bool has_uvs = c->flat_at_rest && mesh->face_uvs[corners[0]] != TELA_NO_UV &&
+                         mesh->face_uvs[corners[1]] != TELA_NO_UV;
+    vec3 ends[2];
+    for (int k = 0; k < 2; k++) {
+        const double *uv = has_uvs ? mesh->uvs + (size_t)2 * mesh->face_uvs[corners[k]] : NULL;
+        ends[k] = uv ? vec3_scale(c->pattern_scale, (vec3){uv[0], uv[1], 0})
+                     : mesh->positions[mesh->face_particles[corners[k]]];
+    }
+    return vec3_sub(ends[1], ends[0]);
+}
+
 face_chart cloth_shrunk(const cloth *c, uint32_t face, face_chart part, double gathered)
 {
     const double scale = region_of(c, face)->scale;
@@ -56,7 +71,7 @@ face_chart cloth_ungrown(const cloth *c, uint32_t face, face_chart part, double 
     const face_chart whole = cloth_shrunk(c, face, cloth_chart(c, face), 1);
     vec3 u = {0, 0, 0}, v = {0, 0, 0};
     for (size_t k = 0; k < 3; k++) {
-        const vec3 x = c->wrapped[c->mesh.face_particles[(size_t)3 * face + k]];
+        const vec3 x = c->start[c->mesh.face_particles[(size_t)3 * face + k]];
         u = vec3_mad(u, whole.du[k], x);
         v = vec3_mad(v, whole.dv[k], x);
     }
@@ -90,18 +105,59 @@ static bool build_tree(cloth *c, uint32_t levels, pool *memory)
     return ok;
 }
 
-bool cloth_prepare(cloth *c, const tela_cloth_def *def, const tela_fabric *fabric, pool *memory)
+void cloth_set_rest(cloth *c, const tela_cloth_def *def)
 {
-    c->face_region = POOL_NEW(memory, uint32_t, c->mesh.face_count);
-    const uint32_t stitches = c->stitch_count;
-    c->joint = plan_joints(&c->mesh, c->stitches, &c->stitch_count, memory);
-    if (memory->failed || !c->joint || !LIST_PUSH(&c->regions, ((cloth_region){*fabric, 1})))
-        return false;
     c->flat_at_rest = def->rest == TELA_REST_PATTERN;
     if (c->flat_at_rest) {
         c->pattern_scale =
             def->pattern_scale > 0 ? def->pattern_scale : scale_for_equal_areas(&c->mesh);
     }
+}
+
+// A pair that the repair has joined already needs no stitch, and a vertex in no face can take none.
+static bool list_stitches(cloth *c, pool *memory)
+{
+    c->stitches = POOL_NEW(memory, stitch, c->sewn_count);
+    for (size_t k = 0; c->stitches && k < c->sewn_count; k++) {
+        const uint32_t a = c->mesh.vertex_particle[c->sewn_vertices[2 * k]];
+        const uint32_t b = c->mesh.vertex_particle[c->sewn_vertices[2 * k + 1]];
+        if (a != b && a != NO_PARTICLE && b != NO_PARTICLE)
+            c->stitches[c->stitch_count++] = (stitch){.ends = {a, b}};
+    }
+    return c->stitches != NULL;
+}
+
+static void set_gaps(cloth *c, const vec3 *x)
+{
+    for (stitch *s = c->stitches; s < c->stitches + c->stitch_count; s++)
+        s->gap = mat3_apply(c->placed.rotation, vec3_sub(x[s->ends[0]], x[s->ends[1]]));
+}
+
+void cloth_measure_gaps(cloth *c)
+{
+    set_gaps(c, cloth_start(c));
+}
+
+bool cloth_needs_sewing(const cloth *c)
+{
+    const double thickness = c->regions.items[0].fabric.material.thickness;
+    bool is_open = false;
+    for (const stitch *s = c->stitches; s < c->stitches + c->stitch_count; s++)
+        is_open |= !c->is_given_start || vec3_length(s->gap) > 2 * thickness;
+    return is_open || (c->creases && !c->is_given_start);
+}
+
+bool cloth_prepare(cloth *c, const tela_cloth_def *def, const tela_fabric *fabric, pool *memory)
+{
+    if (!list_stitches(c, memory))
+        return false;
+    set_gaps(c, c->mesh.positions); // so that the joints do not depend on the start
+    c->face_region = POOL_NEW(memory, uint32_t, c->mesh.face_count);
+    const uint32_t stitches = c->stitch_count;
+    c->joint = plan_joints(&c->mesh, c->stitches, &c->stitch_count, memory);
+    if (memory->failed || !c->joint || !LIST_PUSH(&c->regions, ((cloth_region){*fabric, 1})))
+        return false;
+    cloth_measure_gaps(c);
     c->budget = def->detail_budget > 0 ? def->detail_budget : UINT32_MAX;
     c->info.particles = c->mesh.particle_count;
     c->info.stitches = c->stitch_count;
@@ -133,24 +189,4 @@ double cloth_stiffness(const cloth *c, double h, double particles)
         most = max_d(most, h * (h + m->damping) * max_d(m->stretch[0], m->stretch[1]) / m->density);
     }
     return most * particles / c->info.area;
-}
-
-static bool has_corner(const uint32_t *corners, uint32_t particle)
-{
-    return corners[0] == particle || corners[1] == particle || corners[2] == particle;
-}
-
-fold cloth_rest_fold(const cloth *c, uint32_t first, uint32_t second)
-{
-    const uint32_t *own = c->mesh.face_particles + (size_t)3 * first;
-    const uint32_t *other = c->mesh.face_particles + (size_t)3 * second;
-    for (int k = 0; k < 3 && first != second && !c->flat_at_rest; k++) {
-        const uint32_t a = own[(k + 1) % 3], b = own[(k + 2) % 3];
-        if (has_corner(other, a) && has_corner(other, b)) {
-            const vec3 *x = c->mesh.positions;
-            const vec3 wing = x[other[0] + other[1] + other[2] - a - b];
-            return fold_of(vec3_sub(x[b], x[a]), vec3_sub(x[own[k]], x[a]), vec3_sub(wing, x[a]));
-        }
-    }
-    return (fold){1, 0};
 }

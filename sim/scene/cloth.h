@@ -5,6 +5,12 @@
 #include "sim/mesh/joints.h"
 #include "sim/scene/motion.h"
 
+// A particle that a chain has added on an edge; see chains.h.
+typedef struct added_particle {
+    uint32_t ends[2];
+    double along; // from the first, as a share
+} added_particle;
+
 // What a face is made of.
 typedef struct cloth_region {
     tela_fabric fabric;
@@ -23,29 +29,40 @@ typedef struct cloth {
     LIST(cloth_region) regions; // the whole cloth, then those that were added
     uint32_t *face_region;      // (faces)
 
-    stitch *stitches;
+    uint32_t *sewn_vertices; // (sewn_count x 2) as given, and those of chains
+    uint32_t sewn_count;
+    added_particle *added; // the last of the mesh's
+    uint32_t added_count;
+    stitch *stitches; // those of them that are kept
     uint32_t stitch_count;
     uint32_t *joint;   // (given particles) see plan_joints
     vec3 *panel_shift; // (given particles) see panel_motion.h; NULL without stitches
+    vec3 *slides;      // (given particles) see chains.h; or NULL
     sym2 *gathers;     // (faces) see gathers.h; or NULL
+    float *creases;    // (faces x 3) see folds.h; or NULL
 
     uint32_t layer;
-    vec3 *wrapped; // (given particles) see dress/dress.h; or NULL
+    vec3 *start;         // (given particles) in its own frame; NULL for those of its mesh
+    bool is_given_start; // by the caller, and not by dress/dress.h
 
     bisection tree;  // of the mesh with every joint shut
     uint32_t budget; // of particles
 
-    uint32_t vertex_count, triangle_count; // of the input
+    uint32_t vertex_count, triangle_count; // of the input, and the vertices of chains
     vec3 *vertex_start;                    // (vertex_count) where they were placed
 } cloth;
 
-// Takes a cloth with its mesh and stitches to one that a model can be built from, with all its
-// faces of one material. False if there is no memory.
+// These take a cloth with its mesh to one that a model can be built from, with all its faces of one
+// material. Its seams are described in between. The second is false if there is no memory.
+void cloth_set_rest(cloth *c, const tela_cloth_def *def);
 bool cloth_prepare(cloth *c, const tela_cloth_def *def, const tela_fabric *fabric, pool *memory);
 void cloth_free(cloth *c);
 
 // Before any shrinking. It is worked out each time, since the model keeps the result.
 face_chart cloth_chart(const cloth *c, uint32_t face);
+
+// From the side's start to its end: in the UVs, if those are its rest shape.
+vec3 cloth_side(const cloth *c, uint32_t side);
 
 // The rest shape of a face, or of a part of it, from that: after its region's shrinking, and
 // a share of its gathering.
@@ -61,6 +78,17 @@ void cloth_weigh(cloth *c);
 // its stiffest fabric.
 double cloth_stiffness(const cloth *c, double h, double particles);
 
+// Sets the stitches' gaps to those at the start.
+void cloth_measure_gaps(cloth *c);
+
+// Whether it has seams to shut or folds to press.
+bool cloth_needs_sewing(const cloth *c);
+
+static inline vec3 *cloth_start(const cloth *c)
+{
+    return c->start ? c->start : c->mesh.positions;
+}
+
 static inline bool cloth_has_detail(const cloth *c)
 {
     return c->tree.places > 1;
@@ -70,21 +98,3 @@ static inline const cloth_region *region_of(const cloth *c, uint32_t face)
 {
     return &c->regions.items[c->face_region[face]];
 }
-
-typedef struct fold {
-    double cosine, sine;
-} fold;
-
-// Of an edge and its two wings, each from the edge's first end. The angle grows as the second wing
-// rises along the normal of the first.
-static inline fold fold_of(vec3 edge, vec3 first, vec3 second)
-{
-    const vec3 across = vec3_cross(second, edge);
-    const double sine = vec3_length(edge) * vec3_dot(across, first);
-    const double cosine = vec3_dot(across, vec3_cross(edge, first));
-    const double size = sqrt(sine * sine + cosine * cosine);
-    return size > 0 ? (fold){cosine / size, sine / size} : (fold){1, 0};
-}
-
-// Between two faces that share an edge. A seam lies flat.
-fold cloth_rest_fold(const cloth *c, uint32_t first, uint32_t second);

@@ -12,25 +12,27 @@ typedef struct gathering {
     uint32_t ring; // of particles from the seam, counted from 1; 0 if it is not gathered
 } gathering;
 
+// Its squared length with the slides, over that without.
+static double slide_factor(const cloth *c, uint32_t side)
+{
+    if (!c->slides)
+        return 1;
+    const uint32_t *corners = c->mesh.face_particles;
+    const vec3 given = cloth_side(c, side);
+    const vec3 slid = vec3_add(
+        given, vec3_sub(c->slides[corners[side_end(side)]], c->slides[corners[side_start(side)]]));
+    return vec3_dot(slid, slid) / max_d(vec3_dot(given, given), DBL_MIN);
+}
+
 static double side_length(const cloth *c, uint32_t side)
 {
     const face_chart chart = cloth_chart(c, side / 3);
-    return chart_side(&chart, side % 3);
+    return chart_side(&chart, side % 3) * sqrt(slide_factor(c, side));
 }
 
-// In the pattern, if there is one, so that it does not matter how the cloth was posed.
 static vec3 side_direction(const cloth *c, uint32_t side)
 {
-    const clean_mesh *mesh = &c->mesh;
-    const uint32_t corners[2] = {side_start(side), side_end(side)};
-    const bool has_uvs = c->flat_at_rest && mesh->face_uvs[corners[0]] != TELA_NO_UV &&
-                         mesh->face_uvs[corners[1]] != TELA_NO_UV;
-    vec3 ends[2];
-    for (int k = 0; k < 2; k++) {
-        const double *uv = has_uvs ? mesh->uvs + (size_t)2 * mesh->face_uvs[corners[k]] : NULL;
-        ends[k] = uv ? (vec3){uv[0], uv[1], 0} : mesh->positions[mesh->face_particles[corners[k]]];
-    }
-    return vec3_unit(vec3_sub(ends[1], ends[0]));
+    return vec3_unit(cloth_side(c, side));
 }
 
 static bool mark_seams(const cloth *c, const edge_table *sewn, gathering *all)
@@ -74,7 +76,7 @@ static double side_factor(const cloth *c, const gathering *all, uint32_t side)
         const double cosine = vec3_dot(g->direction, side_direction(c, side));
         factor -= (1 - g->ratio * g->ratio) * cosine * cosine / 2;
     }
-    return factor;
+    return factor * slide_factor(c, side);
 }
 
 // The metric that gives the sides those lengths: C = -(sum over them of l^2 sym(g_a g_b^T)), where
@@ -105,7 +107,7 @@ bool gathers_plan(cloth *c, pool *memory)
     edge_table sewn;
     bool ok = !scratch.failed &&
               edge_table_build(faces, mesh->face_count, mesh->particle_count, &scratch, &sewn);
-    if (ok && mark_seams(c, &sewn, all)) {
+    if (ok && (mark_seams(c, &sewn, all) || c->slides)) {
         for (uint32_t ring = 2; ring <= RINGS; ring++)
             mark_ring(mesh, all, ring);
         ok = (c->gathers = POOL_NEW(memory, sym2, mesh->face_count)) != NULL;

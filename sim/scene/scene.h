@@ -4,6 +4,12 @@
 #include "sim/scene/cloth.h"
 #include "sim/scene/collider.h"
 
+typedef struct tack {
+    uint32_t cloths[2], nodes[2];
+    double length; // m
+    vec3 gap;      // from the second to the first, at the start
+} tack;
+
 // Everything is kept relative to `origin`, the place of the first thing added. Moving a whole scene
 // then changes no bit of its motion, which would otherwise part ways at the first wrinkle.
 typedef struct scene {
@@ -11,6 +17,7 @@ typedef struct scene {
     vec3 origin;
     LIST(cloth) cloths;
     LIST(collider) colliders;
+    LIST(tack) tacks;
     uint32_t sew_frames, settle_frames; // of the lead-in
     pool memory;
 } scene;

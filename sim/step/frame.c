@@ -22,9 +22,19 @@ static tela_status launch_if_due(world *w)
     return TELA_OK;
 }
 
+// Cloth that starts in folds has no slack in its shear until it has taken a step, and a long one
+// would kick it.
+static double first_step_size(const scene *s)
+{
+    bool is_folded = false;
+    for (size_t k = 0; k < s->cloths.count; k++)
+        is_folded |= s->cloths.items[k].is_given_start;
+    return is_folded ? longest_step(&s->settings) / 16 : 1 / s->settings.fps;
+}
+
 tela_status frame_start(world *w)
 {
-    w->state.step_size = 1 / w->scene->settings.fps;
+    w->state.step_size = first_step_size(w->scene);
     TRY(world_start(w));
     contact_part_coplanar(&w->contact, &w->trial);
     if (w->contact.out_of_memory)
@@ -32,6 +42,15 @@ tela_status frame_start(world *w)
     world_start_stress(w);
     TRY(seams_weld(w));
     return launch_if_due(w);
+}
+
+tela_status frame_halt(world *w)
+{
+    TRY(residence_fetch(w));
+    residence_leave(w);
+    for (uint32_t i = 0; i < w->model.particle_count; i++)
+        w->state.v[i] = w->state.acceleration[i] = (vec3){0, 0, 0};
+    return TELA_OK;
 }
 
 static void end_frame(world *w)
@@ -53,12 +72,12 @@ static void end_frame(world *w)
     w->trial.from = w->trial.to = state_instant(s, w->scene, 0);
 }
 
-// The rest shape of cloth that is growing, or being gathered, changes with each frame.
+// The rest shape of cloth that is growing, or being gathered or pressed, changes with each frame.
 static tela_status reshape_if_due(world *w)
 {
     bool any = false;
     for (uint32_t k = 0; k < w->model.cloth_count; k++)
-        any |= w->model.cloths[k].is_growing || w->model.cloths[k].gathered < 1;
+        any |= w->model.cloths[k].is_reshaped;
     if (!any)
         return TELA_OK;
     TRY(residence_fetch(w));

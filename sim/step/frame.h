@@ -12,3 +12,6 @@ tela_status frame_advance(world *w);
 // Fills in the statistics that describe the state, as opposed to the work. From a device it
 // fetches the positions and the velocities.
 tela_status frame_describe(world *w);
+
+// Between frames: stops every particle.
+tela_status frame_halt(world *w);

@@ -71,11 +71,15 @@ TEST(uvs_keep_their_own_indices)
 TEST(names_cover_their_faces)
 {
     obj_file obj = parse(CORNERS "o my shirt\ng front hem\nf 1 2 3 4\ng back\nl 1 2\nf 1 2 3\n");
-    const obj_span expected[] = {
-        {"my shirt", 0, 3}, {"front", 0, 2}, {"hem", 0, 2}, {"front hem", 0, 2}, {"back", 2, 3}};
+    const obj_span expected[] = {{"my shirt", 0, 3, 'o'},
+                                 {"front", 0, 2, 0},
+                                 {"hem", 0, 2, 0},
+                                 {"front hem", 0, 2, 'g'},
+                                 {"back", 2, 3, 'g'}};
     assert_int_equal(obj.spans.count, COUNT_OF(expected));
     for (size_t i = 0; i < COUNT_OF(expected); i++) {
         assert_string_equal(obj.spans.items[i].name, expected[i].name);
+        assert_int_equal(obj.spans.items[i].keyword, expected[i].keyword);
         assert_int_equal(obj.spans.items[i].first_triangle, expected[i].first_triangle);
         assert_int_equal(obj.spans.items[i].end_triangle, expected[i].end_triangle);
     }
@@ -109,10 +113,11 @@ TEST(indices_run_through_the_objects_of_a_file)
     const double uvs[] = {0, 0.5, 1, 0.25}, moved[] = {2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, -0.5};
     const uint32_t triangles[] = {0, 1, 2, 2, 1, 0}, uv_triangles[] = {1, 0, 1, 0, TELA_NO_UV, 0};
     const tela_mesh mesh = {positions, 3, triangles, 2, uvs, 2, uv_triangles};
+    const polygon_mesh polygons = polygons_of(&mesh);
     obj_writer w = {0};
     problem p;
-    assert_true(obj_writer_add(&w, "a", &mesh, identity, &p));
-    assert_true(obj_writer_add(&w, "caf\xc3\xa9 b", &mesh, moved, &p));
+    assert_true(obj_writer_add(&w, "a", &polygons, identity, &p));
+    assert_true(obj_writer_add(&w, "caf\xc3\xa9 b", &polygons, moved, &p));
     assert_true(obj_writer_save(&w, ".", "out.obj", &p));
     assert_true(obj_writer_close(&w, &p));
     assert_string_equal(load_text("out.obj"),
@@ -127,13 +132,14 @@ TEST(faces_follow_a_change_of_topology)
 {
     uint32_t triangles[] = {0, 1, 2};
     const tela_mesh mesh = {positions, 4, triangles, .triangle_count = 1};
+    const polygon_mesh polygons = polygons_of(&mesh);
     const char *names[] = {"0.obj", "1.obj", "2.obj"};
     const char *expected[] = {"\nf 1 2 3\n", "\nf 1 2 3\n", "\nf 1 2 4\n"};
     obj_writer w = {0};
     problem p;
     for (uint32_t frame = 0; frame < 3; frame++) {
         triangles[2] = 2 + frame / 2;
-        assert_true(obj_writer_add(&w, "a", &mesh, identity, &p));
+        assert_true(obj_writer_add(&w, "a", &polygons, identity, &p));
         assert_true(obj_writer_save(&w, ".", names[frame], &p));
     }
     assert_true(obj_writer_close(&w, &p));

@@ -271,7 +271,8 @@ static bool add_vertex(obj_file *mesh, const pattern_panel *panel, point2 flat)
 static bool keep_panel(mesher *m, panel_work *w, const delaunay *d)
 {
     obj_file *mesh = m->mesh;
-    obj_span span = {arena_copy_text(&mesh->memory, w->panel->name), m->triangles.count / 3, 0};
+    obj_span span = {arena_copy_text(&mesh->memory, w->panel->name), m->triangles.count / 3,
+                     .keyword = 'g'};
     w->first = (uint32_t)(mesh->uvs.count / 2);
     bool ok = span.name != NULL;
     for (uint32_t v = 0; ok && v < w->count; v++)

@@ -16,5 +16,6 @@ typedef struct scene_terms {
 // A file that the scene reads.
 typedef struct scene_input {
     const char *path;
+    const struct node *value; // that led to it; it lasts only if the document is kept
     const struct scene_input *next;
 } scene_input;

@@ -208,15 +208,16 @@ bool read_name(const entry *e, void *target)
 bool read_path(const entry *e, void *target)
 {
     return read_prefixed(e, *e->node->text == '/' ? "" : e->loader->folder, target) &&
-           add_input(e->loader, *(const char **)target);
+           add_input(e, *(const char **)target);
 }
 
-bool add_input(loader *l, const char *path)
+bool add_input(const entry *e, const char *path)
 {
+    loader *l = e->loader;
     scene_input *input = ARENA_NEW(l->memory, scene_input, 1);
     if (!input)
         return OUT_OF_MEMORY(l->problem);
-    *input = (scene_input){path, *l->inputs};
+    *input = (scene_input){path, e->node, *l->inputs};
     *l->inputs = input;
     return true;
 }

@@ -25,4 +25,4 @@ reader read_name;           // likewise, and usable as a file name
 reader read_path;           // likewise, and usable from the working folder
 
 // Counts a file among those that the scene reads, as read_path does. The path must be the scene's.
-bool add_input(loader *l, const char *path);
+bool add_input(const entry *e, const char *path);

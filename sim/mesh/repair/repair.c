@@ -3,12 +3,30 @@
 #include <string.h>
 
 #include "sim/mesh/repair/repair_mesh.h"
+#include "sim/mesh/winding.h"
 
 // UVs whose area is less than this part of their squared size have collapsed to a line.
 static const double COLLAPSED_UVS = 1e-6;
 
 // An axis whose projection on a face is shorter than this stands on it, and gives no direction.
 static const double SHORTEST_PROJECTION = 1e-3;
+
+// It spoils the edges' sides.
+static bool unify_winding(repair_mesh *d)
+{
+    pool scratch = {0};
+    const bool *reversed = winding_find_reversed(&d->edges, d->particles, d->face_count, &scratch);
+    for (uint32_t face = 0; reversed && face < d->face_count; face++) {
+        if (reversed[face]) {
+            reverse_face(d->particles, face);
+            reverse_face(d->vertices, face);
+            reverse_face(d->uvs, face);
+            d->report->reversed_faces++;
+        }
+    }
+    pool_free(&scratch);
+    return reversed != NULL;
+}
 
 // With sides e1 and e2 that span (u1, v1) and (u2, v2) of the texture,
 //   dx/du = (v2 e1 - v1 e2) / (u1 v2 - u2 v1).

@@ -53,8 +53,7 @@ bool repair_tidy(repair_mesh *d, uint32_t *collapsed);
 // Sets a flag for each particle on an edge with one face.
 void repair_mark_border(const repair_mesh *d, bool *on_border);
 
-// The stages, in order. The first three leave the mesh tidy; the last spoils its edges.
+// The stages, in order. Each leaves the mesh tidy.
 bool collapse_empty_edges(repair_mesh *d);
 bool weld_borders(repair_mesh *d);
 bool remove_slivers(repair_mesh *d);
-bool unify_winding(repair_mesh *d);
