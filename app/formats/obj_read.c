@@ -450,6 +450,7 @@ void obj_free(obj_file *obj)
     free(obj->positions.items);
     free(obj->uvs.items);
     free(obj->segments.items);
+    free(obj->lapels.items);
     free(obj->spans.items);
     arena_free(&obj->memory);
     *obj = (obj_file){0};

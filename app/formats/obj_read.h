@@ -28,6 +28,7 @@ typedef struct obj_file {
     ARRAY(uint32_t) polygon_sizes;
     ARRAY(obj_corner) corners;
     ARRAY(uint32_t) segments; // the two ends of each piece of the `l` lines
+    ARRAY(uint32_t) lapels;   // of a pattern: the count of each one's seam, and then its vertices
     ARRAY(obj_span) spans;
     bool has_groups; // whether any `g` line has a name
     arena memory;

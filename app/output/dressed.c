@@ -142,6 +142,22 @@ static bool list_choices(dressed_scene *d, tela_id id, const tela_mesh *placed, 
     return ok;
 }
 
+// A pattern has folds of its own.
+static bool list_folds(dressed_scene *d, tela_id id, problem *p)
+{
+    const tela_cloth_def *def = &d->scene->cloths[id].def;
+    edit e;
+    edit_begin(&e, id, "", "folds");
+    for (uint32_t k = 0; e.out && k < def->fold_count; k++) {
+        const tela_fold *f = &def->folds[k];
+        fprintf(e.out, "%c{angle: %.15g, vertices: ", k ? ',' : '[', f->angle);
+        for (uint32_t n = 0; n < f->line.count; n++)
+            fprintf(e.out, "%c%u", n ? ',' : '[', f->line.vertices[n]);
+        fputs(k + 1 == def->fold_count ? "]}]" : "]}", e.out);
+    }
+    return edit_end(&e, d, p);
+}
+
 // `unstarted` has the cloth as it was placed.
 static bool rewrite_cloth(dressed_scene *d, tela_sim *unstarted, tela_id id, problem *p)
 {
@@ -164,6 +180,7 @@ static bool rewrite_cloth(dressed_scene *d, tela_sim *unstarted, tela_id id, pro
            (!is_flat || set_text(d, id, "", "rest", "pattern", p)) &&
            (cloth->def.pattern_scale == 0 || set_text(d, id, "", "pattern_scale", scale, p)) &&
            (cloth->def.weld || set_text(d, id, "", "weld", "false", p)) &&
+           (cloth->def.fold_count == 0 || list_folds(d, id, p)) &&
            list_choices(d, id, &view.mesh, p);
 }
 

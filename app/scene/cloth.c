@@ -179,7 +179,7 @@ static bool read_geometry(const entry *e, scene_cloth *cloth)
     bool ok = make_mesh(e, cloth, &mesh);
     ok = ok && (!pins.node || read_pins(&pins, &mesh, cloth)) &&
          (!regions.node || read_regions(&regions, &mesh, cloth)) &&
-         (!folds.node || read_folds(&folds, &mesh, cloth)) && read_seams(&seams, &mesh, cloth) &&
+         read_folds(&folds, &mesh, cloth) && read_seams(&seams, &mesh, cloth) &&
          keep_faces(&mesh, cloth, e->loader);
     cloth->def.mesh = mesh.mesh;
     ok = ok && (!entry_child(e, "rest_mesh").node || read_rest_mesh(e, cloth));

@@ -21,11 +21,11 @@ bool load_preset(const loader *l, const char *name, tela_fabric *fabric);
 // Reads the `material` of a cloth or a region, if it has one, over what it has by default.
 bool read_material(const entry *owner, tela_fabric *fabric, scene_fit *fit);
 
-// These read a key of a cloth whose geometry is `mesh`. The seams may be absent, and are followed
-// by those of the cloth's file.
+// These read a key of a cloth whose geometry is `mesh`. The folds and seams may be absent, and are
+// joined by those of the cloth's file.
 bool read_pins(const entry *pins, const scene_mesh *mesh, scene_cloth *cloth);
 bool read_regions(const entry *regions, const scene_mesh *mesh, scene_cloth *cloth);
-bool read_folds(const entry *folds, const scene_mesh *mesh, scene_cloth *cloth);
+bool read_folds(const entry *list, const scene_mesh *mesh, scene_cloth *cloth);
 bool read_seams(const entry *list, const scene_mesh *mesh, scene_cloth *cloth);
 
 // Once the cloths and colliders are read, finds the collider that each attached pin names.

@@ -2,6 +2,8 @@
 #include "app/scene/lines.h"
 #include "app/scene/parts.h"
 
+#define LAPEL_ANGLE 160
+
 static const range half_turn = {-180, 180, "from -180 to 180 degrees"};
 
 static const field seam_fields[] = {
@@ -69,15 +71,38 @@ bool read_seams(const entry *list, const scene_mesh *mesh, scene_cloth *cloth)
     return !mesh->file.segments.count || sew_lines(mesh, pairs, cloth, l);
 }
 
-bool read_folds(const entry *folds, const scene_mesh *mesh, scene_cloth *cloth)
+// But for those of a panel that the cloth's `group` leaves out.
+static bool add_lapels(const scene_mesh *mesh, tela_fold *folds, uint32_t *count, arena *memory)
 {
-    tela_fold *all = allocate_items(folds, sizeof *all, &cloth->def.fold_count);
-    cloth->def.folds = all;
-    for (uint32_t i = 0; all && i < cloth->def.fold_count; i++) {
-        entry item = entry_item(folds, i);
-        if (!read_fields(&item, fold_fields, &all[i]) ||
-            !read_chain(&item, "vertices", mesh, &all[i].line))
+    const uint32_t *next = mesh->file.lapels.items;
+    for (size_t k = 0; k < mesh->file.lapels.count; k += 1 + next[k]) {
+        uint32_t *vertices = ARENA_NEW(memory, uint32_t, next[k]);
+        if (!vertices)
+            return false;
+        for (size_t n = 0; n < next[k]; n++)
+            vertices[n] = mesh->vertex_numbers[next[k + 1 + n]];
+        if (vertices[0] != LEFT_OUT)
+            folds[(*count)++] = (tela_fold){{vertices, next[k]}, LAPEL_ANGLE};
+    }
+    return true;
+}
+
+// Those that are listed come last, and so prevail.
+bool read_folds(const entry *list, const scene_mesh *mesh, scene_cloth *cloth)
+{
+    loader *l = list->loader;
+    if (list->node && !check_list(list))
+        return false;
+    const size_t listed = list->node ? list->node->count : 0;
+    tela_fold *folds = ARENA_NEW(l->memory, tela_fold, listed + mesh->file.lapels.count);
+    cloth->def.folds = folds;
+    if (!folds || !add_lapels(mesh, folds, &cloth->def.fold_count, l->memory))
+        return OUT_OF_MEMORY(l->problem);
+    for (size_t i = 0; i < listed; i++) {
+        entry item = entry_item(list, i);
+        tela_fold *f = &folds[cloth->def.fold_count++];
+        if (!read_fields(&item, fold_fields, f) || !read_chain(&item, "vertices", mesh, &f->line))
             return false;
     }
-    return all;
+    return true;
 }

@@ -82,6 +82,7 @@ static bool find_openings(garment *g, const edge_table *table, pool *memory)
 {
     uint32_t *loops = POOL_NEW(memory, uint32_t, g->vertex_count);
     uint32_t *vertices = POOL_NEW(memory, uint32_t, g->vertex_count);
+    uint32_t *edges = POOL_NEW(memory, uint32_t, g->edge_count);
     double *lengths = POOL_NEW(memory, double, g->vertex_count);
     if (memory->failed)
         return false;
@@ -100,13 +101,17 @@ static bool find_openings(garment *g, const edge_table *table, pool *memory)
         if (lengths[longest] == 0)
             break;
         opening *o = &g->openings[g->opening_count++];
-        *o = (opening){vertices, .length = lengths[longest],
+        *o = (opening){vertices, edges, .length = lengths[longest],
                        .distances = POOL_NEW(memory, float, g->vertex_count)};
         lengths[longest] = 0;
         for (uint32_t i = 0; i < g->vertex_count; i++)
             if (set_find(loops, i) == longest)
                 o->vertices[o->count++] = i;
+        for (uint32_t e = 0; e < g->edge_count; e++)
+            if (table->edges[e].count == 1 && set_find(loops, g->edges[e].ends[0]) == longest)
+                o->edges[o->edge_count++] = e;
         vertices += o->count;
+        edges += o->edge_count;
         if (!o->distances || !measure_distances(g, o))
             return false;
         place_opening(g, o);
@@ -127,7 +132,6 @@ bool garment_build(garment *g, const cloth *c, pool *memory)
                    .edges = POOL_NEW(memory, garment_edge, table.edge_count),
                    .faces = faces,
                    .face_count = c->mesh.face_count,
-                   .table = table,
                    .first_link = POOL_NEW(memory, uint32_t, (size_t)count + 1),
                    .links = POOL_NEW(memory, uint32_t, (size_t)2 * table.edge_count)};
     uint32_t *counts = POOL_NEW(memory, uint32_t, count);
@@ -153,10 +157,10 @@ bool garment_close(const garment *g, collider_shape *closed, pool *memory)
     for (uint32_t k = 0; k < g->opening_count; k++) {
         const opening *o = &g->openings[k];
         closed->vertices[g->vertex_count + k] = opening_centre(o, g->x);
-        for (const mesh_edge *e = g->table.edges; e < g->table.edges + g->edge_count; e++) {
-            const uint32_t fan[3] = {e->ends[0], e->ends[1], g->vertex_count + k};
-            if (e->count == 1 && o->distances[e->ends[0]] == 0)
-                memcpy(closed->triangles + (size_t)3 * closed->triangle_count++, fan, sizeof fan);
+        for (const uint32_t *e = o->edges; e < o->edges + o->edge_count; e++) {
+            const uint32_t fan[3] = {g->edges[*e].ends[0], g->edges[*e].ends[1],
+                                     g->vertex_count + k};
+            memcpy(closed->triangles + (size_t)3 * closed->triangle_count++, fan, sizeof fan);
         }
     }
     return true;

@@ -12,8 +12,8 @@ typedef struct garment_edge {
 } garment_edge;
 
 typedef struct opening {
-    uint32_t *vertices;
-    uint32_t count;
+    uint32_t *vertices, *edges;
+    uint32_t count, edge_count;
     double length;    // m at rest
     vec3 centre;      // as placed
     vec3 outwards;    // from the cloth through it, as placed
@@ -35,7 +35,6 @@ typedef struct garment {
     garment_edge *edges;
     const uint32_t *faces; // (face_count x 3)
     uint32_t face_count;
-    edge_table table;               // of those, in the order of `edges`
     uint32_t *first_link, *links;   // (vertices + 1), and the edges at each
     double spacing;                 // m, of its mean edge
     opening openings[MAX_OPENINGS]; // the longest

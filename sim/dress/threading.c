@@ -36,8 +36,7 @@ axis_point threading_axis(const threading *t, const figure *f, double along)
     return (axis_point){point_at(t, s, along), vec3_unit(chord)};
 }
 
-// How far along the axis a point is.
-static double project(const threading *t, const skeleton *s, vec3 p)
+double threading_project(const threading *t, const skeleton *s, vec3 p)
 {
     const limb *l = &s->limbs[t->limbs[0]];
     double best = INFINITY, along = 0;
@@ -85,7 +84,7 @@ static double distance_between(const opening *a, const opening *b)
 static double place_on(threading *t, const figure *f)
 {
     const skeleton *s = &f->skeleton;
-    t->along = project(t, s, t->opening->centre);
+    t->along = threading_project(t, s, t->opening->centre);
     t->is_on_trunk = is_shared(node_at(s, &s->limbs[t->limbs[0]], t->along));
     const axis_point a = threading_axis(t, f, t->along);
     const double cosine = vec3_dot(a.tangent, t->opening->outwards);
@@ -113,19 +112,15 @@ static bool thread_opening(threading *best, const opening *o, const figure *f)
     return o->length > LEAST_GIRTH * radius;
 }
 
-// An armhole is as high as a neck, but off to the side.
+// An armhole is as high as a neck, but off to the side. A wide hem may be placed with its ends
+// high.
 static double height_of(const opening *o, const garment *g, const figure *f)
 {
     double highest = -INFINITY;
     for (uint32_t k = 0; k < o->count; k++)
         highest = max_d(highest, vec3_dot(g->x[o->vertices[k]], f->up));
-    return highest -
+    return highest - max_d(o->length / (2 * M_PI) - FARTHEST_OPENING * f->body.size, 0) -
            vec3_length(vec3_reject(vec3_sub(o->centre, f->skeleton.nodes.items[0].at), f->up));
-}
-
-static bool is_on_one_limb(const threading *t)
-{
-    return !t->is_on_trunk && t->limbs[0] == t->limbs[1];
 }
 
 bool threading_find(threading_list *all, const garment *g, const figure *f)
@@ -148,37 +143,4 @@ bool threading_find(threading_list *all, const garment *g, const figure *f)
     for (uint32_t i = 0; is_garment && i < g->vertex_count; i++)
         is_garment = !garment_has(g, i) || isfinite(all->top->opening->distances[i]);
     return is_garment;
-}
-
-// ---- Centring ----------------------------------------------------------------------------------
-
-enum { RINGS = 32 };
-
-// The cloth is taken in rings by its distance from the opening. Those past half way to the next
-// opening are not whole, so there the last one's shift fades out.
-void threading_centre(const threading *t, garment *g, const figure *f)
-{
-    const float *distances = t->opening->distances;
-    const double width = max_d(t->reach / RINGS, 2 * g->spacing);
-    vec3 centres[RINGS + 2] = {{0, 0, 0}}, shifts[RINGS + 2];
-    double counts[RINGS + 2] = {0};
-    for (uint32_t i = 0; i < g->vertex_count; i++) {
-        if (distances[i] < t->reach) {
-            const int ring = (int)(distances[i] / width);
-            centres[ring] = vec3_lerp(centres[ring], g->x[i], 1 / ++counts[ring]);
-        }
-    }
-    for (int ring = 0; ring < RINGS + 2; ring++) {
-        const axis_point a = threading_axis(t, f, project(t, &f->skeleton, centres[ring]));
-        shifts[ring] = ring > 0 && ((ring + 1) * width > t->reach / 2 || counts[ring] == 0)
-                           ? shifts[ring - 1]
-                           : vec3_reject(vec3_sub(a.at, centres[ring]), a.tangent);
-    }
-    for (uint32_t i = 0; i < g->vertex_count; i++) {
-        if (distances[i] < t->reach) {
-            const double at = max_d(distances[i] / width - 0.5, 0);
-            const vec3 shift = vec3_lerp(shifts[(int)at], shifts[(int)at + 1], at - floor(at));
-            g->x[i] = vec3_mad(g->x[i], min_d(2 - 2 * distances[i] / t->reach, 1), shift);
-        }
-    }
 }

@@ -14,6 +14,11 @@ typedef struct threading {
     double reach;                   // m through the cloth to the nearest other opening
 } threading;
 
+static inline bool is_on_one_limb(const threading *t)
+{
+    return !t->is_on_trunk && t->limbs[0] == t->limbs[1];
+}
+
 typedef struct threading_list {
     threading items[MAX_OPENINGS];
     uint32_t count;
@@ -31,5 +36,5 @@ typedef struct axis_point {
 // On the limb, or midway between the two.
 axis_point threading_axis(const threading *t, const figure *f, double along);
 
-// Moves the cloth near the opening sideways, so that the axis runs through the middle of it.
-void threading_centre(const threading *t, garment *g, const figure *f);
+// How far along that a point is.
+double threading_project(const threading *t, const skeleton *s, vec3 p);

@@ -1,28 +1,33 @@
-// Position-based dynamics, in which no edge may be longer than at rest and each is a weak spring to
-// a fraction of that. Like a soap film, such a surface stays smooth and does not fold through
-// itself.
+// Position-based dynamics, in which no edge may be longer than at rest and each is a weak spring
+// that is always in tension. Like a soap film, such a surface stays smooth and does not fold
+// through itself.
 //
 // The edges across the seams start as long as the gaps, and are drawn in round the skeleton's
 // spheres. The body then swells from those to its full size.
 #include "sim/dress/wrap.h"
 
 #include "sim/dress/keep_out.h"
+#include "sim/dress/placement.h"
 
 #include <string.h>
 
-#define TENSION 0.02 // the share of a spring's extension that an iteration takes up
 #define KEPT_SPEED 0.96
+#define TENSION 0.01 // the share of a spring's extension that an iteration takes up
 
-// A spring rests at this share of its edge's length; or at less, down to the least, if the garment
-// would then be wider round than so many times the body's size.
-#define REST_SHARE 0.5
-#define LEAST_REST_SHARE 0.15
-#define WIDEST_GIRTH 1.4
+// A spring rests at this share of its edge's length.
+#define REST_SHARE 0.05
+
+// The share by which an iteration brings the ends of a cuff's edge level.
+#define LEVELLING 0.4
+
+// The pull on a neck's vertices, and the most on a hem's, in edges an iteration.
+#define DRAWSTRING 0.03
+#define GREATEST_DRAW 0.06
 
 // Of the body's size:
 #define TOP_SPEED 0.002 // in an iteration
 #define LIFT 0.012 // a garment that starts high falls until it fits; one that starts low is stuck
-#define DRAWN_GIRTH 0.5 // an opening is drawn along with the tension of a tube that is so wide
+#define DRAWN_GIRTH 1 // an opening is drawn along with the tension of a tube that is so wide
 
 // A neck begins where the radius has fallen to this share of the trunk's.
 #define NECK_SHARE 0.45
@@ -45,8 +50,6 @@ static void coast(const relaxation *r)
 static void tighten(const relaxation *r, double open, bool backwards)
 {
     const garment *g = r->g;
-    const double share =
-        clamp(WIDEST_GIRTH * r->f->body.size / g->openings[0].length, LEAST_REST_SHARE, REST_SHARE);
     for (uint32_t n = 0; n < g->edge_count; n++) {
         const uint32_t k = backwards ? g->edge_count - 1 - n : n;
         const garment_edge *e = &g->edges[k];
@@ -54,8 +57,8 @@ static void tighten(const relaxation *r, double open, bool backwards)
         const vec3 apart = vec3_sub(*b, *a);
         const double length = max_d(vec3_length(apart), 1e-6 * e->length);
         const double longest = e->length + open * max_d(r->placed_lengths[k] - e->length, 0);
-        const double excess = (1 - TENSION) * max_d(length - longest, 0) +
-                              TENSION * (min_d(length, 2 * e->length) - share * e->length);
+        const double excess = (1 - 2 * TENSION) * max_d(length - longest, 0) +
+                              TENSION * (min_d(length, 2 * e->length) - REST_SHARE * e->length);
         *a = vec3_mad(*a, excess / (2 * length), apart);
         *b = vec3_mad(*b, -excess / (2 * length), apart);
     }
@@ -63,27 +66,42 @@ static void tighten(const relaxation *r, double open, bool backwards)
 
 // ---- Openings ----------------------------------------------------------------------------------
 
-// Along its limb, against the tension that would roll a sleeve up.
-static void draw_along(const relaxation *r, const threading *t)
+// Along its limb, against the tension that would roll a sleeve up. An armhole has none to unroll.
+static void draw_along(const relaxation *r, const threading *t, axis_point a)
 {
     const opening *o = t->opening;
-    const axis_point a = threading_axis(t, r->f, t->along);
     const double most =
-        TENSION * min_d(DRAWN_GIRTH * r->f->body.size / o->count, 3 * r->g->spacing);
+        min_d(TENSION * DRAWN_GIRTH * r->f->body.size / o->count, GREATEST_DRAW * r->g->spacing) *
+        min_d(t->reach / trunk_radius(r->f), 1);
     const double pull =
         clamp(0.05 * vec3_dot(vec3_sub(a.at, opening_centre(o, r->g->x)), a.tangent), -most, most);
     for (uint32_t k = 0; k < o->count; k++)
         r->g->x[o->vertices[k]] = vec3_mad(r->g->x[o->vertices[k]], pull, a.tangent);
 }
 
-// Each vertex at its height, and with a drawstring that keeps a wide neck on the shoulders.
+// That would draw a flounce's points out into strings, which twist.
+static void level(const relaxation *r, const threading *t, vec3 tangent)
+{
+    const opening *o = t->opening;
+    const double share = LEVELLING * clamp(t->reach / trunk_radius(r->f) - 1, 0, 1);
+    for (const uint32_t *e = o->edges; e < o->edges + o->edge_count; e++) {
+        vec3 *a = &r->g->x[r->g->edges[*e].ends[0]], *b = &r->g->x[r->g->edges[*e].ends[1]];
+        const double step = share * vec3_dot(vec3_sub(*b, *a), tangent);
+        *a = vec3_mad(*a, step, tangent);
+        *b = vec3_mad(*b, -step, tangent);
+    }
+}
+
+// Each vertex at its height, and with a drawstring that keeps a wide neck on the shoulders. That
+// stops short of the neck, where it would crumple a collar.
 static void hold_up(const relaxation *r, const opening *o, const double *heights)
 {
     const vec3 centre = opening_centre(o, r->g->x), up = r->f->up;
     for (uint32_t k = 0; k < o->count; k++) {
         vec3 *x = &r->g->x[o->vertices[k]];
-        *x =
-            vec3_mad(*x, TENSION * r->g->spacing, vec3_unit(vec3_reject(vec3_sub(centre, *x), up)));
+        const vec3 inwards = vec3_reject(vec3_sub(centre, *x), up);
+        const double share = clamp(2 * (vec3_length(inwards) / trunk_radius(r->f) - 0.9), 0, 1);
+        *x = vec3_mad(*x, share * DRAWSTRING * r->g->spacing, vec3_unit(inwards));
         *x = vec3_mad(*x, clamp(0.2 * (heights[k] - vec3_dot(*x, up)), 0, r->speed), up);
     }
 }
@@ -116,11 +134,14 @@ static void iterate(const relaxation *r, const double *heights, uint32_t number,
 {
     const threading_list *all = r->threadings;
     coast(r);
-    for (const threading *t = all->items; t < all->items + all->count; t++)
-        if (t == all->top)
-            hold_up(r, t->opening, heights);
-        else
-            draw_along(r, t);
+    hold_up(r, all->top->opening, heights);
+    for (const threading *t = all->items; t < all->items + all->count; t++) {
+        const axis_point a = threading_axis(t, r->f, t->along);
+        if (t != all->top)
+            draw_along(r, t, a);
+        if (t != all->top && is_on_one_limb(t))
+            level(r, t, a.tangent);
+    }
     tighten(r, open, number % 2);
     for (const threading *t = all->items; t < all->items + all->count; t++)
         if (t->beside)
@@ -134,8 +155,7 @@ static double start(const relaxation *r, double *heights)
     const threading_list *all = r->threadings;
     find_heights(r, heights);
     keep_out_assign_limbs(r);
-    for (const threading *t = all->items; t < all->items + all->count; t++)
-        threading_centre(t, g, r->f);
+    place_openings(all, g, r->f);
     memcpy(r->last, g->x, g->vertex_count * sizeof *g->x);
     double widest = 0;
     for (uint32_t k = 0; k < g->edge_count; k++) {

@@ -35,13 +35,13 @@ typedef struct sym2 {
     double uu, uv, vv;
 } sym2;
 
-// U^power, where U^2 is the metric. It squeezes no direction to under a tenth.
+// U^power, where U^2 is the metric. It squeezes no direction to under a fiftieth.
 static inline sym2 stretch_of_metric(sym2 metric, double power)
 {
     const double mean = (metric.uu + metric.vv) / 2, apart = metric.uu - mean;
     const double deviation = sqrt(apart * apart + metric.uv * metric.uv);
-    const double large = pow(fmax(mean + deviation, 0.01), power / 2);
-    const double small = pow(fmax(mean - deviation, 0.01), power / 2);
+    const double large = pow(fmax(mean + deviation, 0.0004), power / 2);
+    const double small = pow(fmax(mean - deviation, 0.0004), power / 2);
     const double middle = (large + small) / 2,
                  slope = deviation > 0 ? (large - middle) / deviation : 0;
     return (sym2){middle + slope * apart, slope * metric.uv, middle - slope * apart};

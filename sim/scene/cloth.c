@@ -5,6 +5,10 @@
 // UVs whose area is less than this part of their squared size are no pattern to cut a face by.
 #define THINNEST_PATTERN 1e-3
 
+// Of the mesh's spacing. It is added in quadrature to each side of a wrapped face, since a thin one
+// may have shrunk to nothing.
+#define SHORTEST_WRAPPED_SIDE 0.1
+
 static face_chart chart_of_shape(const clean_mesh *mesh, size_t face)
 {
     const uint32_t *corners = mesh->face_particles + 3 * face;
@@ -75,7 +79,13 @@ face_chart cloth_ungrown(const cloth *c, uint32_t face, face_chart part, double 
         u = vec3_mad(u, whole.du[k], x);
         v = vec3_mad(v, whole.dv[k], x);
     }
-    const sym2 metric = {vec3_dot(u, u), vec3_dot(u, v), vec3_dot(v, v)};
+    sym2 metric = {vec3_dot(u, u), vec3_dot(u, v), vec3_dot(v, v)};
+    const double least = SHORTEST_WRAPPED_SIDE * sqrt(c->info.area / c->info.particles);
+    for (size_t k = 0; k < 3; k++) {
+        metric.uu += least * least / 2 * whole.du[k] * whole.du[k];
+        metric.uv += least * least / 2 * whole.du[k] * whole.dv[k];
+        metric.vv += least * least / 2 * whole.dv[k] * whole.dv[k];
+    }
     return chart_stretched(part, stretch_of_metric(metric, 1 - grown));
 }
 

@@ -309,6 +309,24 @@ static uint32_t vertex_along(const mesher *m, edge_id id, uint32_t k)
     return w->first + (w->edges[id.edge].first + k) % w->count;
 }
 
+static double outline_area(const mesher *m, edge_id id)
+{
+    return fabs(shoelace(m->panels[id.panel].outline, m->panels[id.panel].count));
+}
+
+// Where a right side is sewn to a wrong one, the smaller panel lies on the front of the larger.
+static bool add_lapel(const mesher *m, edge_id a, edge_id b)
+{
+    const edge_id under = outline_area(m, a) > outline_area(m, b) ? a : b;
+    const uint32_t parts = m->panels[a.panel].edges[a.edge].parts;
+    if (parts == 0 || !edge_of(m, a)->start_to_start)
+        return true;
+    bool ok = ARRAY_PUSH(&m->mesh->lapels, parts + 1);
+    for (uint32_t k = 0; k <= parts; k++)
+        ok = ok && ARRAY_PUSH(&m->mesh->lapels, vertex_along(m, under, k));
+    return ok;
+}
+
 static bool add_stitches(const mesher *m, edge_id id)
 {
     const edge_id other = edge_of(m, id)->sewn_to;
@@ -322,7 +340,7 @@ static bool add_stitches(const mesher *m, edge_id id)
         if (a != b && !(ARRAY_PUSH(&m->mesh->segments, a) && ARRAY_PUSH(&m->mesh->segments, b)))
             return false;
     }
-    return true;
+    return add_lapel(m, id, other);
 }
 
 static bool make_mesh(mesher *m)
