@@ -139,7 +139,8 @@ static double stiffen_wing(const bending_builder *b, uint32_t index, size_t wing
         (uint32_t)element_field(across / 3, SIDES, across % 3);
     const face_chart chart = b->m->charts[face];
     const tela_fabric *fabric = face_fabric(b->m, face);
-    const double scale = turn_sign(b->f, side) * (elastic_share(fabric) + friction_share(fabric));
+    const double scale = turn_sign(b->f, side) * (elastic_share(fabric) + friction_share(fabric)) *
+                         model_bend_share(b->m, face);
     const double share = share_at(b, side);
     real_set(b->f->stiffness.fields, element_field(face, STIFFNESS_FIELDS, STIFFNESS_SHARE + k),
              share);

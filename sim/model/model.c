@@ -271,6 +271,22 @@ static void finish_piece(const model *m, piece *p)
 #define SOFTENING_SHARE 0.4
 #define GROWING_SHARE 0.8
 
+// A face that has shrunk keeps its bending energy and loses that of stretch, so its hinges could
+// crush it. Under this share of the mesh's spacing, they soften as the square of its height.
+#define LEAST_STIFF_HEIGHT 0.4
+
+double model_bend_share(const model *m, uint32_t face)
+{
+    const cloth_range *range = face_range(m, face);
+    if (range->grown == 1)
+        return 1;
+    const face_chart *chart = &m->charts[face];
+    const double slope =
+        max_d(chart_slope(chart, 0), max_d(chart_slope(chart, 1), chart_slope(chart, 2)));
+    const double height = 1 / (slope * LEAST_STIFF_HEIGHT * cloth_spacing(range->cloth));
+    return pow(min_d(height, 1), 2 * (1 - range->grown));
+}
+
 static double gathered_share(const cloth *c, const topology *t, double progress)
 {
     bool is_open = false;

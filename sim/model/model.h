@@ -48,6 +48,9 @@ static inline const cloth *face_cloth(const model *m, uint32_t face)
     return face_range(m, face)->cloth;
 }
 
+// Of its fabric's stiffness, while the charts are there: 1, unless it is growing.
+double model_bend_share(const model *m, uint32_t face);
+
 // Between two faces that share an edge.
 static inline fold model_rest_fold(const model *m, uint32_t first, uint32_t second)
 {

@@ -80,7 +80,7 @@ face_chart cloth_ungrown(const cloth *c, uint32_t face, face_chart part, double 
         v = vec3_mad(v, whole.dv[k], x);
     }
     sym2 metric = {vec3_dot(u, u), vec3_dot(u, v), vec3_dot(v, v)};
-    const double least = SHORTEST_WRAPPED_SIDE * sqrt(c->info.area / c->info.particles);
+    const double least = SHORTEST_WRAPPED_SIDE * cloth_spacing(c);
     for (size_t k = 0; k < 3; k++) {
         metric.uu += least * least / 2 * whole.du[k] * whole.du[k];
         metric.uv += least * least / 2 * whole.du[k] * whole.dv[k];

@@ -89,6 +89,12 @@ static inline vec3 *cloth_start(const cloth *c)
     return c->start ? c->start : c->mesh.positions;
 }
 
+// m between its given particles, on average.
+static inline double cloth_spacing(const cloth *c)
+{
+    return sqrt(c->info.area / c->info.particles);
+}
+
 static inline bool cloth_has_detail(const cloth *c)
 {
     return c->tree.places > 1;
