@@ -3,13 +3,16 @@
 // Sides that differ by less than this share are of one length, but for rounding.
 #define LEAST_EASE 0.005
 
+// It comes back to its length over so many edges, or over that share of a shallower panel.
 enum { RINGS = 3 };
+#define GATHERED_DEPTH 0.4
 
 // Lengths along `direction` are multiplied by `ratio`.
 typedef struct gathering {
     vec3 direction;
     double ratio;
     uint32_t ring; // of particles from the seam, counted from 1; 0 if it is not gathered
+    uint32_t last_ring;
 } gathering;
 
 // Its squared length with the slides, over that without.
@@ -35,24 +38,49 @@ static vec3 side_direction(const cloth *c, uint32_t side)
     return vec3_unit(cloth_side(c, side));
 }
 
+// 1, unless it is the longer side of a seam.
+static double gathered_ratio(const cloth *c, const edge_table *sewn, uint32_t side)
+{
+    const uint32_t *corners = c->mesh.face_particles, twin = side_twin(sewn, side);
+    if (twin == NO_SIDE || (corners[side_start(side)] == corners[side_end(twin)] &&
+                            corners[side_end(side)] == corners[side_start(twin)]))
+        return 1;
+    const double ratio = side_length(c, twin) / side_length(c, side);
+    return ratio < 1 - LEAST_EASE ? ratio : 1;
+}
+
 static bool mark_seams(const cloth *c, const edge_table *sewn, gathering *all)
 {
     const uint32_t *corners = c->mesh.face_particles;
     bool any = false;
     for (uint32_t side = 0; side < 3 * c->mesh.face_count; side++) {
-        const uint32_t twin = side_twin(sewn, side);
         const uint32_t ends[2] = {corners[side_start(side)], corners[side_end(side)]};
-        if (twin == NO_SIDE ||
-            (ends[0] == corners[side_end(twin)] && ends[1] == corners[side_start(twin)]))
-            continue;
-        const double ratio = side_length(c, twin) / side_length(c, side);
-        for (int k = 0; k < 2 && ratio < 1 - LEAST_EASE; k++) {
+        const double ratio = gathered_ratio(c, sewn, side);
+        for (int k = 0; k < 2 && ratio < 1; k++) {
             if (!all[ends[k]].ring || ratio < all[ends[k]].ratio)
-                all[ends[k]] = (gathering){side_direction(c, side), ratio, 1};
+                all[ends[k]] = (gathering){side_direction(c, side), ratio, .ring = 1};
             any = true;
         }
     }
     return any;
+}
+
+// A panel's depth is its area over the length that is gathered.
+static bool limit_rings(const cloth *c, const edge_table *sewn, gathering *all, pool *scratch)
+{
+    const uint32_t *corners = c->mesh.face_particles, *panels = find_panels(&c->mesh, scratch);
+    double *areas = POOL_NEW(scratch, double, c->mesh.particle_count);
+    double *lengths = POOL_NEW(scratch, double, c->mesh.particle_count);
+    for (uint32_t side = 0; !scratch->failed && side < 3 * c->mesh.face_count; side++) {
+        const uint32_t panel = panels[corners[side]];
+        areas[panel] += cloth_chart(c, side / 3).area / 3;
+        lengths[panel] += gathered_ratio(c, sewn, side) < 1 ? side_length(c, side) : 0;
+    }
+    for (uint32_t i = 0; !scratch->failed && i < c->mesh.particle_count; i++) {
+        const double depth = areas[panels[i]] / max_d(lengths[panels[i]], DBL_MIN);
+        all[i].last_ring = (uint32_t)clamp(GATHERED_DEPTH * depth / cloth_spacing(c), 1, RINGS);
+    }
+    return !scratch->failed;
 }
 
 static void mark_ring(const clean_mesh *mesh, gathering *all, uint32_t ring)
@@ -61,9 +89,11 @@ static void mark_ring(const clean_mesh *mesh, gathering *all, uint32_t ring)
         const gathering from =
             all[mesh->face_particles[k % 2 ? side_start(k / 2) : side_end(k / 2)]];
         gathering *to = &all[mesh->face_particles[k / 2]];
-        const double ratio = from.ratio + (1 - from.ratio) / (RINGS + 2 - ring);
-        if (from.ring == ring - 1 && (!to->ring || (to->ring == ring && ratio < to->ratio)))
-            *to = (gathering){from.direction, ratio, ring};
+        if (from.ring != ring - 1 || ring > from.last_ring)
+            continue;
+        const double ratio = from.ratio + (1 - from.ratio) / (from.last_ring + 2 - ring);
+        if (!to->ring || (to->ring == ring && ratio < to->ratio))
+            *to = (gathering){from.direction, ratio, ring, from.last_ring};
     }
 }
 
@@ -108,9 +138,10 @@ bool gathers_plan(cloth *c, pool *memory)
     bool ok = !scratch.failed &&
               edge_table_build(faces, mesh->face_count, mesh->particle_count, &scratch, &sewn);
     if (ok && (mark_seams(c, &sewn, all) || c->slides)) {
-        for (uint32_t ring = 2; ring <= RINGS; ring++)
+        ok = limit_rings(c, &sewn, all, &scratch);
+        for (uint32_t ring = 2; ok && ring <= RINGS; ring++)
             mark_ring(mesh, all, ring);
-        ok = (c->gathers = POOL_NEW(memory, sym2, mesh->face_count)) != NULL;
+        ok = ok && (c->gathers = POOL_NEW(memory, sym2, mesh->face_count)) != NULL;
         for (uint32_t face = 0; ok && face < mesh->face_count; face++)
             c->gathers[face] = stretch_of(c, all, face);
     }

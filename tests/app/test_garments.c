@@ -82,7 +82,7 @@ TEST(uneven_sides_get_a_warning)
 {
     const char *text = warnings(load_garment(PANELS "l 2 5\nl 2 8\n", NULL));
     assert_contains(text, "s.yaml:2: warning: 'cloth0' has 1 stitch left out");
-    assert_contains(text, "the same number of vertices");
+    assert_contains(text, "give its two sides as chains");
 }
 
 // A grid's UVs are a unit square, whatever its size.

@@ -60,7 +60,7 @@ TEST(a_dressed_scene_starts_at_rest_anywhere_and_keeps_its_groups)
     assert_null(strstr(run.out, "lead-in"));
     assert_below(greatest_move("far/away/c.obj", "out/frame_00012.obj"), 0.002);
     assert_string_equal(expect(0, "ls far/away").out, "2_c.obj\nc.obj\nc.rest.obj\nscene.yaml\n");
-    assert_string_equal(expect(0, "tail -n 1 out/stats.csv | cut -d, -f3").out, "63\n");
+    assert_string_equal(expect(0, "tail -n 1 out/stats.csv | cut -d, -f3").out, "60\n");
 
     expect(0,
            "tela dress far/away/scene.yaml -o again && cmp again/c.rest.obj far/away/c.rest.obj");

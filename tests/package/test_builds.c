@@ -16,8 +16,8 @@ TEST(an_old_sdl_leaves_the_viewer_out)
 TEST(an_old_nvcc_leaves_cuda_out)
 {
     need("nvcc", "command -v nvcc");
-    save_text("nvcc", "#!/bin/sh\ncase $* in *compute_90*) echo \"nvcc fatal   : Unsupported gpu "
-                      "architecture 'compute_90'\" >&2; exit 1;; esac\nexec nvcc \"$@\"\n");
+    save_text("nvcc", "#!/bin/sh\ncase $* in *sm_90*) echo \"nvcc fatal   : Unsupported gpu "
+                      "architecture 'sm_90'\" >&2; exit 1;; esac\nexec nvcc \"$@\"\n");
     const char *said =
         expect(0, "chmod +x nvcc && " CONFIGURE "-DCUDAToolkit_NVCC_EXECUTABLE=$PWD/nvcc "
                   "-DCUDAToolkit_BIN_DIR=$(dirname $(realpath $(command -v nvcc)))")
