@@ -4,8 +4,9 @@
 #define STITCH_STIFFNESS 4
 #define STITCH_STRAIN 0.3
 
-// A tack that is slack by less than so many thicknesses is in the matrix, or it would chatter.
-#define TAUT_THICKNESSES 2
+// A slack tack stays in the matrix, or it would chatter. Its stiffness there falls as
+// 1 / (1 + slack / s)^2, where s is this share of the cloth's thickness.
+#define TAUT_SHARE 0.025
 
 HELPER block_term stitch_spring(const trial *t, particle_pair p, vec3 excess)
 {
@@ -26,8 +27,9 @@ HELPER block_term tack_spring(const trial *t, particle_pair p, vec3 d, double le
     const double extension = vec3_length(d) - length;
     const vec3 n = vec3_unit(d);
     block_term term = stitch_spring(t, p, vec3_scale(max_d(extension, 0), n));
-    const double margin = TAUT_THICKNESSES * particle_material(t->model, p.a)->thickness;
-    const double k = extension > -margin ? sym3_trace(term.stiffness) / 3 : 0;
+    const double fade =
+        1 + max_d(-extension, 0) / (TAUT_SHARE * particle_material(t->model, p.a)->thickness);
+    const double k = sym3_trace(term.stiffness) / (3 * fade * fade);
     const double across = k * max_d(extension, 0) / max_d(vec3_length(d), length);
     term.stiffness = sym3_add_outer(sym3_identity(across), k - across, n);
     return term;

@@ -152,6 +152,32 @@ TEST(calls_out_of_order_are_refused)
     close_unchanged(&s);
 }
 
+TEST(bad_chains_starts_and_tacks_are_refused)
+{
+    stage s = one_sheet();
+    const uint32_t row[] = {0, 1, 2}, beyond[] = {8, 9}, apart[] = {6, 8};
+    const tela_chain line = {row, 3};
+    const tela_seam seams[] = {
+        {line, {NULL, 2}, 0}, {line, {beyond, 2}, 0}, {line, {apart, 2}, 0}, {line, line, NAN}};
+    const double nowhere[27] = {NAN};
+    tela_cloth_def good = cotton_at(xyz(0, 0, 0)), def;
+    good.mesh = s.cloths[0].rest;
+    assert_refused_with(start, nowhere, tela_add_cloth(s.sim, &def, NULL));
+    assert_refused_with(fold_count, 1, tela_add_cloth(s.sim, &def, NULL));
+    assert_refused_with(chain_seam_count, 1, tela_add_cloth(s.sim, &def, NULL));
+    good.chain_seam_count = 1;
+    for (size_t k = 0; k < COUNT_OF(seams); k++)
+        assert_refused_with(chain_seams, &seams[k], tela_add_cloth(s.sim, &def, NULL));
+
+    const tela_tack_def tacks[] = {{sizeof *tacks, {0, 1}, {0, 1}, 0},
+                                   {sizeof *tacks, {0, 0}, {0, 9}, 0},
+                                   {sizeof *tacks, {0, 0}, {0, 1}, -1}};
+    for (size_t k = 0; k < COUNT_OF(tacks); k++)
+        assert_refused(s.sim, tela_add_tack(s.sim, &tacks[k]));
+    assert_refused(s.sim, tela_halt(s.sim));
+    close_unchanged(&s);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -161,6 +187,7 @@ int main(void)
         cmocka_unit_test(bad_colliders_are_refused),
         cmocka_unit_test(unknown_ids_are_refused),
         cmocka_unit_test(calls_out_of_order_are_refused),
+        cmocka_unit_test(bad_chains_starts_and_tacks_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -226,6 +226,28 @@ TEST(a_pillow_is_sewn_all_round_and_blown_up)
     stage_close(&s);
 }
 
+// It falls freely for 0.1 m, and is halted at the end of each frame until it hangs still.
+TEST(a_slack_tack_pulls_only_once_it_is_taut)
+{
+    stage s = stage_open(in_vacuum());
+    add_cloth(&s, grid_mesh(0.1, 0.1, 2, 2), cotton_at(xyz(0, 0, 0)));
+    add_cloth(&s, grid_mesh(0.1, 0.1, 2, 2), cotton_at(xyz(0, -0.05, 0)));
+    add_pin(&s, pin_all(&s, 0));
+    for (uint32_t k = 0; k < 4; k++) {
+        const tela_tack_def def = {sizeof def, {0, 1}, {k, k}, 0.15};
+        assert_ok(s.sim, tela_add_tack(s.sim, &def));
+    }
+    advance(&s, 3);
+    assert_relative(position(&s, 1, 0).y + 0.05, -GRAVITY * 0.1 * 0.1 / 2, 0.01);
+    for (int frame = 0; frame < 30; frame++) {
+        assert_ok(s.sim, tela_halt(s.sim));
+        advance(&s, 1);
+        assert_above(position(&s, 1, 0).y, -0.1505);
+    }
+    assert_near(position(&s, 1, 0).y, -0.15, 1e-4);
+    stage_close(&s);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -240,6 +262,7 @@ int main(void)
         cmocka_unit_test(a_long_side_is_gathered_into_a_short_one_by_its_nearest_pairs),
         cmocka_unit_test(quilting_is_held_within_the_thickness),
         cmocka_unit_test(a_pillow_is_sewn_all_round_and_blown_up),
+        cmocka_unit_test(a_slack_tack_pulls_only_once_it_is_taut),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
