@@ -119,6 +119,8 @@ static bool settle_again(const dresser *first, problem *p)
     const bool ok = join_path(path, o->output, DRESSED_FILE, p) &&
                     scene_load(&d.scene, &request, p) && start(&d, false, p) && settle(&d, p) &&
                     dressed_write_meshes(&first->dressed, d.sim, o->output, p);
+    if (!ok)
+        p->kind = PROBLEM_FAILED; // now that files are written
     tela_destroy(d.sim);
     scene_free(&d.scene);
     return ok;

@@ -1,6 +1,7 @@
 #include "app/output/dressed.h"
 
 #include "app/formats/json.h"
+#include "app/formats/obj_write.h"
 #include "app/formats/sequence.h"
 #include "app/output/garment_obj.h"
 #include "app/scene/yaml/emit.h"
@@ -117,6 +118,18 @@ static bool set_list(dressed_scene *d, tela_id cloth, const choice *c, const dou
            remove_keys(d, cloth, c->part, (const char *[]){"box", "group", NULL}, p);
 }
 
+// As garment_obj_write spells it.
+static bool respell_group(dressed_scene *d, tela_id id, uint32_t region, const char *part,
+                          problem *p)
+{
+    const node *cloth = node_find(d->document, "cloths")->members[id].value;
+    const char *name = node_find(node_find(cloth, "regions")->members[region].value, "group")->text;
+    char *spelt = arena_copy_text(&d->memory, name);
+    for (size_t k = 0; spelt && name[k]; k++)
+        spelt[k] = (char)(obj_is_misread(name, name + k) ? '_' : name[k]);
+    return spelt ? set_text(d, id, part, "group", spelt, p) : OUT_OF_MEMORY(p);
+}
+
 // A box would hold other vertices now. A spring, or keys, may have moved them from their places.
 static bool list_choices(dressed_scene *d, tela_id id, const tela_mesh *placed, problem *p)
 {
@@ -137,7 +150,10 @@ static bool list_choices(dressed_scene *d, tela_id id, const tela_mesh *placed, 
     for (uint32_t k = 0; ok && k < cloth->region_count; k++) {
         choice c = choose_in_box(&cloth->regions[k].box, placed, room);
         snprintf(c.part, sizeof c.part, "regions.%u.", k);
-        ok = cloth->regions[k].selector != BY_BOX || set_list(d, id, &c, NULL, p);
+        if (cloth->regions[k].selector == BY_GROUP)
+            ok = respell_group(d, id, k, c.part, p);
+        else if (cloth->regions[k].selector == BY_BOX)
+            ok = set_list(d, id, &c, NULL, p);
     }
     return ok;
 }
@@ -228,10 +244,12 @@ static bool plan_input(dressed_scene *d, const scene_input *input, problem *p)
 bool dressed_plan(dressed_scene *d, const scene_desc *s, problem *p)
 {
     *d = (dressed_scene){.scene = s, .document = s->document};
+    const char *settle = "time.settle=0";
+    for (tela_id id = 0; id < s->cloth_count; id++) // detail is not saved, and must settle anew
+        settle = s->cloths[id].def.detail_levels ? "time.settle=2" : settle;
     tela_sim *unstarted = scene_build(s, p);
-    bool ok =
-        unstarted && (add_file(d, DRESSED_FILE, "") || OUT_OF_MEMORY(p)) &&
-        override_apply(&d->document, &(scene_override){s->name, "time.settle=0"}, &d->memory, p);
+    bool ok = unstarted && (add_file(d, DRESSED_FILE, "") || OUT_OF_MEMORY(p)) &&
+              override_apply(&d->document, &(scene_override){s->name, settle}, &d->memory, p);
     for (tela_id id = 0; ok && id < s->cloth_count; id++)
         ok = rewrite_cloth(d, unstarted, id, p);
     tela_destroy(unstarted);

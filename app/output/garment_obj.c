@@ -49,7 +49,8 @@ bool garment_obj_write(const char *folder, const char *name, const scene_cloth *
     if (!whole_file_open(&file, folder, name, p))
         return false;
     const polygon_mesh *mesh = &cloth->polygons;
-    put_name(file.stream, 'o', cloth->name);
+    if (cloth->group_count == 0)
+        put_name(file.stream, 'o', cloth->name);
     for (const double *x = positions; x < positions + (size_t)3 * mesh->vertex_count; x += 3)
         fprintf(file.stream, "v %.17g %.17g %.17g\n", scale * x[0], scale * x[1], scale * x[2]);
     for (size_t k = 0; k < mesh->uv_count; k++)

@@ -59,10 +59,11 @@ static bool check_size(finding_list *list, const scene_cloth *cloth, const tela_
     for (int k = 0; k < 3; k++)
         across = fmax(across, box.max[k] - box.min[k]);
     return across <= MAX_LIKELY_SIZE ||
-           add_warning(
-               list, cloth->source, p,
-               "'%s' is %.4g m across; if it is not in metres, set 'scale' (0.01 for centimetres)",
-               cloth->name, across);
+           add_warning(list, cloth->source, p,
+                       "'%s' is %.4g m across; if it is not in metres, set %s", cloth->name, across,
+                       cloth->edge > 0
+                           ? "its pattern's properties.units_in_meter (100 for centimetres)"
+                           : "'scale' (0.01 for centimetres)");
 }
 
 static bool check_seams(finding_list *list, const scene_cloth *cloth, uint32_t left_out, problem *p)

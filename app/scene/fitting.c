@@ -108,6 +108,19 @@ static bool join_same_panels(const fitting *f, const uint32_t *a, const uint32_t
            strcmp(f->panels[a[1]], f->panels[b[!k]]) == 0;
 }
 
+static bool explain_unwrapped(const fitting *f)
+{
+    bool has_mesh = false;
+    for (uint32_t k = 0; k < f->scene->collider_count; k++)
+        has_mesh |= f->scene->colliders[k].def.shape == TELA_MESH;
+    return !has_mesh || f->info.is_wrapped || f->cloth->def.start || f->scene->settings.sew == 0 ||
+           add_warning(f->list, f->scene->name, f->problem,
+                       "'%s' was not wrapped round a figure; if it is a garment, sew it into one "
+                       "piece, give it no pins but attached ones, and place it round a body that "
+                       "is one mesh",
+                       f->cloth->name);
+}
+
 // The widest first. `gaps` is scratch, with room for each stitch.
 static bool check_seams(const fitting *f, double *gaps)
 {
@@ -115,6 +128,7 @@ static bool check_seams(const fitting *f, double *gaps)
     double thickness = f->cloth->fabric.material.thickness;
     for (uint32_t k = 0; k < f->cloth->region_count; k++)
         thickness = fmax(thickness, f->cloth->regions[k].fabric.material.thickness);
+    const size_t before = f->list->count;
     uint32_t left = 0;
     for (size_t k = 0; k < f->stitches.count; k++)
         left += (gaps[k] = gap_of(f, pairs + 2 * k)) > thickness;
@@ -132,8 +146,10 @@ static bool check_seams(const fitting *f, double *gaps)
         if (!report_seam(f, &s))
             return false;
     }
-    return !left || add_warning(f->list, f->scene->name, f->problem,
-                                "%u more still open in other seams of '%s'", left, f->cloth->name);
+    return (!left ||
+            add_warning(f->list, f->scene->name, f->problem,
+                        "%u more still open in other seams of '%s'", left, f->cloth->name)) &&
+           (f->list->count == before || explain_unwrapped(f));
 }
 
 // ---- Size --------------------------------------------------------------------------------------
@@ -150,8 +166,8 @@ static bool check_size(const fitting *f)
     return count <= TIGHT_SHARE * f->view.mesh.vertex_count ||
            add_warning(f->list, f->scene->name, f->problem,
                        "'%s' is too small for the figure, and is stretched by %.0f%%%s%.60s%s at "
-                       "[%.4g, %.4g, %.4g]; cut it larger there, or give that part a region with "
-                       "a negative 'shrink'",
+                       "[%.4g, %.4g, %.4g]; cut it larger there, or give all the panels round "
+                       "that part regions with a negative 'shrink'",
                        f->cloth->name, 100.0 * f->strain[worst], *panel ? " in '" : "", panel,
                        *panel ? "'" : "", x[0], x[1], x[2]);
 }

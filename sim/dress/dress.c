@@ -43,9 +43,11 @@ static bool wear(figure *f, cloth *c, bool is_last, pool *memory)
 }
 
 // `left` counts the cloths after it that are still to be sewn.
-static bool dress_cloth(figure *f, scene *s, const state *start, uint32_t index, uint32_t left)
+static bool dress_cloth(figure_set *figures, scene *s, const state *start, uint32_t index,
+                        uint32_t left)
 {
     cloth *c = &s->cloths.items[index];
+    figure *f = figure_near(figures, c);
     pool scratch = {0};
     bool *is_held = POOL_NEW(&scratch, bool, c->mesh.particle_count), is_free = true;
     for (const pin *p = start->pins.items; p < start->pins.items + start->pins.count; p++) {
@@ -55,7 +57,7 @@ static bool dress_cloth(figure *f, scene *s, const state *start, uint32_t index,
         }
     }
     const bool ok =
-        is_held &&
+        f && is_held &&
         (!is_unsewn(c) ||
          curl_panels(c, is_held, f->body.distances ? &f->body : NULL, &s->memory)) &&
         (!is_free || f->skeleton.limb_count < FEWEST_LIMBS || wear(f, c, left == 0, &s->memory));
@@ -64,42 +66,23 @@ static bool dress_cloth(figure *f, scene *s, const state *start, uint32_t index,
 }
 
 // By layer, and within one in the scene's order.
-static bool dress_in_order(figure *f, scene *s, const state *start, uint32_t unsewn)
+bool dress_cloths(scene *s, const state *start, const collider_geometry *colliders)
 {
+    figure_set figures = {colliders, (uint32_t)s->colliders.count,
+                          .gravity = vec3_load(s->settings.gravity)};
+    uint32_t unsewn = 0;
+    for (uint32_t k = 0; s->sew_frames > 0 && k < s->cloths.count; k++)
+        unsewn += is_unsewn(&s->cloths.items[k]);
     bool ok = true;
     for (uint64_t layer = 0, next; ok && layer <= UINT32_MAX; layer = next) {
         next = UINT64_MAX;
         for (uint32_t k = 0; ok && unsewn > 0 && k < s->cloths.count; k++) {
             const cloth *c = &s->cloths.items[k];
             if (c->layer == layer && c->stitch_count > 0)
-                ok = dress_cloth(f, s, start, k, unsewn -= is_unsewn(c));
+                ok = dress_cloth(&figures, s, start, k, unsewn -= is_unsewn(c));
             next = c->layer > layer && c->layer < next ? c->layer : next;
         }
     }
-    return ok;
-}
-
-bool dress_cloths(scene *s, const state *start, const collider_geometry *colliders)
-{
-    figure f = {.colliders = colliders,
-                .collider_count = (uint32_t)s->colliders.count,
-                .up = vec3_unit(vec3_scale(-1, vec3_load(s->settings.gravity)))};
-    bool has_body = false;
-    uint32_t unsewn = 0;
-    for (uint32_t k = 0; k < f.collider_count; k++) {
-        has_body |= is_part_of_body(&colliders[k]);
-        f.clearance =
-            max_d(f.clearance, is_part_of_body(&colliders[k]) ? colliders[k].shape->offset : 0);
-    }
-    for (uint32_t k = 0; k < s->cloths.count; k++)
-        unsewn += is_unsewn(&s->cloths.items[k]);
-    if (unsewn == 0 || s->sew_frames == 0)
-        return true;
-    pool scratch = {0};
-    const bool ok = (!has_body || (body_build(&f.body, colliders, f.collider_count, &scratch) &&
-                                   skeleton_find(&f.skeleton, &f.body, &scratch))) &&
-                    dress_in_order(&f, s, start, unsewn);
-    LIST_FREE(&f.skeleton.nodes);
-    pool_free(&scratch);
+    figure_set_free(&figures);
     return ok;
 }

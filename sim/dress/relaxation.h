@@ -13,4 +13,9 @@ typedef struct relaxation {
     double *placed_lengths; // (edges)
     uint32_t *limbs;     // (vertices) a bit for each that it is kept outside of, beside the trunk
     uint32_t (*near)[2]; // (vertices) the nearest node of those, and of the trunk
+
+    // For each vertex of the top opening: how high it is held, and the way to it from the trunk's
+    // axis.
+    double *heights;
+    vec3 *bearings;
 } relaxation;

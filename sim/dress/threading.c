@@ -139,6 +139,9 @@ bool threading_find(threading_list *all, const garment *g, const figure *f)
         if (height_of(t->opening, g, f) > height_of(all->top->opening, g, f))
             all->top = t;
     }
+    all->is_open_fronted = true;
+    for (const threading *t = all->items; t < all->items + all->count; t++)
+        all->is_open_fronted &= t == all->top || (is_on_one_limb(t) && !t->beside);
     bool is_garment = all->count >= 2;
     for (uint32_t i = 0; is_garment && i < g->vertex_count; i++)
         is_garment = !garment_has(g, i) || isfinite(all->top->opening->distances[i]);

@@ -23,6 +23,7 @@ typedef struct threading_list {
     threading items[MAX_OPENINGS];
     uint32_t count;
     const threading *top; // the neck or the waist, which the garment hangs from
+    bool is_open_fronted; // that is its hem too, and the others are its sleeves
 } threading_list;
 
 // Leaves out the openings that nothing goes through. False unless there are two others, and all of

@@ -24,6 +24,9 @@
 #define DRAWSTRING 0.03
 #define GREATEST_DRAW 0.06
 
+// The share of the way to its place that an iteration takes the edge of an open front.
+#define FRONT_STIFFNESS 0.01
+
 // Of the body's size:
 #define TOP_SPEED 0.002 // in an iteration
 #define LIFT 0.012 // a garment that starts high falls until it fits; one that starts low is stuck
@@ -94,7 +97,7 @@ static void level(const relaxation *r, const threading *t, vec3 tangent)
 
 // Each vertex at its height, and with a drawstring that keeps a wide neck on the shoulders. That
 // stops short of the neck, where it would crumple a collar.
-static void hold_up(const relaxation *r, const opening *o, const double *heights)
+static void hold_up(const relaxation *r, const opening *o)
 {
     const vec3 centre = opening_centre(o, r->g->x), up = r->f->up;
     for (uint32_t k = 0; k < o->count; k++) {
@@ -102,22 +105,44 @@ static void hold_up(const relaxation *r, const opening *o, const double *heights
         const vec3 inwards = vec3_reject(vec3_sub(centre, *x), up);
         const double share = clamp(2 * (vec3_length(inwards) / trunk_radius(r->f) - 0.9), 0, 1);
         *x = vec3_mad(*x, share * DRAWSTRING * r->g->spacing, vec3_unit(inwards));
-        *x = vec3_mad(*x, clamp(0.2 * (heights[k] - vec3_dot(*x, up)), 0, r->speed), up);
+        *x = vec3_mad(*x, clamp(0.2 * (r->heights[k] - vec3_dot(*x, up)), 0, r->speed), up);
+    }
+}
+
+// A jacket's neck, fronts and hem are one opening, which the tension would draw back to its sides.
+// So below the shoulders each vertex is drawn towards its place, but for its distance from the
+// axis.
+static void hold_fronts(const relaxation *r, const opening *o)
+{
+    const vec3 axis = r->f->skeleton.nodes.items[0].at, up = r->f->up;
+    const double most = GREATEST_DRAW * r->g->spacing;
+    double highest = -INFINITY;
+    for (uint32_t k = 0; k < o->count; k++)
+        highest = max_d(highest, r->heights[k]);
+    for (uint32_t k = 0; k < o->count; k++) {
+        vec3 *x = &r->g->x[o->vertices[k]];
+        const vec3 arm = vec3_reject(vec3_sub(*x, axis), up);
+        const vec3 place = vec3_scale(vec3_length(arm), r->bearings[k]);
+        const vec3 pull = vec3_scale(
+            FRONT_STIFFNESS,
+            vec3_mad(vec3_sub(place, arm), 10 * min_d(r->heights[k] - vec3_dot(*x, up), 0), up));
+        const double share = clamp((highest - r->heights[k]) / trunk_radius(r->f) - 0.5, 0, 1);
+        *x = vec3_mad(*x, share * most / max_d(vec3_length(pull), most), pull);
     }
 }
 
 // About as they were placed. But a collar is placed as a level band, perhaps round the chin, and
 // must come down to the foot of the neck.
-static void find_heights(const relaxation *r, double *heights)
+static void find_heights(const relaxation *r)
 {
     const threading *top = r->threadings->top;
     const skeleton *s = &r->f->skeleton;
     const limb *l = &s->limbs[top->limbs[0]];
     double lowest = INFINITY;
     for (uint32_t k = 0; k < top->opening->count; k++) {
-        heights[k] =
+        r->heights[k] =
             vec3_dot(r->g->x[top->opening->vertices[k]], r->f->up) + LIFT * r->f->body.size;
-        lowest = min_d(lowest, heights[k]);
+        lowest = min_d(lowest, r->heights[k]);
     }
     const uint32_t *neck = l->nodes;
     while (neck + 1 < l->nodes + l->count &&
@@ -125,16 +150,18 @@ static void find_heights(const relaxation *r, double *heights)
         neck++;
     const double drop = max_d(lowest - vec3_dot(s->nodes.items[*neck].at, r->f->up), 0);
     for (uint32_t k = 0; k < top->opening->count && top->along > s->nodes.items[*neck].along; k++)
-        heights[k] -= drop;
+        r->heights[k] -= drop;
 }
 
 // ---- The whole ---------------------------------------------------------------------------------
 
-static void iterate(const relaxation *r, const double *heights, uint32_t number, double open)
+static void iterate(const relaxation *r, uint32_t number, double open)
 {
     const threading_list *all = r->threadings;
     coast(r);
-    hold_up(r, all->top->opening, heights);
+    hold_up(r, all->top->opening);
+    if (all->is_open_fronted)
+        hold_fronts(r, all->top->opening);
     for (const threading *t = all->items; t < all->items + all->count; t++) {
         const axis_point a = threading_axis(t, r->f, t->along);
         if (t != all->top)
@@ -149,11 +176,16 @@ static void iterate(const relaxation *r, const double *heights, uint32_t number,
 }
 
 // Returns the widest gap.
-static double start(const relaxation *r, double *heights)
+static double start(const relaxation *r)
 {
     garment *g = r->g;
     const threading_list *all = r->threadings;
-    find_heights(r, heights);
+    find_heights(r);
+    for (uint32_t k = 0; k < all->top->opening->count; k++) {
+        const vec3 x = g->x[all->top->opening->vertices[k]];
+        r->bearings[k] =
+            vec3_unit(vec3_reject(vec3_sub(x, r->f->skeleton.nodes.items[0].at), r->f->up));
+    }
     keep_out_assign_limbs(r);
     place_openings(all, g, r->f);
     memcpy(r->last, g->x, g->vertex_count * sizeof *g->x);
@@ -165,21 +197,21 @@ static double start(const relaxation *r, double *heights)
     return widest;
 }
 
-static void relax(const relaxation *r, double *heights)
+static void relax(const relaxation *r)
 {
-    const double widest = start(r, heights);
+    const double widest = start(r);
     const double settling = clamp(ITERATIONS_AN_EDGE * r->f->body.size / r->g->spacing, 100, 1000);
     const double drawing = clamp(widest / r->speed, settling, 10 * settling);
     for (uint32_t n = 0; n < drawing + settling; n++) {
         const double share = min_d(0.3 + 8 * n / settling, 1);
-        iterate(r, heights, n, max_d(1 - n / drawing, 0));
+        iterate(r, n, max_d(1 - n / drawing, 0));
         keep_out_of_skeleton(r, n, share);
         if (n < drawing)
             keep_long_edges_out_of_skeleton(r, share);
     }
     for (uint32_t n = 0; n < settling; n++) {
         const double left = max_d(1 - 2 * n / settling, 0);
-        iterate(r, heights, n, 0);
+        iterate(r, n, 0);
         if (left > 0)
             keep_out_of_skeleton(r, n, 1);
         keep_out_of_body(r, left * 0.6 * trunk_radius(r->f));
@@ -198,11 +230,12 @@ bool wrap_garment(garment *g, const threading_list *threadings, const figure *f)
                           POOL_NEW(&scratch, vec3, g->vertex_count),
                           POOL_NEW(&scratch, double, g->edge_count),
                           POOL_NEW(&scratch, uint32_t, g->vertex_count),
-                          pool_alloc(&scratch, g->vertex_count, sizeof *r.near)};
-    double *heights = POOL_NEW(&scratch, double, threadings->top->opening->count);
+                          pool_alloc(&scratch, g->vertex_count, sizeof *r.near),
+                          POOL_NEW(&scratch, double, threadings->top->opening->count),
+                          POOL_NEW(&scratch, vec3, threadings->top->opening->count)};
     const bool ok = !scratch.failed;
     if (ok)
-        relax(&r, heights);
+        relax(&r);
     pool_free(&scratch);
     return ok;
 }

@@ -1,5 +1,6 @@
 // Garments that are put on a figure, from the bundled patterns.
 #include "tests/app/loading.h"
+#include "tests/app/quads.h"
 #include "tests/support/crossings.h"
 
 enum { BLOUSE, SLACKS };
@@ -169,6 +170,52 @@ TEST(a_figure_of_several_parts_is_one_body)
     scene_free(&s);
 }
 
+TEST(props_and_other_people_are_no_part_of_the_figure)
+{
+    skip_if_quick();
+    check_outfit((const char *[]){COARSE,
+                                  "colliders.2={sphere: {center: [1, 0.4, 1], radius: 0.4}}",
+                                  "colliders.3={mesh: walker, translate: [6, 0, 0]}", NULL},
+                 as_given);
+}
+
+// A waistcoat of quads, with seams between chains: its neck, fronts and hem are one opening.
+TEST(an_open_front_hangs_to_the_middle_on_both_sides)
+{
+    skip_if_quick();
+    quads q[] = {{"back", xyz(-0.24, 0.95, -0.2), 0.48, 0.52, 17, 14, .is_reversed = true},
+                 {"right", xyz(-0.24, 0.95, 0.2), 0.23, 0.52, 9, .rows = 14},
+                 {"left", xyz(0.01, 0.95, 0.2), 0.23, 0.52, 9, .rows = 14}};
+    save_quads("m.obj", q, 3);
+    phrase seams = {""};
+    for (uint32_t k = 0; k < 2; k++) {
+        const quads *front = &q[1 + k];
+        seams = say("%s{a: [%s], b: [%s]}, {a: [%s], b: [%s]}, ", seams.text,
+                    numbers(vertex_at(q, 16 * k, 0), 17, 8).text,
+                    numbers(vertex_at(front, 8 * k, 0), 9, 8).text,
+                    numbers(vertex_at(q, 11 * k, 13), 1, 6).text,
+                    numbers(vertex_at(front, 3 * k, 13), 1, 6).text);
+    }
+    const char *const gravities[] = {NULL, "gravity=[0, 0, 0]"};
+    for (size_t n = 0; n < COUNT_OF(gravities); n++) {
+        scene_desc s = load(say("time: {fps: 12, settle: 1}\ncolliders: [{mesh: walker}]\n"
+                                "cloths: [{mesh: m.obj, seams: [%s]}]\n",
+                                seams.text)
+                                .text,
+                            (const char *[]){gravities[n], NULL});
+        tela_sim *sim = start(&s);
+        assert_true(is_wrapped(sim, 0));
+        assert_int_equal(finish_lead_in(&s, sim).crossings, 0);
+        const double *x = cloth_now(sim, 0).positions;
+        for (uint32_t k = 0; k < 2; k++) {
+            const vec3 corner = vec3_load(x + (size_t)3 * vertex_at(&q[1 + k], 8 * (1 - k), 0));
+            assert_vec3_near(corner, xyz(0, 0.97, 0.14), 0.1);
+        }
+        tela_destroy(sim);
+        scene_free(&s);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -179,6 +226,8 @@ int main(void)
         cmocka_unit_test(a_garment_that_is_restored_as_it_grows_gives_the_same_bytes),
         cmocka_unit_test(only_a_free_garment_near_a_figure_is_wrapped),
         cmocka_unit_test(a_figure_of_several_parts_is_one_body),
+        cmocka_unit_test(props_and_other_people_are_no_part_of_the_figure),
+        SANDBOXED(an_open_front_hangs_to_the_middle_on_both_sides),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -30,7 +30,7 @@ static double greatest_move(const char *from, const char *to)
 static void save_curtain(void)
 {
     quads q[] = {{"head band", xyz(-15, 5, 0), 30, 6, 6, .rows = 3},
-                 {"drop", xyz(-20, -15, 1), 40, 15, 9, .rows = 5, .is_reversed = true}};
+                 {"drop#1", xyz(-20, -15, 1), 40, 15, 9, .rows = 5, .is_reversed = true}};
     expect(0, "mkdir in");
     save_quads("in/m.obj", q, 2);
     save_text("in/c.obj", "v -1 -0.3 -1\nv 1 -0.3 -1\nv 0 -0.3 1\nf 1 3 2\n");
@@ -42,7 +42,8 @@ static void save_curtain(void)
                   "    seams: [{a: [%s], b: [%s]}]\n"
                   "    pins: [{box: {min: [-1, 0.1, -1], max: [1, 1, 1]}, stiffness: 20,\n"
                   "            keys: [{time: 0, translate: [0, 0.02, 0]}]}]\n"
-                  "    regions: [{box: {min: [-1, -1, -1], max: [1, -0.07, 1]}, shrink: 0.05}]\n"
+                  "    regions: [{box: {min: [-1, -1, -1], max: [1, -0.07, 1]}, shrink: 0.05},\n"
+                  "              {group: 'drop#1', shrink: 0.02}]\n"
                   "colliders: [{name: 'null', mesh: c.obj}]\n",
                   row_of(&q[0], 0).text, row_of(&q[1], 4).text)
                   .text);
@@ -55,7 +56,7 @@ TEST(a_dressed_scene_starts_at_rest_anywhere_and_keeps_its_groups)
     expect(0, "rm -r in && mkdir far && mv made far/away");
     const outcome run =
         expect(0, "cd far && tela run away/scene.yaml -o ../out --frames 12 --set "
-                  "output.mesh=input --set 'cloths.c.regions.1={group: head band}'");
+                  "output.mesh=input --set 'cloths.c.regions.2={group: head band}'");
     assert_string_equal(run.err, "");
     assert_null(strstr(run.out, "lead-in"));
     assert_below(greatest_move("far/away/c.obj", "out/frame_00012.obj"), 0.002);
