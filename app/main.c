@@ -8,8 +8,11 @@
 #include <strings.h>
 
 #ifdef TELA_HAVE_VIEWER
+#include "app/viewer/grey_image.h"
 #include "app/viewer/view.h"
 #else
+#define read_grey_image NULL
+
 static bool command_view(const options *o, problem *p)
 {
     (void)o;
@@ -29,8 +32,8 @@ typedef struct command {
 // The first is what `tela` alone does.
 static const command commands[] = {
     {"view", command_view, TAKES_SCENE | TAKES_SIZE, "[SCENE]", "simulate in a window"},
-    {"run", command_run, TAKES_SCENE | TAKES_OUTPUT | TAKES_SIZE | TAKES_CASE, "SCENE -o DIR",
-     "simulate with no window, and write the frames"},
+    {"run", command_run, TAKES_SCENE | TAKES_OUTPUT | TAKES_SIZE | TAKES_CASE | TAKES_RUN,
+     "SCENE -o DIR", "simulate with no window, and write the frames"},
     {"sweep", command_sweep, TAKES_SCENE | TAKES_OUTPUT | TAKES_SIZE | TAKES_SWEEP, "SCENE -o DIR",
      "one run for each combination of --vary"},
     {"dress", command_dress, TAKES_SCENE | TAKES_FOLDER, "SCENE -o DIR",
@@ -78,6 +81,7 @@ static bool dispatch(options *o, int argc, char **argv, problem *p)
         !options_parse(o, argc - named, argv + named, c->takes, p))
         return false;
 
+    o->scene.read_image = read_grey_image;
     if (o->help)
         print_help(named ? c : NULL);
     else if (o->version)

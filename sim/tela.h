@@ -121,6 +121,9 @@ typedef struct tela_settings {
     // from those of `devices`, or else from the GPUs, or else from all. It opens no other.
     uint32_t device_turn;
     tela_offload offload;
+    double lift; // 1 gives the force across the flow that a square plate has at small angles
+    // Eddies that drift with the wind: their root mean square speed over its own, and their size.
+    double turbulence, eddy_size; // m; 0 for 0.5
 } tela_settings;
 
 static inline tela_settings tela_default_settings(void)
@@ -330,6 +333,7 @@ typedef struct tela_cloth_def {
     // (vertex_count x 3) where the vertices start, if `mesh` is only to be the rest shape; or NULL.
     // The placement applies to both. Seams that are shut here need no sewing.
     const double *start;
+    double shrink; // as of a region, for the faces that are in none
 } tela_cloth_def;
 
 static inline tela_cloth_def tela_default_cloth_def(void)
@@ -364,6 +368,29 @@ static inline tela_region_def tela_default_region_def(void)
 
 // Before tela_start. Where regions share a face, the later one has it.
 tela_status tela_add_region(tela_sim *sim, const tela_region_def *def);
+
+typedef enum tela_property {
+    TELA_DENSITY = 0,
+    TELA_STRETCH,
+    TELA_SHEAR,
+    TELA_BEND,
+    TELA_DAMPING,
+    TELA_THICKNESS,
+    TELA_CLOTH_FRICTION,
+    TELA_SHRINKAGE,
+} tela_property;
+
+// Each face has a property multiplied by the mean of its corners' values. Density, stretch and
+// thickness keep at least a hundredth.
+typedef struct tela_map_def {
+    size_t size;
+    tela_id cloth;
+    tela_property property;
+    const double *values; // one for each vertex of the cloth's definition, from 0 up
+} tela_map_def;
+
+// Before tela_start, and after the cloth's regions and the tracks of their shrinking.
+tela_status tela_add_map(tela_sim *sim, const tela_map_def *def);
 
 // A thread from a vertex of one cloth to a vertex of another, or of the same, as at a button. It is
 // drawn in to its length while seams are sewn, and is slack when they are nearer.
@@ -451,6 +478,12 @@ typedef struct tela_pin_def {
     bool attached;
     tela_id collider;
     const double *places; // (vertex_count x 3) where they are held, if not where they are; or NULL
+    const bool *eased;    // (key_count) the keys that are reached along a smoothstep; or NULL
+    // (vertex_count) in place of `stiffness`, or NULL: 1 holds exactly, and 0 not at all. Between
+    // is a spring, on which the cloth's own weight on Earth sags by 1 cm times (1 - w) / w.
+    const double *weights;
+    double max_distance; // m from their places, that they never pass; 0 or infinity for any
+    double start;        // if above 0, it takes hold where they are at the first frame from then
 } tela_pin_def;
 
 static inline tela_pin_def tela_default_pin_def(void)
@@ -465,8 +498,18 @@ static inline tela_pin_def tela_default_pin_def(void)
 tela_status tela_add_pin(tela_sim *sim, const tela_pin_def *def, tela_id *id);
 tela_status tela_release_pin(tela_sim *sim, tela_id id);
 
+// Gives it the definition's keys, easing, release and start, as after tela_restore has brought back
+// the old ones. The rest of `def` is not read, and a pin that has taken hold keeps it.
+tela_status tela_rekey_pin(tela_sim *sim, tela_id id, const tela_pin_def *def);
+
 // Carries the pin, in the course of the next frame, to `offset` from where its keys put it.
 tela_status tela_move_pin(tela_sim *sim, tela_id id, const double offset[3]);
+
+// Carries the places of a pin that is not attached, in straight lines in the course of the next
+// frame, to those of its vertices in `positions`. That has all the vertices of the cloth's
+// definition, in its coordinates. The keys still apply. Before tela_start it puts them there at
+// once.
+tela_status tela_deform_pin(tela_sim *sim, tela_id id, const double *positions);
 
 // ---- Colliders ---------------------------------------------------------------------------------
 
@@ -483,8 +526,11 @@ typedef struct tela_collider_def {
     tela_mesh mesh;           // open or closed; UVs are ignored
     tela_placement placement; // of any shape
     tela_animation animation;
-    double friction; // Coulomb coefficient between cloth and this collider
-    double offset;   // an extra gap, m
+    double friction;         // Coulomb coefficient between cloth and this collider
+    double offset;           // an extra gap, m
+    const bool *eased;       // as of a pin
+    const uint32_t *ignored; // triangles of its mesh that cloth does not feel, in increasing order
+    uint32_t ignored_count;
 } tela_collider_def;
 
 static inline tela_collider_def tela_default_collider_def(tela_shape shape)
@@ -522,6 +568,35 @@ tela_status tela_read_collider(tela_sim *sim, tela_id id, tela_collider_view *vi
 // 3 x 4, row by row, and includes the placement.
 tela_status tela_get_collider_transform(tela_sim *sim, tela_id id, double matrix[12]);
 
+// ---- Values that change in time ----------------------------------------------------------------
+
+typedef enum tela_quantity {
+    TELA_GRAVITY = 0,
+    TELA_WIND,
+    TELA_PRESSURE, // of a cloth
+    TELA_SHRINK,   // of a cloth or a region; it changes once a frame
+    TELA_FRICTION, // of a collider
+} tela_quantity;
+
+// Values are interpolated between keys, and hold before the first and after the last.
+typedef struct tela_value_key {
+    double time;
+    double value[3]; // of a single number, the first
+    bool is_eased;   // it is reached along a smoothstep, and not in a straight line
+} tela_value_key;
+
+typedef struct tela_track_def {
+    size_t size;
+    tela_quantity quantity;
+    tela_id id;      // of the cloth or collider
+    uint32_t region; // counted from 1 among the cloth's, in the order they were added; 0 for none
+    uint32_t key_count;
+    const tela_value_key *keys; // in increasing order of time
+} tela_track_def;
+
+// Before tela_start, and after tela_configure. The keys take the place of the value that was given.
+tela_status tela_add_track(tela_sim *sim, const tela_track_def *def);
+
 // ---- Defaults, for other languages -------------------------------------------------------------
 
 // These fill a struct whose `size` is set, as the tela_default_ functions do. False if it is not.
@@ -544,7 +619,7 @@ tela_status tela_advance(tela_sim *sim);
 // a peak brings it to rest in a few swings.
 tela_status tela_halt(tela_sim *sim);
 
-// Takes effect from the next frame.
+// Takes effect from the next frame. With a track, the difference from its value at time 0 is added.
 tela_status tela_set_wind(tela_sim *sim, const double wind[3]);
 
 // The last frame; after tela_start, frame 0. Counts of work and times are sums over the frame.

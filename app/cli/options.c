@@ -240,6 +240,11 @@ static bool parse_local_rank(const option_use *use)
     return parse_index(use, &use->options->has_local_rank, &use->options->local_rank);
 }
 
+static bool parse_from(const option_use *use)
+{
+    return parse_index(use, &use->options->goes_back, &use->options->from_frame);
+}
+
 static bool parse_task(const option_use *use)
 {
     return parse_index(use, &use->options->sweep.has_task, &use->options->sweep.task);
@@ -261,6 +266,8 @@ static const option_spec specs[] = {
      .group = TAKES_OUTPUT},
     {"resume", parse_flag, NULL, "go on with an earlier run in DIR, or extend it", TAKES_OUTPUT,
      IN(resume)},
+    {"from", parse_from, "N", "with --resume: go back to frame N or before, and redo the rest",
+     .group = TAKES_RUN},
     {"overwrite", parse_flag, NULL, "replace an earlier run in DIR", TAKES_OUTPUT | TAKES_FOLDER,
      IN(overwrite)},
     {"dump-system", parse_dump_frame, "F", "also write frame F's first linear system",
@@ -433,6 +440,8 @@ bool options_check_output(const options *o, const char *command, problem *p)
     if (!o->scene.name || !o->output)
         return BAD_INPUT(p, "tela %s: no %s was given; write 'tela %s SCENE -o DIR'", command,
                          o->scene.name ? "folder" : "scene", command);
+    if (o->goes_back && !o->resume)
+        return BAD_INPUT(p, "--from: goes back within an earlier run; add --resume");
     if (o->resume && o->overwrite)
         return BAD_INPUT(p, "--resume: keeps the earlier run, which --overwrite removes; give one");
     return true;

@@ -45,6 +45,8 @@ typedef struct options {
     bench_options bench;
     sweep_options sweep;
     bool resume;
+    bool goes_back; // to a checkpoint at or before this frame
+    uint32_t from_frame;
     bool overwrite;
     bool dry_run; // stops before the first change to the folder
     bool json;
@@ -64,6 +66,7 @@ enum {
     TAKES_SWEEP = 32,
     TAKES_CASE = 64,    // from a sweep to its runs
     TAKES_FOLDER = 128, // -o and --overwrite alone
+    TAKES_RUN = 256,    // what a sweep does not take
 };
 
 // argv[0] is the command's name. Call options_free whatever the result.

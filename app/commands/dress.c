@@ -43,6 +43,7 @@ static bool start(dresser *d, bool is_first, problem *p)
 {
     scene_desc *s = &d->scene;
     s->settings.settle += LONGEST_WAIT + 1 / s->settings.fps;
+    s->wind_keys.count = 0;
     s->settings.wind[0] = s->settings.wind[1] = s->settings.wind[2] = 0;
     for (uint32_t k = 0; k < s->cloth_count; k++)
         s->cloths[k].def.detail_levels = 0;

@@ -8,6 +8,7 @@
 #include "app/sweep/preflight.h"
 #include "app/sweep/sweep_log.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -78,7 +79,7 @@ static bool choose_presets(sweep *s, problem *p)
     o->scene.released_presets = true;
     if (!make_signature(s, p))
         return false;
-    if (!o->overwrite || !*signature_compare(stored, &s->signature).text)
+    if (!o->overwrite || !*signature_compare(stored, &s->signature, INFINITY).text)
         return true;
     o->scene.released_presets = false;
     return make_signature(s, p);

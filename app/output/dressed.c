@@ -130,6 +130,14 @@ static bool respell_group(dressed_scene *d, tela_id id, uint32_t region, const c
     return spelt ? set_text(d, id, part, "group", spelt, p) : OUT_OF_MEMORY(p);
 }
 
+static bool is_transformed(const tela_placement *placement)
+{
+    bool any = placement->scale != 1;
+    for (int k = 0; k < 3; k++)
+        any |= placement->rotate[k] != 0 || placement->translate[k] != 0;
+    return any;
+}
+
 // A box would hold other vertices now. A spring, or keys, may have moved them from their places.
 static bool list_choices(dressed_scene *d, tela_id id, const tela_mesh *placed, problem *p)
 {
@@ -143,7 +151,14 @@ static bool list_choices(dressed_scene *d, tela_id id, const tela_mesh *placed, 
                        ? choose_in_box(&pin->box, placed, room)
                        : (choice){.vertices = def->vertices, .count = def->vertex_count};
         snprintf(c.part, sizeof c.part, "pins.%u.", k);
-        const bool may_move = def->stiffness > 0 || def->animation.key_count > 0;
+        const bool may_move =
+            (def->stiffness > 0 || pin->weights || def->animation.key_count > 0) &&
+            def->start == 0 && !pin->cache.path;
+        if (pin->cache.path && is_transformed(&cloth->def.placement))
+            return BAD_INPUT(p,
+                             "%s: a saved cloth has no scale, rotate or translate, so this pin's "
+                             "cache would be out of place; export both as they stand in the scene",
+                             pin->source);
         ok = set_list(d, id, &c, NULL, p) && (def->attached || def->places || !may_move ||
                                               set_list(d, id, &c, placed->positions, p));
     }

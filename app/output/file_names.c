@@ -5,9 +5,13 @@
 static const struct {
     const char *stem, *extension;
 } series_names[] = {
-    [FRAME_OBJ] = {"frame", "obj"}, [FRAME_PLY] = {"frame", "ply"},
-    [FRAME_PNG] = {"frame", "png"}, [COLLIDER_OBJ] = {"collider", "obj"},
-    [LEAD_OBJ] = {"lead", "obj"},   [LEAD_PLY] = {"lead", "ply"},
+    [FRAME_OBJ] = {"frame", "obj"},
+    [FRAME_PLY] = {"frame", "ply"},
+    [FRAME_PNG] = {"frame", "png"},
+    [COLLIDER_OBJ] = {"collider", "obj"},
+    [KEPT_CHECKPOINT] = {"checkpoint", "bin"},
+    [LEAD_OBJ] = {"lead", "obj"},
+    [LEAD_PLY] = {"lead", "ply"},
     [LEAD_PNG] = {"lead", "png"},
 };
 

@@ -20,6 +20,7 @@ typedef enum frame_series {
     FRAME_PLY,
     FRAME_PNG,
     COLLIDER_OBJ,
+    KEPT_CHECKPOINT,
     LEAD_OBJ,
     LEAD_PLY,
     LEAD_PNG

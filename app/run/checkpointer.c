@@ -1,6 +1,7 @@
 #include "app/run/checkpointer.h"
 
 #include "app/cli/progress.h"
+#include "app/run/kept_checkpoints.h"
 
 #include <errno.h>
 #include <math.h>
@@ -46,22 +47,31 @@ void checkpointer_free(checkpointer *c)
 
 // ---- Writing -----------------------------------------------------------------------------------
 
+static bool write_newest(const checkpointer *c, const checkpoint *contents, problem *p)
+{
+    whole_file file;
+    if (!whole_file_open(&file, c->folder->path, CHECKPOINT_FILE, p))
+        return false;
+    if (checkpoint_write(file.stream, contents))
+        return whole_file_close(&file, p);
+    whole_file_abandon(&file);
+    return OUT_OF_MEMORY(p);
+}
+
 // The last one becomes the older first, so a valid one is left wherever this is cut short.
-static bool write_next(const checkpointer *c, problem *p)
+static bool write_next(checkpointer *c, problem *p)
 {
     char newest[PATH_MAX], older[PATH_MAX];
     if (!join_path(newest, c->folder->path, CHECKPOINT_FILE, p) ||
         !join_path(older, c->folder->path, OLDER_CHECKPOINT_FILE, p))
         return false;
+    if (c->older_frame > 0 && !kept_checkpoints_add(c->folder, older, c->older_frame, p))
+        return false;
     if (rename(newest, older) != 0 && errno != ENOENT)
         return write_failed(older, p);
-    whole_file file;
-    if (!whole_file_open(&file, c->folder->path, CHECKPOINT_FILE, p))
-        return false;
-    if (checkpoint_write(file.stream, &c->next))
-        return whole_file_close(&file, p);
-    whole_file_abandon(&file);
-    return OUT_OF_MEMORY(p);
+    c->older_frame = c->newest_frame;
+    c->newest_frame = c->next.tally.frames;
+    return write_newest(c, &c->next, p);
 }
 
 bool checkpointer_write_first(checkpointer *c, const run_tally *tally, problem *p)
@@ -117,7 +127,8 @@ bool checkpointer_finds_released_presets(const char *folder)
 
 static bool check_request(const checkpointer *c, problem *p)
 {
-    const signature_changes changes = signature_compare(&c->found.signature, &c->next.signature);
+    const signature_changes changes = signature_compare(
+        &c->found.signature, &c->next.signature, c->found.tally.frames / c->scene->settings.fps);
     if (*changes.text)
         return BAD_INPUT(p, "%s: cannot resume, as %s; undo that, or start again with --overwrite",
                          c->folder->path, changes.text);
@@ -147,7 +158,7 @@ static bool restore_found(checkpointer *c, const char *path, problem *p)
         found->state_size ? tela_restore(c->sim, found->state, found->state_size) : TELA_OK;
     if (status == TELA_INVALID)
         return SKIP(path, "%s", tela_message(c->sim));
-    if (!library_call(c->sim, status, path, p))
+    if (!library_call(c->sim, status, path, p) || !scene_rekey_pins(c->scene, c->sim, p))
         return false;
     if (found->state_size && strcmp(found->maker, c->next.maker) != 0)
         fprintf(stderr,
@@ -158,8 +169,17 @@ static bool restore_found(checkpointer *c, const char *path, problem *p)
     return true;
 }
 
+static bool is_too_late(const checkpointer *c)
+{
+    return c->options->goes_back && c->found.tally.frames > c->options->from_frame;
+}
+
+// It does nothing once one has been found.
 static bool try_checkpoint(checkpointer *c, const char *name, problem *p)
 {
+    if (c->has_found)
+        return true;
+    free_found(c);
     char path[PATH_MAX];
     if (!join_path(path, c->folder->path, name, p))
         return false;
@@ -171,7 +191,7 @@ static bool try_checkpoint(checkpointer *c, const char *name, problem *p)
 
     switch (checkpoint_unpack(&c->found, c->found_bytes.items, c->found_bytes.count)) {
     case CHECKPOINT_OK:
-        return check_request(c, p) && restore_found(c, path, p);
+        return is_too_late(c) || (check_request(c, p) && restore_found(c, path, p));
     case CHECKPOINT_DAMAGED:
         return SKIP(path, "%s", "the file is damaged");
     case CHECKPOINT_TOO_NEW:
@@ -181,22 +201,45 @@ static bool try_checkpoint(checkpointer *c, const char *name, problem *p)
     }
 }
 
+// A later checkpoint still says what the run was, and so stands in for its first.
+static bool go_back_to_start(checkpointer *c, problem *p)
+{
+    if (c->has_found || !try_checkpoint(c, CHECKPOINT_FILE, p))
+        return c->has_found;
+    if (!is_too_late(c))
+        return true;
+    c->found.tally = (run_tally){.start_crossings = c->found.tally.start_crossings};
+    c->found.output.stats = "";
+    c->found.output.marks.count = c->found.state_size = 0;
+    return c->has_found = check_request(c, p);
+}
+
+static bool go_back(checkpointer *c, problem *p)
+{
+    frame_list kept;
+    bool ok = kept_checkpoints_list(&kept, c->folder, p);
+    for (size_t k = kept.count; ok && k-- > 0;)
+        if (kept.items[k] <= c->options->from_frame)
+            ok = try_checkpoint(c, frame_file(KEPT_CHECKPOINT, kept.items[k]).text, p);
+    free(kept.items);
+    return ok && go_back_to_start(c, p);
+}
+
 bool checkpointer_resume(checkpointer *c, problem *p)
 {
     if (!try_checkpoint(c, CHECKPOINT_FILE, p))
         return false;
-    if (c->has_found)
-        return true;
-    free_found(c);
-    if (!try_checkpoint(c, OLDER_CHECKPOINT_FILE, p))
+    c->found_older = !c->has_found;
+    if (!try_checkpoint(c, OLDER_CHECKPOINT_FILE, p) || (c->options->goes_back && !go_back(c, p)))
         return false;
-    c->found_older = c->has_found;
     if (!c->has_found)
         free_found(c);
     return true;
 }
 
-bool checkpointer_drop_invalid(const checkpointer *c, problem *p)
+bool checkpointer_drop_invalid(checkpointer *c, problem *p)
 {
-    return !c->found_older || folder_remove(c->folder, CHECKPOINT_FILE, p);
+    c->newest_frame = c->found.tally.frames;
+    return !c->found_older ||
+           (write_newest(c, &c->found, p) && folder_remove(c->folder, OLDER_CHECKPOINT_FILE, p));
 }

@@ -123,6 +123,7 @@ bool list_claims(claim_list *claims, const options *o, const scene_desc *s, prob
     } files[] = {
         {true, {CHECKPOINT_FILE}},
         {true, {OLDER_CHECKPOINT_FILE}},
+        {true, frame_file(KEPT_CHECKPOINT, 0)},
         {true, {STATS_FILE}},
         {true, {RUN_FILE}},
         {o->formats & FORMAT_OBJ, frame_file(FRAME_OBJ, 0)},

@@ -1,5 +1,6 @@
 #include "app/run/run_signature.h"
 #include "app/base/names.h"
+#include "app/run/later_changes.h"
 
 #include <string.h>
 
@@ -57,17 +58,20 @@ static void name_change(signature_changes *changes, size_t number, const char *k
         snprintf(end, sizeof changes->text - used, ", and more");
 }
 
-signature_changes signature_compare(const run_signature *then, const run_signature *now)
+signature_changes signature_compare(const run_signature *then, const run_signature *now,
+                                    double time)
 {
     signature_changes changes = {""};
     size_t count = 0, start = 0;
     for (size_t i = 0; i < then->count && count <= MAX_NAMED; i++) {
         const char *value = find_value(now, then->items[i].key, &start);
-        if (!value || strcmp(value, then->items[i].value) != 0)
+        if ((!value || strcmp(value, then->items[i].value) != 0) &&
+            !acts_only_after(then, now, then->items[i].key, time))
             name_change(&changes, count++, then->items[i].key, then->items[i].value, value);
     }
     for (size_t i = 0; i < now->count && count <= MAX_NAMED; i++)
-        if (!find_value(then, now->items[i].key, &start))
+        if (!find_value(then, now->items[i].key, &start) &&
+            !acts_only_after(then, now, now->items[i].key, time))
             name_change(&changes, count++, now->items[i].key, NULL, now->items[i].value);
     return changes;
 }

@@ -21,7 +21,9 @@ typedef struct signature_changes {
     char text[1200];
 } signature_changes;
 
-signature_changes signature_compare(const run_signature *then, const run_signature *now);
+// Leaves out those that act only after `time`, which may be infinite.
+signature_changes signature_compare(const run_signature *then, const run_signature *now,
+                                    double time);
 
 // Adds all that decides what is written, but not where the run stops. Signatures are stored, so an
 // option that is added later belongs here only where it is not at its default. The texts last as

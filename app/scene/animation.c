@@ -1,5 +1,6 @@
 // The `keys` and `pivot` of a pin or a collider.
 #include "app/scene/parts.h"
+#include "app/scene/yaml/keys.h"
 
 #define IN_KEY(member) .offset = offsetof(tela_key, member)
 
@@ -8,26 +9,26 @@ const field key_fields[] = {
      .if_infinite = "remove this key, as the first and the last hold for ever"},
     {"translate", read_vector, IN_KEY(translate)},
     {"rotate", read_vector, IN_KEY(rotate)},
+    {.key = "ease"},
     {0},
 };
 
-bool read_keys(const entry *e, void *target)
+bool read_keys(const entry *owner, tela_animation *animation, const bool **eased)
 {
-    tela_animation *animation = target;
-    tela_key *keys = allocate_items(e, sizeof *keys, &animation->key_count);
-    if (!keys)
-        return false;
+    const entry e = entry_child(owner, "keys");
+    if (!e.node)
+        return true;
+    tela_key *keys = allocate_items(&e, sizeof *keys, &animation->key_count);
+    bool *flags = keys ? allocate_items(&e, sizeof *flags, &animation->key_count) : NULL;
     animation->keys = keys;
-
-    for (uint32_t i = 0; i < animation->key_count; i++) {
-        entry item = entry_item(e, i);
-        if (!read_fields(&item, key_fields, &keys[i]))
+    *eased = flags;
+    for (uint32_t i = 0; flags && i < animation->key_count; i++) {
+        entry item = entry_item(&e, i);
+        if (!read_fields(&item, key_fields, &keys[i]) ||
+            !check_key(&item, keys[i].time, i ? &keys[i - 1].time : NULL, &flags[i]))
             return false;
-        if (i > 0 && keys[i].time <= keys[i - 1].time)
-            return REJECT(&item, "a key at time %g follows one at %g; give keys increasing times",
-                          keys[i].time, keys[i - 1].time);
     }
-    return true;
+    return flags;
 }
 
 bool read_pivot(const entry *e, void *target)

@@ -66,9 +66,9 @@ static bool check_count(const scene_cache *c, const char *path, size_t count, pr
     if (c->vertex_count != c->file_vertex_count)
         snprintf(whole, sizeof whole, " (its whole file has %u)", c->file_vertex_count);
     return BAD_INPUT(p,
-                     "%s: %s has %zu vertices, but the collider has %u%s; export both from one "
+                     "%s: %s has %zu vertices, but the %s has %u%s; export both from one "
                      "object with the same modifiers, or choose that object with 'group'",
-                     c->source, path, count, c->vertex_count, whole);
+                     c->source, path, count, c->owner, c->vertex_count, whole);
 }
 
 // One sample's part in a shape.

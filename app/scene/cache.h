@@ -7,6 +7,7 @@
 
 typedef struct scene_cache {
     const char *source;
+    const char *owner;            // "collider" or "cloth"
     const char *path;             // NULL if the collider has no cache
     const embedded_file *bundled; // in place of a file, or NULL
     double fps;

@@ -76,7 +76,11 @@ const field cloth_fields[] = {
     {.key = "folds"},
     {"layer", read_whole, IN_CLOTH(def.layer), .range = &layer_number},
     {.key = "regions"},
-    {"pressure", read_number, IN_CLOTH(def.pressure)},
+    {"pressure", read_number, IN_CLOTH(def.pressure),
+     .keys_offset = offsetof(scene_cloth, pressure_keys)},
+    {"shrink", read_number, IN_CLOTH(def.shrink), .keys_offset = offsetof(scene_cloth, shrink_keys),
+     .range = &shrink_share},
+    {.key = "maps"},
     {"detail", read_section, .fields = detail_fields},
     {0},
 };
@@ -176,11 +180,12 @@ static bool read_geometry(const entry *e, scene_cloth *cloth)
     scene_mesh mesh = {0};
     entry pins = entry_child(e, "pins"), regions = entry_child(e, "regions");
     entry seams = entry_child(e, "seams"), folds = entry_child(e, "folds");
+    entry maps = entry_child(e, "maps");
     bool ok = make_mesh(e, cloth, &mesh);
     ok = ok && (!pins.node || read_pins(&pins, &mesh, cloth)) &&
          (!regions.node || read_regions(&regions, &mesh, cloth)) &&
-         read_folds(&folds, &mesh, cloth) && read_seams(&seams, &mesh, cloth) &&
-         keep_faces(&mesh, cloth, e->loader);
+         read_maps(&maps, &mesh, cloth) && read_folds(&folds, &mesh, cloth) &&
+         read_seams(&seams, &mesh, cloth) && keep_faces(&mesh, cloth, e->loader);
     cloth->def.mesh = mesh.mesh;
     ok = ok && (!entry_child(e, "rest_mesh").node || read_rest_mesh(e, cloth));
     scene_mesh_free(&mesh);
@@ -223,6 +228,7 @@ static bool assign_names(scene_desc *s, loader *l)
 bool read_cloths(const entry *e, void *target)
 {
     scene_desc *s = target;
+    e->loader->fps = s->settings.fps;
     s->cloths = allocate_items(e, sizeof *s->cloths, &s->cloth_count);
     if (!s->cloths)
         return false;

@@ -37,12 +37,14 @@ const field collider_fields[] = {
     {"capsule", read_section, .fields = capsule_fields, .unlisted = true},
     {.key = "mesh"},
     {.key = "group"},
+    {.key = "ignore"},
     {"scale", read_number, IN_COLLIDER(def.placement.scale), .range = &positive},
     {"rotate", read_vector, IN_COLLIDER(def.placement.rotate)},
     {"translate", read_vector, IN_COLLIDER(def.placement.translate)},
-    {"friction", read_number, IN_COLLIDER(def.friction), .range = &not_negative},
+    {"friction", read_number, IN_COLLIDER(def.friction),
+     .keys_offset = offsetof(scene_collider, friction_keys), .range = &not_negative},
     {"offset", read_number, IN_COLLIDER(def.offset), .range = &not_negative},
-    {"keys", read_keys, IN_COLLIDER(def.animation)},
+    {.key = "keys"},
     {"pivot", read_pivot, IN_COLLIDER(def.animation)},
     {"cache", read_path, IN_COLLIDER(cache.path)},
     {"cache_fps", read_number, IN_COLLIDER(cache.fps), .range = &frame_rate, .unlisted = true},
@@ -50,6 +52,33 @@ const field collider_fields[] = {
      .if_infinite = "the cache would never play, so give one of its frames"},
     {0},
 };
+
+// One group, or a list of them.
+static bool read_ignored(const entry *owner, const scene_mesh *mesh, tela_collider_def *def)
+{
+    const entry e = entry_child(owner, "ignore");
+    if (!e.node || e.node->kind == NODE_NULL)
+        return true;
+    const bool is_list = e.node->kind == NODE_LIST;
+    bool *is_ignored = ARENA_NEW(e.loader->scratch, bool, def->mesh.triangle_count);
+    uint32_t *ignored = ARENA_NEW(e.loader->memory, uint32_t, def->mesh.triangle_count);
+    if (!is_ignored || !ignored)
+        return OUT_OF_MEMORY(e.loader->problem);
+    for (size_t k = 0; k < (is_list ? e.node->count : 1); k++) {
+        const entry group = is_list ? entry_item(&e, k) : e;
+        const uint32_t *triangles;
+        uint32_t count;
+        if (!scene_mesh_select_faces(mesh, &group, &triangles, &count))
+            return false;
+        for (uint32_t n = 0; n < count; n++)
+            is_ignored[triangles[n]] = true;
+    }
+    for (uint32_t t = 0; t < def->mesh.triangle_count; t++)
+        if (is_ignored[t])
+            ignored[def->ignored_count++] = t;
+    def->ignored = ignored;
+    return true;
+}
 
 static bool read_mesh(const entry *e, scene_collider *collider)
 {
@@ -59,7 +88,10 @@ static bool read_mesh(const entry *e, scene_collider *collider)
                                      .vertex_count = loaded.mesh.vertex_count,
                                      .triangles = loaded.mesh.triangles,
                                      .triangle_count = loaded.mesh.triangle_count};
-    ok = ok && (!collider->cache.path || read_deformation(e, &loaded, collider));
+    ok = ok &&
+         (!collider->cache.path ||
+          read_deformation(e, "cache", &loaded, &collider->cache, &collider->def.mesh.positions)) &&
+         read_ignored(e, &loaded, &collider->def);
     scene_mesh_free(&loaded);
     return ok;
 }
@@ -76,14 +108,15 @@ static bool read_collider(const entry *e, scene_collider *collider)
 {
     int shape;
     collider->def = tela_default_collider_def(TELA_MESH);
-    if (!read_fields(e, collider_fields, collider) || !pick_one_key(e, shape_names, &shape) ||
-        !keep_source(e, &collider->source))
+    if (!read_fields(e, collider_fields, collider) ||
+        !read_keys(e, &collider->def.animation, &collider->def.eased) ||
+        !pick_one_key(e, shape_names, &shape) || !keep_source(e, &collider->source))
         return false;
 
     collider->def.shape = (tela_shape)shape;
     return check_needs(e, "group", "mesh") && check_needs(e, "cache", "mesh") &&
-           check_needs(e, "cache_fps", "cache") && check_needs(e, "cache_start", "cache") &&
-           (shape != TELA_MESH || read_mesh(e, collider));
+           check_needs(e, "ignore", "mesh") && check_needs(e, "cache_fps", "cache") &&
+           check_needs(e, "cache_start", "cache") && (shape != TELA_MESH || read_mesh(e, collider));
 }
 
 bool read_colliders(const entry *e, void *target)
@@ -97,6 +130,7 @@ bool read_colliders(const entry *e, void *target)
         s->colliders[i].name = arena_printf(&s->memory, "collider%u", i);
         if (!s->colliders[i].name)
             return OUT_OF_MEMORY(e->loader->problem);
+        s->colliders[i].cache.owner = "collider";
         s->colliders[i].cache.fps = s->settings.fps;
         if (!read_collider(&item, &s->colliders[i]))
             return false;

@@ -1,4 +1,4 @@
-// A collider's `cache`, `cache_fps` and `cache_start`.
+// A collider's `cache` or a pin's `follow`, with its `cache_fps` and `cache_start`.
 #include "app/scene/checksum.h"
 #include "app/scene/mismatch.h"
 #include "app/scene/parts.h"
@@ -8,12 +8,15 @@
 static bool map_vertices(scene_cache *c, const scene_mesh *mesh, loader *l)
 {
     c->vertex_count = mesh->mesh.vertex_count;
-    c->file_vertex_count = (uint32_t)(mesh->file.positions.count / 3);
+    c->file_vertex_count =
+        mesh->path ? (uint32_t)(mesh->file.positions.count / 3) : c->vertex_count;
     uint32_t *file_vertices = ARENA_NEW(l->memory, uint32_t, c->vertex_count);
     if (!file_vertices)
         return OUT_OF_MEMORY(l->problem);
     for (uint32_t i = 0; i < c->file_vertex_count; i++)
-        if (mesh->vertex_numbers[i] != LEFT_OUT)
+        if (!mesh->path)
+            file_vertices[i] = i;
+        else if (mesh->vertex_numbers[i] != LEFT_OUT)
             file_vertices[mesh->vertex_numbers[i]] = i;
     c->file_vertices = file_vertices;
     return true;
@@ -55,11 +58,11 @@ static bool scan_samples(scene_cache *c, const tela_mesh *mesh, double *shape, p
     return true;
 }
 
-bool read_deformation(const entry *e, const scene_mesh *mesh, scene_collider *collider)
+bool read_deformation(const entry *e, const char *key, const scene_mesh *mesh, scene_cache *c,
+                      const double **first)
 {
     loader *l = e->loader;
-    scene_cache *c = &collider->cache;
-    entry path = entry_child(e, "cache");
+    entry path = entry_child(e, key);
     double *shape = ARENA_NEW(l->memory, double, 3 * (size_t)mesh->mesh.vertex_count);
     if (!shape)
         return OUT_OF_MEMORY(l->problem);
@@ -73,6 +76,6 @@ bool read_deformation(const entry *e, const scene_mesh *mesh, scene_collider *co
 
     if (!explain_mismatch(&mesh->mesh, shape))
         c->warning = NULL; // the mesh was exported at `cache_start`
-    collider->def.mesh.positions = shape;
+    *first = shape;
     return true;
 }

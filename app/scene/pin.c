@@ -1,5 +1,6 @@
 // A cloth's `pins`, and the colliders to which they are attached.
 #include "app/base/names.h"
+#include "app/scene/painted.h"
 #include "app/scene/parts.h"
 
 #include <string.h>
@@ -9,8 +10,6 @@
 static bool read_attach(const entry *e, void *target)
 {
     scene_pin *pin = target;
-    if (pin->def.animation.key_count)
-        return REJECT(e, "'keys' and 'attach' exclude each other; put the keys on the collider");
     pin->def.attached = true;
     return read_name(e, &pin->attach) && keep_source(e, &pin->attach_source);
 }
@@ -22,10 +21,17 @@ const field pin_fields[] = {
     {"release", read_number, IN_PIN(def.release), .unlimited = true, .unlisted = true,
      .range = &not_negative},
     {"stiffness", read_number, IN_PIN(def.stiffness), .unlimited = true, .range = &not_negative},
-    {"keys", read_keys, IN_PIN(def.animation)},
+    {.key = "keys"},
     {"pivot", read_pivot, IN_PIN(def.animation)},
     {"attach", .read = read_attach},
     {.key = "at"},
+    {.key = "weights"},
+    {"follow", read_path, IN_PIN(cache.path)},
+    {"cache_fps", read_number, IN_PIN(cache.fps), .range = &frame_rate, .unlisted = true},
+    {"cache_start", read_number, IN_PIN(cache.start),
+     .if_infinite = "the cache would never play, so give one of its frames"},
+    {"max_distance", read_number, IN_PIN(def.max_distance), .unlimited = true, .range = &positive},
+    {"start", read_number, IN_PIN(def.start), .range = &not_negative},
     {0},
 };
 
@@ -44,12 +50,50 @@ static bool read_places(const entry *list, scene_pin *pin)
     return places;
 }
 
+static bool read_control(const entry *e, const scene_mesh *mesh, scene_pin *pin)
+{
+    const entry weights = entry_child(e, "weights"), attach = entry_child(e, "attach");
+    if (attach.node && pin->def.animation.key_count)
+        return REJECT(&attach,
+                      "'keys' and 'attach' exclude each other; put the keys on the collider");
+    if (attach.node && pin->cache.path)
+        return REJECT(&attach, "'follow' and 'attach' exclude each other; remove one");
+    if (!pin->cache.path &&
+        (entry_child(e, "cache_fps").node || entry_child(e, "cache_start").node))
+        return REJECT(
+            e,
+            "'cache_fps' and 'cache_start' are for a pin with 'follow'; add that, or remove them");
+    return (!weights.node || read_painted(&weights, &mesh->mesh, &zero_to_one, &pin->weights)) &&
+           (!pin->cache.path ||
+            read_deformation(e, "follow", mesh, &pin->cache, &pin->first_shape));
+}
+
+// One with weights, or that follows a cache, need not choose.
+static bool choose_all(const entry *e, const scene_mesh *mesh, scene_pin *pin)
+{
+    uint32_t *all = ARENA_NEW(e->loader->memory, uint32_t, mesh->mesh.vertex_count);
+    for (uint32_t k = 0; all && k < mesh->mesh.vertex_count; k++)
+        all[k] = k;
+    pin->def.vertices = all;
+    pin->def.vertex_count = mesh->mesh.vertex_count;
+    return all || OUT_OF_MEMORY(e->loader->problem);
+}
+
 static bool read_pin(const entry *e, const scene_mesh *mesh, scene_pin *pin)
 {
     int selector;
     pin->def = tela_default_pin_def();
-    if (!read_fields(e, pin_fields, pin) || !pick_one_key(e, selector_names, &selector) ||
-        !keep_source(e, &pin->source))
+    pin->cache.owner = "cloth";
+    pin->cache.fps = e->loader->fps;
+    if (!read_fields(e, pin_fields, pin) || !read_keys(e, &pin->def.animation, &pin->def.eased) ||
+        !keep_source(e, &pin->source) || !read_control(e, mesh, pin))
+        return false;
+    bool chooses = !pin->weights && !pin->cache.path;
+    for (const char *const *key = selector_names; *key; key++)
+        chooses |= node_find(e->node, *key) != NULL;
+    if (!chooses)
+        return choose_all(e, mesh, pin);
+    if (!pick_one_key(e, selector_names, &selector))
         return false;
 
     pin->selector = (scene_selector)selector;

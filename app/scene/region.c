@@ -8,14 +8,15 @@
 
 #define IN_REGION(member) .offset = offsetof(scene_region, member)
 
-static const range share = {-INFINITY, 1 - DBL_EPSILON, "a share below 1, such as 0.1 for 10%"};
+const range shrink_share = {-INFINITY, 1 - DBL_EPSILON, "a share below 1, such as 0.1 for 10%"};
 
 const field region_fields[] = {
     {.key = "vertices"},
     {"box", read_section, IN_REGION(box), .fields = bounds_fields},
     {.key = "group"},
     {"material", IN_REGION(fabric), .fields = material_fields},
-    {"shrink", read_number, IN_REGION(def.shrink), .range = &share},
+    {"shrink", read_number, IN_REGION(def.shrink),
+     .keys_offset = offsetof(scene_region, shrink_keys), .range = &shrink_share},
     {0},
 };
 
@@ -43,6 +44,8 @@ bool read_regions(const entry *regions, const scene_mesh *mesh, scene_cloth *clo
     for (uint32_t i = 0; i < cloth->region_count; i++) {
         entry item = entry_item(regions, i);
         cloth->regions[i].def = tela_default_region_def();
+        cloth->regions[i].def.shrink = cloth->def.shrink;
+        cloth->regions[i].shrink_keys = cloth->shrink_keys;
         cloth->regions[i].fabric = cloth->fabric;
         cloth->regions[i].fit = cloth->fit;
         cloth->regions[i].fit.source = NULL;

@@ -10,6 +10,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,11 +66,20 @@ static const field time_fields[] = {
     {0},
 };
 
+static const field turbulence_fields[] = {
+    {"strength", read_number, IN_SCENE(settings.turbulence), .required = true,
+     .range = &not_negative},
+    {"size", read_number, IN_SCENE(settings.eddy_size), .range = &positive},
+    {0},
+};
+
 static const field air_fields[] = {
     {"density", read_number, IN_SCENE(settings.air_density), .range = &not_negative},
     {"drag", read_number, IN_SCENE(settings.air_drag), .range = &not_negative},
-    {"wind", read_vector, IN_SCENE(settings.wind)},
+    {"wind", read_vector, IN_SCENE(settings.wind), .keys_offset = offsetof(scene_desc, wind_keys)},
     {"gusts", read_number, IN_SCENE(settings.gusts), .range = &not_negative},
+    {"lift", read_number, IN_SCENE(settings.lift), .range = &not_negative},
+    {"turbulence", read_section, .fields = turbulence_fields},
     {0},
 };
 
@@ -107,7 +117,8 @@ static const field camera_fields[] = {
 const field scene_fields[] = {
     {"version", check_number, .range = &format_version},
     {"time", read_section, .fields = time_fields},
-    {"gravity", read_vector, IN_SCENE(settings.gravity)},
+    {"gravity", read_vector, IN_SCENE(settings.gravity),
+     .keys_offset = offsetof(scene_desc, gravity_keys)},
     {"air", read_section, .fields = air_fields},
     {"contact", read_section, .fields = contact_fields},
     {"solver", read_section, .fields = solver_fields},
@@ -162,12 +173,23 @@ static const char *folder_of(const char *path, arena *memory)
     return arena_printf(memory, "%.*s", slash ? (int)(slash + 1 - path) : 0, path);
 }
 
+static const tela_value_key *strongest(const value_keys *all)
+{
+    const tela_value_key *found = all->keys;
+    for (const tela_value_key *key = found; key < all->keys + all->count; key++)
+        if (hypot(hypot(key->value[0], key->value[1]), key->value[2]) >
+            hypot(hypot(found->value[0], found->value[1]), found->value[2]))
+            found = key;
+    return found;
+}
+
 static bool read_scene(scene_desc *s, const scene_request *request, loader *l)
 {
     static const scene_terms plain = {"an override", "resuming", "the bundled scene 'sphere'",
                                       "is"};
     l->terms = request->terms ? request->terms : &plain;
     l->released_presets = s->released_presets = request->released_presets;
+    l->read_image = request->read_image;
     l->folder = folder_of(request->name, l->scratch);
     s->name = arena_copy_text(l->memory, request->name);
     if (!l->folder || !s->name)
@@ -186,7 +208,11 @@ static bool read_scene(scene_desc *s, const scene_request *request, loader *l)
         if (!override_apply(&top.node, &request->overrides[i], memory, l->problem))
             return false;
     s->document = request->keeps_document ? top.node : NULL;
-    return read_fields(&top, scene_fields, s) && attach_pins(s, l->problem);
+    if (!read_fields(&top, scene_fields, s))
+        return false;
+    if (s->gravity_keys.count > 0) // for the camera's up
+        memcpy(s->settings.gravity, strongest(&s->gravity_keys)->value, sizeof s->settings.gravity);
+    return attach_pins(s, l->problem);
 }
 
 static const char *cache_folder(arena *memory)

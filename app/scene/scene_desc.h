@@ -25,6 +25,9 @@ typedef struct scene_pin {
     scene_selector selector;
     scene_box box; // BY_BOX: selects among the placed vertices, and `def` lists none
     const char *attach, *attach_source; // a collider's name, or NULL
+    const double *weights;     // in place of def's: one for each of the cloth's vertices, or NULL
+    scene_cache cache;         // that it follows
+    const double *first_shape; // of that
 } scene_pin;
 
 // Of a material that names a U3M file. The sets have a bit for each key, from fit_key.
@@ -44,6 +47,7 @@ typedef struct scene_region {
     tela_region_def def;
     tela_fabric fabric; // in place of def.material
     scene_fit fit;
+    value_keys shrink_keys;
     scene_selector selector;
     const uint32_t *vertices;
     uint32_t vertex_count;
@@ -60,12 +64,20 @@ typedef struct scene_grid {
     uint32_t particles[2];
 } scene_grid;
 
+typedef struct scene_map {
+    const char *source;
+    tela_map_def def;
+} scene_map;
+
 typedef struct scene_cloth {
     const char *source;
     const char *name;
     tela_cloth_def def;
     tela_fabric fabric; // in place of def.material
     scene_fit fit;
+    value_keys pressure_keys, shrink_keys;
+    scene_map *maps;
+    uint32_t map_count;
     scene_grid grid; // zero for a cloth made from a mesh
     double edge;     // m; zero unless it is made from a pattern
     bool has_color;
@@ -96,6 +108,7 @@ typedef struct scene_collider {
     const char *name;
     tela_collider_def def; // with a cache, in its shape at time 0
     scene_cache cache;
+    value_keys friction_keys;
 } scene_collider;
 
 // What is not given is chosen to frame the scene.
@@ -110,6 +123,7 @@ typedef enum scene_output_mesh { MESH_SIMULATED, MESH_INPUT, MESH_WELDED } scene
 typedef struct scene_desc {
     const char *name; // as it was asked for
     tela_settings settings;
+    value_keys gravity_keys, wind_keys;
     uint32_t frames;
     bool strict_contact;
     double output_scale;
@@ -139,6 +153,7 @@ typedef struct scene_request {
     const scene_terms *terms; // or NULL
     bool released_presets;    // those of tela_preset, which are linear, for a run that began so
     bool keeps_document;
+    image_reader *read_image; // for weights and maps; NULL refuses images
 } scene_request;
 
 // On failure there is nothing to free. A zeroed scene may be freed too.
@@ -154,6 +169,9 @@ tela_sim *scene_start(const scene_desc *s, problem *p);
 
 // Likewise, but for tela_start.
 tela_sim *scene_build(const scene_desc *s, problem *p);
+
+// After tela_restore, gives the pins the scene's own keys and times again.
+bool scene_rekey_pins(const scene_desc *s, tela_sim *sim, problem *p);
 
 // Use in place of tela_advance: it first gives each deforming collider its shape for the coming
 // frame. It keeps nothing between calls, so it may follow tela_restore, on any thread. Any result

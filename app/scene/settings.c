@@ -26,7 +26,7 @@ static place item_of(const place *at, const char *key, uint32_t index, const fie
                      const void *item)
 {
     place inner = {at->list, at->memory, at->problem, fields, item, .first = at->list->count};
-    snprintf(inner.path, sizeof inner.path, "%.64s%.16s.%u.", at->path, key, index);
+    snprintf(inner.path, sizeof inner.path, "%.60s%.20s.%u.", at->path, key, index);
     return inner;
 }
 
@@ -109,6 +109,24 @@ static void put_points(const place *at, const char *key, const double *points, s
     put_checksum(at, key, count, "points", checksum_numbers(0, points, 3 * count));
 }
 
+static void put_value_keys(const place *at, const char *name, const value_keys *all)
+{
+    for (uint32_t k = 0; k < all->count; k++) {
+        char path[128];
+        snprintf(path, sizeof path, "%.96s.keys", name);
+        const place key = item_of(at, path, k, NULL, NULL);
+        put_text(&key, "time", spell_numbers(&all->keys[k].time, 1).text);
+        put_text(&key, "value", spell_numbers(all->keys[k].value, 3).text);
+        if (all->keys[k].is_eased)
+            put_text(&key, "ease", "smooth");
+    }
+}
+
+static void put_values(const place *at, const char *key, const double *values, size_t count)
+{
+    put_checksum(at, key, count, "values", checksum_numbers(0, values, count));
+}
+
 // ---- Tables ------------------------------------------------------------------------------------
 
 static bool has_word(const char *words, const char *word)
@@ -138,6 +156,8 @@ static void put_rows(const place *at, const field *fields, const char *item, con
         snprintf(key, sizeof key, "%s%s%s", prefix, f->key, f->fields ? "." : "");
         if (f->unlisted && !keys)
             continue;
+        if (f->keys_offset && !keys)
+            put_value_keys(at, key, (const value_keys *)(item + f->keys_offset));
         if (f->fields) {
             put_rows(at, f->fields, item + f->offset, key, keys);
         } else if (keys ? has_word(keys, key) : !is_listed(at, key)) {
@@ -178,18 +198,28 @@ static void put_mesh(const place *at, const tela_mesh *m, bool with_positions)
     put_checksum(at, "mesh", m->vertex_count, "vertices", sum);
 }
 
-static void put_animation(const place *at, const tela_animation *animation)
+static void put_animation(const place *at, const tela_animation *animation, const bool *eased)
 {
     for (uint32_t i = 0; i < animation->key_count; i++) {
         const place key = item_of(at, "keys", i, key_fields, &animation->keys[i]);
         put_keys(&key, "time translate rotate");
         put_later_keys(&key);
+        if (eased[i])
+            put_text(&key, "ease", "smooth");
     }
     if (animation->has_pivot)
         put_text(at, "pivot", spell_numbers(animation->pivot, 3).text);
 }
 
-static void put_pin(place at)
+static void put_cache(const place *at, const char *key, const scene_cache *cache)
+{
+    if (cache->path) {
+        put_checksum(at, key, cache->sample_count, "samples", cache->checksum);
+        put_keys(at, "cache_fps cache_start");
+    }
+}
+
+static void put_pin(place at, uint32_t vertex_count)
 {
     const scene_pin *pin = at.item;
     if (pin->selector == BY_BOX)
@@ -198,12 +228,15 @@ static void put_pin(place at)
         put_indices(&at, selector_names[pin->selector], pin->def.vertices, pin->def.vertex_count,
                     "vertices");
     put_keys(&at, pin->def.release >= 0 ? "release stiffness" : "stiffness");
+    put_cache(&at, "follow", &pin->cache);
+    if (pin->weights)
+        put_values(&at, "weights", pin->weights, vertex_count);
     put_later_keys(&at);
     if (pin->def.places)
         put_points(&at, "at", pin->def.places, pin->def.vertex_count);
     if (pin->def.attached)
         put_text(&at, "attach", pin->attach);
-    put_animation(&at, &pin->def.animation);
+    put_animation(&at, &pin->def.animation, pin->def.eased);
 }
 
 // The last bits of a fit may differ between machines, so the measurements stand in for its values.
@@ -294,8 +327,13 @@ static void put_cloth(place at)
     put_keys(&at, "pressure detail.levels detail.max_particles");
     put_later_keys(&at);
     put_chains(&at, def);
+    for (const scene_map *m = cloth->maps; m < cloth->maps + cloth->map_count; m++) {
+        char key[32];
+        snprintf(key, sizeof key, "maps.%s", map_fields[m->def.property].key);
+        put_values(&at, key, m->def.values, def->mesh.vertex_count);
+    }
     if (def->start)
-        put_points(&at, "mesh.start", def->start, def->mesh.vertex_count);
+        put_points(&at, "rest_mesh", def->start, def->mesh.vertex_count);
     if (cloth->has_color)
         put_text(&at, "color", spell_numbers(cloth->color, 3).text);
     if (cloth->texture)
@@ -303,7 +341,7 @@ static void put_cloth(place at)
     for (uint32_t i = 0; i < cloth->region_count; i++)
         put_region(item_of(&at, "regions", i, region_fields, &cloth->regions[i]));
     for (uint32_t i = 0; i < cloth->pin_count; i++)
-        put_pin(item_of(&at, "pins", i, pin_fields, &cloth->pins[i]));
+        put_pin(item_of(&at, "pins", i, pin_fields, &cloth->pins[i]), def->mesh.vertex_count);
 }
 
 static void put_collider(place at)
@@ -319,11 +357,10 @@ static void put_collider(place at)
     else
         put_keys(&at, shape_keys[collider->def.shape]);
     put_keys(&at, PLACEMENT "friction offset");
-    put_animation(&at, &collider->def.animation);
-    if (cache->path) {
-        put_checksum(&at, "cache", cache->sample_count, "samples", cache->checksum);
-        put_keys(&at, "cache_fps cache_start");
-    }
+    put_animation(&at, &collider->def.animation, collider->def.eased);
+    put_cache(&at, "cache", cache);
+    if (collider->def.ignored_count)
+        put_indices(&at, "ignore", collider->def.ignored, collider->def.ignored_count, "triangles");
     put_later_keys(&at);
 }
 

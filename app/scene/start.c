@@ -1,4 +1,4 @@
-// Starts a scene's simulation, and plays its colliders' caches.
+// Starts a scene's simulation, and plays its caches.
 #include "app/scene/scene_desc.h"
 
 #include <stdlib.h>
@@ -14,6 +14,31 @@ bool library_call(tela_sim *sim, tela_status status, const char *source, problem
     return RUN_FAILED(p, "%s: %s", source, tela_message(sim));
 }
 
+static bool add_track(tela_sim *sim, tela_track_def def, value_keys keys, const char *source,
+                      problem *p)
+{
+    def.size = sizeof def;
+    def.keys = keys.keys;
+    def.key_count = keys.count;
+    return keys.count == 0 || library_call(sim, tela_add_track(sim, &def), source, p);
+}
+
+static bool add_tracks_and_maps(tela_sim *sim, tela_id id, const scene_cloth *cloth, problem *p)
+{
+    bool ok = add_track(sim, (tela_track_def){.quantity = TELA_PRESSURE, .id = id},
+                        cloth->pressure_keys, cloth->source, p);
+    for (uint32_t k = 0; ok && k <= cloth->region_count; k++)
+        ok =
+            add_track(sim, (tela_track_def){.quantity = TELA_SHRINK, .id = id, .region = k},
+                      k ? cloth->regions[k - 1].shrink_keys : cloth->shrink_keys, cloth->source, p);
+    for (uint32_t k = 0; ok && k < cloth->map_count; k++) {
+        tela_map_def def = cloth->maps[k].def;
+        def.cloth = id;
+        ok = library_call(sim, tela_add_map(sim, &def), cloth->maps[k].source, p);
+    }
+    return ok;
+}
+
 // What the pins and regions of one cloth choose from.
 typedef struct selection {
     tela_sim *sim;
@@ -22,6 +47,7 @@ typedef struct selection {
     tela_mesh placed;
     bool *is_chosen;  // (vertex_count)
     uint32_t *chosen; // room for every vertex, or every triangle
+    double *weights;  // room for any pin's
     problem *problem;
 } selection;
 
@@ -46,7 +72,13 @@ static bool add_pin(const selection *c, const scene_pin *pin)
         if (!def.vertex_count)
             return reject_empty_box(c, pin->source, "pin's box selects no vertex");
     }
-    return library_call(c->sim, tela_add_pin(c->sim, &def, NULL), pin->source, c->problem);
+    for (uint32_t k = 0; pin->weights && k < def.vertex_count; k++)
+        c->weights[k] = pin->weights[def.vertices[k]];
+    def.weights = pin->weights ? c->weights : NULL;
+    tela_id id;
+    return library_call(c->sim, tela_add_pin(c->sim, &def, &id), pin->source, c->problem) &&
+           (!pin->cache.path || library_call(c->sim, tela_deform_pin(c->sim, id, pin->first_shape),
+                                             pin->source, c->problem));
 }
 
 static bool add_region(const selection *c, const scene_region *region)
@@ -76,8 +108,12 @@ static bool add_regions_and_pins(tela_sim *sim, tela_id id, const scene_cloth *c
     selection c = {sim, id, mesh, view.mesh, .problem = p};
     c.is_chosen = ARENA_NEW(&scratch, bool, mesh->vertex_count);
     c.chosen = ARENA_NEW(&scratch, uint32_t, (size_t)mesh->vertex_count + mesh->triangle_count);
+    size_t most = mesh->vertex_count;
+    for (uint32_t i = 0; i < cloth->pin_count; i++)
+        most = cloth->pins[i].def.vertex_count > most ? cloth->pins[i].def.vertex_count : most;
+    c.weights = ARENA_NEW(&scratch, double, cloth->pin_count ? most : 0);
 
-    bool added = (c.is_chosen && c.chosen) || OUT_OF_MEMORY(p);
+    bool added = (c.is_chosen && c.chosen && c.weights) || OUT_OF_MEMORY(p);
     for (uint32_t i = 0; added && i < cloth->region_count; i++)
         added = add_region(&c, &cloth->regions[i]);
     for (uint32_t i = 0; added && i < cloth->pin_count; i++)
@@ -89,7 +125,9 @@ static bool add_regions_and_pins(tela_sim *sim, tela_id id, const scene_cloth *c
 // Pins come after the colliders, to which they may be attached.
 static bool build(tela_sim *sim, const scene_desc *s, problem *p)
 {
-    if (!library_call(sim, tela_configure(sim, &s->settings), s->name, p))
+    if (!library_call(sim, tela_configure(sim, &s->settings), s->name, p) ||
+        !add_track(sim, (tela_track_def){.quantity = TELA_GRAVITY}, s->gravity_keys, s->name, p) ||
+        !add_track(sim, (tela_track_def){.quantity = TELA_WIND}, s->wind_keys, s->name, p))
         return false;
     for (uint32_t i = 0; i < s->cloth_count; i++) {
         tela_cloth_def def = s->cloths[i].def;
@@ -99,11 +137,14 @@ static bool build(tela_sim *sim, const scene_desc *s, problem *p)
     }
     for (uint32_t i = 0; i < s->collider_count; i++) {
         const scene_collider *collider = &s->colliders[i];
-        if (!library_call(sim, tela_add_collider(sim, &collider->def, NULL), collider->source, p))
+        if (!library_call(sim, tela_add_collider(sim, &collider->def, NULL), collider->source, p) ||
+            !add_track(sim, (tela_track_def){.quantity = TELA_FRICTION, .id = i},
+                       collider->friction_keys, collider->source, p))
             return false;
     }
     for (tela_id id = 0; id < s->cloth_count; id++)
-        if (!add_regions_and_pins(sim, id, &s->cloths[id], p))
+        if (!add_regions_and_pins(sim, id, &s->cloths[id], p) ||
+            !add_tracks_and_maps(sim, id, &s->cloths[id], p))
             return false;
     for (uint32_t i = 0; i < s->tack_count; i++)
         if (!library_call(sim, tela_add_tack(sim, &s->tacks[i].def), s->tacks[i].source, p))
@@ -129,24 +170,33 @@ tela_sim *scene_start(const scene_desc *s, problem *p)
     return NULL;
 }
 
+bool scene_rekey_pins(const scene_desc *s, tela_sim *sim, problem *p)
+{
+    tela_id id = 0;
+    for (const scene_cloth *c = s->cloths; c < s->cloths + s->cloth_count; c++)
+        for (uint32_t k = 0; k < c->pin_count; k++)
+            if (!library_call(sim, tela_rekey_pin(sim, id++, &c->pins[k].def), c->pins[k].source,
+                              p))
+                return false;
+    return true;
+}
+
 static tela_status noted(tela_sim *sim, tela_status status, const char *source, problem *p)
 {
     library_call(sim, status, source, p);
     return status;
 }
 
-static tela_status deform(const scene_desc *s, tela_id id, uint32_t frame, tela_sim *sim,
-                          problem *p)
-{
-    const scene_cache *cache = &s->colliders[id].cache;
-    double sample = cache_sample_at(cache, (frame + 1.0) / s->settings.fps);
-    if (sample == cache_sample_at(cache, frame / s->settings.fps))
-        return TELA_OK; // it is held
+typedef tela_status deformer(tela_sim *sim, tela_id id, const double *positions);
 
+static tela_status play(const scene_cache *cache, double time, deformer *deform, tela_sim *sim,
+                        tela_id id, problem *p)
+{
     double *positions = calloc(cache->vertex_count, 3 * sizeof *positions);
     tela_status status;
-    if (positions ? cache_read(cache, sample, positions, p) : OUT_OF_MEMORY(p))
-        status = noted(sim, tela_deform_collider(sim, id, positions), cache->source, p);
+    if (positions ? cache_read(cache, cache_sample_at(cache, time), positions, p)
+                  : OUT_OF_MEMORY(p))
+        status = noted(sim, deform(sim, id, positions), cache->source, p);
     else
         status = p->kind == PROBLEM_BAD_INPUT ? TELA_INVALID : TELA_NO_MEMORY;
     free(positions);
@@ -157,8 +207,16 @@ tela_status scene_advance(const scene_desc *s, tela_sim *sim, problem *p)
 {
     tela_frame_stats now = TELA_SIZED(now);
     tela_status status = noted(sim, tela_get_stats(sim, &now), s->name, p);
-    for (tela_id id = 0; status == TELA_OK && !now.lead_in && id < s->collider_count; id++)
-        if (s->colliders[id].cache.path)
-            status = deform(s, id, now.frame, sim, p);
+    const double from = now.frame / s->settings.fps, to = (now.frame + 1.0) / s->settings.fps;
+    for (tela_id id = 0; status == TELA_OK && !now.lead_in && id < s->collider_count; id++) {
+        const scene_cache *cache = &s->colliders[id].cache;
+        if (cache->path && cache_sample_at(cache, from) != cache_sample_at(cache, to))
+            status = play(cache, to, tela_deform_collider, sim, id, p);
+    }
+    tela_id id = 0;
+    for (const scene_cloth *c = s->cloths; !now.lead_in && c < s->cloths + s->cloth_count; c++)
+        for (uint32_t k = 0; status == TELA_OK && k < c->pin_count; k++, id++)
+            if (c->pins[k].cache.path)
+                status = play(&c->pins[k].cache, to, tela_deform_pin, sim, id, p);
     return status == TELA_OK ? noted(sim, tela_advance(sim), s->name, p) : status;
 }

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -180,7 +181,8 @@ static bool choose_mode(sweep_log *l, open_mode *how, problem *p)
                     : overwrite_check_claims(&l->folder, &table, p);
     }
 
-    const signature_changes changes = signature_compare(&l->stored_signature, l->signature);
+    const signature_changes changes =
+        signature_compare(&l->stored_signature, l->signature, INFINITY);
     l->replaced_count =
         o->overwrite && (*changes.text || !o->sweep.has_task) ? l->stored_case_count : 0;
     if (l->replaced_count)
@@ -269,7 +271,8 @@ static bool enter(sweep_log *l, const void *unused, problem *p)
 static bool add_record(sweep_log *l, const void *argument, problem *p)
 {
     const case_result *result = argument;
-    if (!l->stored_case_count || *signature_compare(&l->stored_signature, l->signature).text)
+    if (!l->stored_case_count ||
+        *signature_compare(&l->stored_signature, l->signature, INFINITY).text)
         return RUN_FAILED(p, "%s: another sweep has taken this one's place; give each a folder",
                           l->folder.path);
     packer out = {0};

@@ -172,10 +172,12 @@ static void flag_pins(const tela_sim *sim, uint8_t *flags)
     for (size_t index = 0; index < sim->world.state.pins.count; index++) {
         const pin *p = &sim->world.state.pins.items[index];
         // One that is unbound after the sewing takes hold in the very next step.
-        const bool holds = p->unbound ? !state_is_sewing(&sim->world.state, &sim->scene)
+        const bool holds = p->unbound ? !state_is_sewing(&sim->world.state, &sim->scene) &&
+                                            pin_is_due(p, world_time(&sim->world))
                                       : pin_holds(p, world_time(&sim->world));
         for (uint32_t k = 0; holds && k < p->count; k++)
-            flags[pin_particle(&sim->world.model, p, k)] |= TELA_PINNED;
+            if (pin_weight(p, k) > 0)
+                flags[pin_particle(&sim->world.model, p, k)] |= TELA_PINNED;
     }
 }
 

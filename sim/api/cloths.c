@@ -20,8 +20,15 @@ static tela_status check_size(tela_sim *sim, const tela_cloth_def *def)
     return TELA_OK;
 }
 
+static tela_status check_shrink(tela_sim *sim, double shrink)
+{
+    REQUIRE(sim, shrink < 1 && usable(&shrink, 1), "shrink must be below 1, not %g", shrink);
+    return TELA_OK;
+}
+
 static tela_status check_garment(tela_sim *sim, const tela_cloth_def *def)
 {
+    TRY(check_shrink(sim, def->shrink));
     REQUIRE(sim, def->rest <= TELA_REST_PATTERN, "there is no rest number %d", (int)def->rest);
     REQUIRE(sim, def->rest == TELA_REST_SHAPE || def->mesh.uvs,
             "a pattern is taken from the UVs, and the mesh has none");
@@ -90,7 +97,8 @@ tela_status tela_add_cloth(tela_sim *sim, const tela_cloth_def *def, tela_id *id
     TRY(read_fabric(sim, d.fabric, &d.material, &fabric));
 
     scene *s = &sim->scene;
-    cloth c = {.placed = place_in_scene(s, &d.placement, (vec3){0, 0, 0}),
+    cloth c = {.scale = d.placement.scale,
+               .placed = place_in_scene(s, &d.placement, (vec3){0, 0, 0}),
                .velocity = vec3_load(d.velocity),
                .pressure = d.pressure,
                .layer = d.layer,
@@ -120,9 +128,9 @@ static tela_status check_region(tela_sim *sim, const tela_region_def *def)
         REQUIRE(sim, def->triangles[k] < limit, "the region has triangle %u of only %u",
                 def->triangles[k], limit);
     }
-    REQUIRE(sim, def->shrink < 1 && usable(&def->shrink, 1), "shrink must be below 1, not %g",
-            def->shrink);
-    return TELA_OK;
+    REQUIRE(sim, !sim->scene.cloths.items[def->cloth].is_mapped,
+            "a cloth's regions come before its maps");
+    return check_shrink(sim, def->shrink);
 }
 
 tela_status tela_add_region(tela_sim *sim, const tela_region_def *def)
@@ -137,7 +145,8 @@ tela_status tela_add_region(tela_sim *sim, const tela_region_def *def)
     cloth *c = &sim->scene.cloths.items[d.cloth];
     pool scratch = {0};
     bool *chosen = POOL_NEW(&scratch, bool, c->triangle_count);
-    const bool ok = chosen && LIST_PUSH(&c->regions, ((cloth_region){fabric, 1 - d.shrink}));
+    const bool ok =
+        chosen && LIST_PUSH(&c->regions, ((cloth_region){fabric, d.shrink, .shrink_share = 1}));
     for (uint32_t k = 0; ok && k < d.triangle_count; k++)
         chosen[d.triangles[k]] = true;
     for (uint32_t face = 0; ok && face < c->mesh.face_count; face++)

@@ -1,6 +1,21 @@
 // The public functions for colliders.
 #include "sim/api/validate.h"
 
+#include <string.h>
+
+static tela_status check_ignored(tela_sim *sim, const tela_collider_def *def)
+{
+    REQUIRE(sim, def->ignored || def->ignored_count == 0, "the ignored triangles are missing");
+    for (uint32_t k = 0; k < def->ignored_count; k++) {
+        REQUIRE(sim,
+                def->ignored[k] < def->mesh.triangle_count &&
+                    (k == 0 || def->ignored[k] > def->ignored[k - 1]),
+                "the ignored triangles must be the mesh's, in increasing order");
+    }
+    REQUIRE(sim, def->ignored_count < def->mesh.triangle_count, "all of the mesh is ignored");
+    return TELA_OK;
+}
+
 static tela_status check_shape(tela_sim *sim, const tela_collider_def *def)
 {
     REQUIRE_VECTOR(sim, def->center, "the collider's position");
@@ -20,7 +35,8 @@ static tela_status check_shape(tela_sim *sim, const tela_collider_def *def)
             REQUIRE_POSITIVE(sim, def->sides[k], "each side of a box");
         return TELA_OK;
     case TELA_MESH:
-        return check_mesh(sim, &def->mesh);
+        TRY(check_mesh(sim, &def->mesh));
+        return check_ignored(sim, def);
     }
     return sim_fail(sim, TELA_INVALID, "there is no shape number %d", (int)def->shape);
 }
@@ -71,6 +87,23 @@ static void copy_shape(scene *s, collider *c, const tela_collider_def *def)
                                                 : corners[def->shape == TELA_BOX ? 7 : 1];
 }
 
+static void drop_ignored(scene *s, collider *c, const tela_collider_def *def)
+{
+    c->triangles = c->shape.triangles;
+    c->triangle_count = c->shape.triangle_count;
+    if (def->shape != TELA_MESH || def->ignored_count == 0 || !c->triangles)
+        return;
+    c->shape.triangles = POOL_NEW(&s->memory, uint32_t, (size_t)3 * c->triangle_count);
+    c->shape.triangle_count = 0;
+    for (size_t face = 0, next = 0; c->shape.triangles && face < c->triangle_count; face++) {
+        if (next < def->ignored_count && def->ignored[next] == face)
+            next++;
+        else
+            memcpy(c->shape.triangles + (size_t)3 * c->shape.triangle_count++,
+                   c->triangles + 3 * face, 3 * sizeof(uint32_t));
+    }
+}
+
 tela_status tela_add_collider(tela_sim *sim, const tela_collider_def *def, tela_id *id)
 {
     REQUIRE_NOT_STARTED(sim);
@@ -91,8 +124,9 @@ tela_status tela_add_collider(tela_sim *sim, const tela_collider_def *def, tela_
                   .placed = place_in_scene(s, &d.placement, center),
                   .friction = d.friction};
     copy_shape(s, &c, &d);
+    drop_ignored(s, &c, &d);
     if (!s->memory.failed) {
-        c.motion = copy_animation(s, &s->memory, &d.animation, c.shape.vertices,
+        c.motion = copy_animation(s, &s->memory, &d.animation, d.eased, c.shape.vertices,
                                   c.shape.vertex_count, &c.placed);
     }
     const collider_state start = {.mesh.vertices = c.shape.vertices};
@@ -165,8 +199,8 @@ tela_status tela_read_collider(tela_sim *sim, tela_id id, tela_collider_view *vi
     const tela_collider_view ours = {.size = sizeof ours,
                                      .mesh = {.positions = (const double *)positions,
                                               .vertex_count = c->shape.vertex_count,
-                                              .triangles = c->shape.triangles,
-                                              .triangle_count = c->shape.triangle_count}};
+                                              .triangles = c->triangles,
+                                              .triangle_count = c->triangle_count}};
     return sim_copy_sized(sim, view, &ours);
 }
 

@@ -16,6 +16,10 @@ tela_status tela_configure(tela_sim *sim, const tela_settings *settings)
     REQUIRE_NOT_NEGATIVE(sim, s.air_density, "the air's density");
     REQUIRE_NOT_NEGATIVE(sim, s.air_drag, "the air's drag");
     REQUIRE_NOT_NEGATIVE(sim, s.gusts, "gusts");
+    REQUIRE_NOT_NEGATIVE(sim, s.lift, "lift");
+    REQUIRE_NOT_NEGATIVE(sim, s.turbulence, "turbulence");
+    REQUIRE_NOT_NEGATIVE(sim, s.eddy_size, "the size of eddies");
+    s.eddy_size = s.eddy_size > 0 ? s.eddy_size : 0.5;
     REQUIRE_NOT_NEGATIVE(sim, s.sew, "the time for sewing");
     REQUIRE_NOT_NEGATIVE(sim, s.settle, "the time for settling");
     REQUIRE(sim, (s.sew + s.settle) * s.fps < INT32_MAX, "the lead-in has too many frames");
@@ -37,6 +41,7 @@ tela_status tela_configure(tela_sim *sim, const tela_settings *settings)
             return sim_out_of_memory(sim);
     }
     sim->scene.settings = s;
+    sim->scene.gravity_keys = sim->scene.wind_keys = (track){0};
     sim->world.state.wind = vec3_load(s.wind);
     return TELA_OK;
 }

@@ -50,8 +50,8 @@ pose place_in_scene(scene *s, const tela_placement *placement, vec3 center)
     return p;
 }
 
-motion copy_animation(const scene *s, pool *memory, const tela_animation *a, const vec3 *points,
-                      uint32_t count, const pose *placed)
+motion copy_animation(const scene *s, pool *memory, const tela_animation *a, const bool *eased,
+                      const vec3 *points, uint32_t count, const pose *placed)
 {
     vec3 low = count > 0 ? (vec3){INFINITY, INFINITY, INFINITY} : (vec3){0, 0, 0};
     vec3 high = vec3_scale(-1, low);
@@ -61,6 +61,8 @@ motion copy_animation(const scene *s, pool *memory, const tela_animation *a, con
         high = vec3_max(high, p);
     }
     return (motion){.keys = pool_copy(memory, a->keys, a->key_count, sizeof *a->keys),
+                    .eased = eased ? pool_copy(memory, eased, a->key_count, sizeof *eased)
+                                   : POOL_NEW(memory, bool, a->key_count),
                     .key_count = a->key_count,
                     .pivot = a->has_pivot ? offset_between(s->origin, vec3_load(a->pivot))
                                           : vec3_lerp(low, high, 0.5)};

@@ -47,8 +47,8 @@ vec3 offset_between(vec3 from, vec3 to);
 pose place_in_scene(scene *s, const tela_placement *placement, vec3 center);
 
 // `points` are those of what moves, before `placed`.
-motion copy_animation(const scene *s, pool *memory, const tela_animation *a, const vec3 *points,
-                      uint32_t count, const pose *placed);
+motion copy_animation(const scene *s, pool *memory, const tela_animation *a, const bool *eased,
+                      const vec3 *points, uint32_t count, const pose *placed);
 
 // Ends a function that has tried to push something onto a list, which now has `count` items.
 tela_status report_added(tela_sim *sim, bool pushed, size_t count, tela_id *id);

@@ -296,6 +296,11 @@ static void code_keys(codec *c, motion *m)
         }
     }
     m->keys = read ? read : m->keys;
+    bool *eased = (bool *)m->eased;
+    CODE_ARRAY(c, eased, m->key_count);
+    for (uint32_t k = 0; c->version >= 2 && k < m->key_count && codec_ok(c); k++)
+        code_bool(c, &eased[k]);
+    m->eased = eased;
     code_vec3(c, &m->pivot);
 }
 
@@ -327,6 +332,25 @@ static void code_attachment(codec *c, const scene *described, pin *p)
     }
 }
 
+static void code_control(codec *c, pin *p)
+{
+    bool has_weights = p->weights, deforms = p->next_anchors;
+    code_not_negative(c, &p->start);
+    code_not_negative(c, &p->max_distance);
+    code_bool(c, &p->has_pivot);
+    code_bool(c, &p->unbound);
+    code_bool(c, &has_weights);
+    code_bool(c, &deforms);
+    if (has_weights)
+        CODE_ARRAY(c, p->weights, p->count);
+    for (uint32_t k = 0; has_weights && k < p->count && codec_ok(c); k++) {
+        code_not_negative(c, &p->weights[k]);
+        codec_require(c, p->weights[k] <= 1);
+    }
+    if (deforms)
+        code_points(c, &p->next_anchors, p->count);
+}
+
 static void code_node(codec *c, const bisection *tree, const uint32_t *old_nodes, uint32_t *node)
 {
     code_index(c, node, old_nodes ? tree->node_count : NO_NODE);
@@ -345,6 +369,8 @@ static void code_pin(codec *c, const scene *described, uint32_t *const *old_node
     code_vec3(c, &p->offset[0]);
     code_vec3(c, &p->offset[1]);
     code_attachment(c, described, p);
+    if (c->version >= 2)
+        code_control(c, p);
     code_points(c, &p->anchors, p->count);
     CODE_ARRAY(c, p->nodes, p->count);
     for (uint32_t k = 0; k < p->count && codec_ok(c); k++) {
@@ -385,6 +411,7 @@ static void code_clock(codec *c, const scene *described, state *s)
     codec_require(c, s->step_size > 1e-9 && (s->frame == 0 || s->lead_in == 0));
     if (c->version >= 2) {
         code_not_negative(c, &s->last_step);
+        code_vec3(c, &s->drift);
     } else { // a correction of the spin, which is of the size of a solve's error
         code_vec3(c, &(vec3){0});
         code_vec3(c, &(vec3){0});

@@ -120,11 +120,33 @@ static void bind_pin(pin *p, const trial *t, const collider_geometry *o)
     p->unbound = false;
 }
 
+// Where the cloth is. Its keys move it on from there.
+static void take_hold(pin *p, const trial *t)
+{
+    aabb box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    for (uint32_t k = 0; k < p->count; k++) {
+        const vec3 x = t->x[pin_particle(t->model, p, k)];
+        box = aabb_union(box, (aabb){x, x});
+    }
+    const pose first = motion_pose(&p->motion, p->offset, t->from);
+    const vec3 shift = vec3_sub(pose_apply(&first, p->motion.pivot), p->motion.pivot);
+    if (!p->has_pivot && p->count > 0)
+        p->motion.pivot = vec3_sub(vec3_lerp(box.low, box.high, 0.5), shift);
+    const pose now = motion_pose(&p->motion, p->offset, t->from);
+    for (uint32_t k = 0; k < p->count; k++)
+        p->anchors[k] = pose_undo(&now, t->x[pin_particle(t->model, p, k)]);
+    p->unbound = false;
+}
+
 void attachments_bind(const trial *t)
 {
     for (size_t k = 0; k < t->state->pins.count; k++) {
         pin *p = &t->state->pins.items[k];
-        if (p->unbound) {
+        if (!p->unbound || t->from.progress > 0 || !pin_is_due(p, t->from.time))
+            continue;
+        if (!p->attached) {
+            take_hold(p, t);
+        } else {
             trial_place_collider(t, p->collider, t->from, t->from);
             bind_pin(p, t, &t->colliders[p->collider]);
         }

@@ -4,7 +4,7 @@
 
 #include "sim/model/placing.h"
 
-// Binds the attached pins that are still unbound, where the cloth is at the start of the step.
+// Binds the pins that are due, attached or not, where the cloth is at the start of a frame.
 void attachments_bind(const trial *t);
 
 // Where a bound pin holds its vertex k, in the collider's own frame.

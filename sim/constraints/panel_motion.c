@@ -19,8 +19,9 @@ static void weigh_panels(const scene *s, const state *start, uint32_t cloth_inde
             cloth_chart(c, face).area * region_of(c, face)->fabric.material.density;
     }
     for (const pin *p = start->pins.items; p < start->pins.items + start->pins.count; p++)
-        for (uint32_t k = 0; p->cloth == cloth_index && !p->attached && k < p->count; k++)
-            panels[root[p->nodes[k]]].mass = -1;
+        for (uint32_t k = 0; p->cloth == cloth_index && k < p->count; k++)
+            if (pin_holds_from_start(p, k))
+                panels[root[p->nodes[k]]].mass = -1;
 }
 
 // The lighter of two panels goes further.

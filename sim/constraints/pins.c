@@ -16,6 +16,8 @@ static pose pose_of(const trial *t, const pin *p, instant when)
 
 static vec3 anchor_of(const trial *t, const pin *p, uint32_t k, instant when)
 {
+    if (p->next_anchors)
+        return vec3_lerp(p->anchors[k], p->next_anchors[k], when.progress);
     return p->attached ? attachment_anchor(p, &t->state->colliders.items[p->collider].mesh, k,
                                            when.progress)
                        : p->anchors[k];
@@ -38,20 +40,31 @@ void pins_mirror(pin_work *work, mirror *m)
     MIRROR_LINKS(m, &work->trial, &work->poses, &work->targets, &work->midpoints);
 }
 
-// A later pin takes a particle from an earlier one.
+// NULL if it has none.
+static pin_target *target_of(const pin_work *work, uint32_t particle)
+{
+    const uint32_t place = work->trial->state->pin_index[particle];
+    pin_target *all = work->listed_targets.items;
+    return place < work->listed_targets.count && all[place].particle == particle ? &all[place]
+                                                                                 : NULL;
+}
+
+// A later pin takes a particle from an earlier one, unless it has no weight there.
 static bool set_target(pin_work *work, pin_target target)
 {
     const trial *t = work->trial;
-    uint32_t *place = &t->state->pin_index[target.particle];
-    if (*place >= work->listed_targets.count ||
-        work->listed_targets.items[*place].particle != target.particle) {
-        *place = (uint32_t)work->listed_targets.count;
+    pin_target *earlier = target_of(work, target.particle);
+    if (earlier && target.weight == 0)
+        return true;
+    if (earlier) {
+        *earlier = target;
+    } else {
+        t->state->pin_index[target.particle] = (uint32_t)work->listed_targets.count;
         if (!LIST_PUSH(&work->listed_targets, target))
             return false;
     }
-    work->listed_targets.items[*place] = target;
-    t->pinned[target.particle] = target.stiffness == 0;
-    work->has_springs |= target.stiffness > 0;
+    t->pinned[target.particle] = target.stiffness == 0 && target.weight == 1;
+    work->has_springs |= !t->pinned[target.particle];
     return true;
 }
 
@@ -69,8 +82,27 @@ static bool list_targets(pin_work *work)
         for (uint32_t k = 0; k < p->count; k++)
             if (!set_target(work,
                             (pin_target){pin_particle(t->model, p, k), index, p->stiffness,
+                                         p->max_distance, pin_weight(p, k),
                                          anchor_of(t, p, k, t->from), anchor_of(t, p, k, t->to)}))
                 return false;
+    }
+    return true;
+}
+
+// Weights spread to what detail adds between them, so that they hold the same mass as before.
+static bool spread_weights(pin_work *work)
+{
+    const trial *t = work->trial;
+    for (uint32_t n = 0; work->has_springs && n < t->model->midpoint_count; n++) {
+        const midpoint mid = t->model->midpoints[n];
+        const pin_target *a = target_of(work, mid.ends.a), *b = target_of(work, mid.ends.b);
+        if (a && b && a->pin == b->pin && t->state->pins.items[a->pin].weights &&
+            !target_of(work, mid.particle) &&
+            !set_target(work,
+                        (pin_target){mid.particle, a->pin, 0, a->max_distance,
+                                     (a->weight + b->weight) / 2, vec3_lerp(a->from, b->from, 0.5),
+                                     vec3_lerp(a->to, b->to, 0.5)}))
+            return false;
     }
     return true;
 }
@@ -100,7 +132,7 @@ bool pins_prescribe(pin_work *work)
     memset(t->pinned, 0, t->model->particle_count * sizeof *t->pinned);
     work->listed_targets.count = work->listed_midpoints.count = 0;
     work->has_springs = false;
-    if (!list_targets(work) || !list_midpoints(work))
+    if (!list_targets(work) || !spread_weights(work) || !list_midpoints(work))
         return false;
     MIRROR_UPDATE(m, t->pinned, t->model->particle_count);
     work->targets = MIRROR_SHARE(m, &work->copies[0], &work->listed_targets);

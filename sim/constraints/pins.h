@@ -13,7 +13,8 @@ typedef struct pin_poses {
 // deforms, it stays the same, and so is sent to a device only once.
 typedef struct pin_target {
     uint32_t particle, pin;
-    double stiffness; // N/m, or 0 for exact
+    double stiffness, max_distance; // as the pin has them
+    double weight;
     vec3 from, to;
 } pin_target;
 

@@ -1,5 +1,12 @@
 #include "sim/constraints/pins.h"
 
+#include "sim/constraints/tether.h"
+
+// 1 / s^2: a weight w is a spring of this times w / (1 - w) times the particle's mass.
+#define HALF_WEIGHT_STIFFNESS 981
+// A pin's greatest distance is kept by a thread that is this many times as stiff as the cloth.
+#define LIMIT_STIFFNESS 4
+
 HELPER pin_target target_in_scene(const pin_work *work, uint32_t n)
 {
     pin_target p = work->targets[n];
@@ -46,8 +53,20 @@ PASS(add_pin_springs)
             continue;
         const vec3 stretch = vec3_sub(p.to, t->next_x[i]);
         const vec3 growth = vec3_sub(stretch, vec3_sub(p.from, t->x[i]));
-        const double damping = particle_material(t->model, i)->damping / t->h;
-        trial_add_force(t, i, vec3_scale(p.stiffness, vec3_mad(stretch, damping, growth)));
-        trial_add_stiffness(t, i, p.stiffness, sym3_identity(1 + damping));
+        GLOBAL const tela_material *m = particle_material(t->model, i);
+        const double damping = m->damping / t->h;
+        const double k = p.stiffness > 0 ? p.stiffness
+                                         : HALF_WEIGHT_STIFFNESS * t->model->mass[i] * p.weight /
+                                               max_d(1 - p.weight, 1e-6);
+        if (k > 0) {
+            trial_add_force(t, i, vec3_scale(k, vec3_mad(stretch, damping, growth)));
+            trial_add_stiffness(t, i, k, sym3_identity(1 + damping));
+        }
+        if (p.max_distance > 0) {
+            const tether limit = tether_at(vec3_scale(-1, stretch), p.max_distance,
+                                           LIMIT_STIFFNESS * m->stretch[0], m->thickness);
+            trial_add_force(t, i, limit.force);
+            trial_add_stiffness(t, i, 1, limit.stiffness);
+        }
     }
 }

@@ -1,12 +1,10 @@
 #include "sim/constraints/stitch_springs.h"
 
+#include "sim/constraints/tether.h"
+
 // A stitch is this many times as stiff as its cloth, up to the force that strains the cloth so far.
 #define STITCH_STIFFNESS 4
 #define STITCH_STRAIN 0.3
-
-// A slack tack stays in the matrix, or it would chatter. Its stiffness there falls as
-// 1 / (1 + slack / s)^2, where s is this share of the cloth's thickness.
-#define TAUT_SHARE 0.025
 
 HELPER block_term stitch_spring(const trial *t, particle_pair p, vec3 excess)
 {
@@ -20,18 +18,13 @@ HELPER block_term stitch_spring(const trial *t, particle_pair p, vec3 excess)
                         .stiffness = sym3_identity(stiffness)};
 }
 
-// With e its extension and n its direction, the force is -k e n, and the stiffness
-// k n n' + k e / |d| (I - n n').
 HELPER block_term tack_spring(const trial *t, particle_pair p, vec3 d, double length)
 {
-    const double extension = vec3_length(d) - length;
-    const vec3 n = vec3_unit(d);
-    block_term term = stitch_spring(t, p, vec3_scale(max_d(extension, 0), n));
-    const double fade =
-        1 + max_d(-extension, 0) / (TAUT_SHARE * particle_material(t->model, p.a)->thickness);
-    const double k = sym3_trace(term.stiffness) / (3 * fade * fade);
-    const double across = k * max_d(extension, 0) / max_d(vec3_length(d), length);
-    term.stiffness = sym3_add_outer(sym3_identity(across), k - across, n);
+    block_term term =
+        stitch_spring(t, p, vec3_scale(max_d(vec3_length(d) - length, 0), vec3_unit(d)));
+    const tether thread = tether_at(d, length, sym3_trace(term.stiffness) / 3,
+                                    particle_material(t->model, p.a)->thickness);
+    term.stiffness = thread.stiffness;
     return term;
 }
 

@@ -34,7 +34,7 @@ static aabb bounds_of(const collider_geometry *o)
     return box;
 }
 
-static void lay_grid(body *b, const collider_geometry *colliders, uint32_t count)
+static void lay_grid(body *b, const collider_geometry *colliders, uint32_t count, double most_cells)
 {
     aabb box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (uint32_t k = 0; k < count; k++)
@@ -42,7 +42,7 @@ static void lay_grid(body *b, const collider_geometry *colliders, uint32_t count
             box = aabb_union(box, bounds_of(&colliders[k]));
     const vec3 extent = vec3_sub(box.high, box.low);
     b->size = max_d(max_d(extent.x, extent.y), max_d(extent.z, TOUCHING));
-    b->cell = b->size / CELLS_ACROSS;
+    b->cell = max_d(b->size / CELLS_ACROSS, cbrt(extent.x * extent.y * extent.z / most_cells));
     // The odd part keeps the rays off the edges of a regular mesh.
     b->origin =
         vec3_mad(box.low, -b->cell, (vec3){PADDING + 0.137, PADDING + 0.291, PADDING + 0.203});
@@ -244,9 +244,10 @@ static bool fill_grid(body *b, const collider_geometry *colliders, uint32_t coun
     return ok;
 }
 
-bool body_build(body *b, const collider_geometry *colliders, uint32_t count, pool *memory)
+bool body_build(body *b, const collider_geometry *colliders, uint32_t count, double most_cells,
+                pool *memory)
 {
-    lay_grid(b, colliders, count);
+    lay_grid(b, colliders, count, most_cells);
     return fill_grid(b, colliders, count, false, memory);
 }
 

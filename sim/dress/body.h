@@ -16,9 +16,10 @@ static inline bool is_part_of_body(const collider_geometry *o)
     return o->shape->kind != TELA_PLANE && o->shape->kind != TELA_BOX;
 }
 
-// Of colliders at the start of their step, of which at least one is part of it. False if there is
-// no memory.
-bool body_build(body *b, const collider_geometry *colliders, uint32_t count, pool *memory);
+// Of colliders at the start of their step, of which at least one is part of it. The cells within
+// their bounds are no more than so many. False if there is no memory.
+bool body_build(body *b, const collider_geometry *colliders, uint32_t count, double most_cells,
+                pool *memory);
 
 // Joins a closed mesh to it, as far as the grid reaches. Likewise false.
 bool body_add(body *b, const collider_shape *closed);

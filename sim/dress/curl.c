@@ -142,7 +142,7 @@ static void roll_up(const roll *r, const body *b, vec3 *start)
     }
 }
 
-bool curl_panels(cloth *c, const bool *is_held, const body *b, pool *memory)
+bool curl_panels(cloth *c, const bool *is_held, figure_set *figures, pool *memory)
 {
     const uint32_t count = c->mesh.particle_count;
     pool scratch = {0};
@@ -161,8 +161,9 @@ bool curl_panels(cloth *c, const bool *is_held, const body *b, pool *memory)
         if (vec3_length(longest[panel]) == 0 || !find_plane(&r) || !find_seam(&r, longest[panel]))
             continue;
         c->start = c->start ? c->start : pool_copy(memory, c->mesh.positions, count, sizeof(vec3));
-        if ((ok = c->start != NULL))
-            roll_up(&r, b, c->start);
+        const figure *f = figure_near(figures, c);
+        if ((ok = f && c->start))
+            roll_up(&r, f->body.distances ? &f->body : NULL, c->start);
     }
     cloth_measure_gaps(c);
     pool_free(&scratch);

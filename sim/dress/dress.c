@@ -24,14 +24,17 @@ static bool keep_wrapped(cloth *c, const garment *g, pool *memory)
 }
 
 // It becomes part of the body for any that are to follow, as does one that is worn already.
-static bool wear(figure *f, cloth *c, bool is_last, pool *memory)
+static bool wear(figure_set *figures, cloth *c, bool is_last, pool *memory)
 {
     pool scratch = {0};
     garment g;
     threading_list threadings;
     collider_shape closed;
     bool ok = garment_build(&g, c, &scratch);
-    if (ok && threading_find(&threadings, &g, f)) {
+    figure *f = NULL;
+    if (ok && g.opening_count >= 2)
+        ok = (f = figure_near(figures, c)) != NULL;
+    if (f && f->skeleton.limb_count >= FEWEST_LIMBS && threading_find(&threadings, &g, f)) {
         figure own = *f;
         own.clearance += c->regions.items[0].fabric.material.thickness + CLEARANCE * f->body.cell;
         ok = (c->is_given_start ||
@@ -47,20 +50,16 @@ static bool dress_cloth(figure_set *figures, scene *s, const state *start, uint3
                         uint32_t left)
 {
     cloth *c = &s->cloths.items[index];
-    figure *f = figure_near(figures, c);
     pool scratch = {0};
     bool *is_held = POOL_NEW(&scratch, bool, c->mesh.particle_count), is_free = true;
     for (const pin *p = start->pins.items; p < start->pins.items + start->pins.count; p++) {
-        for (uint32_t k = 0; is_held && p->cloth == index && !p->attached && k < p->count; k++) {
-            is_held[p->nodes[k]] = true;
-            is_free = false;
+        for (uint32_t k = 0; is_held && p->cloth == index && k < p->count; k++) {
+            is_held[p->nodes[k]] |= pin_holds_from_start(p, k);
+            is_free &= !pin_holds_from_start(p, k);
         }
     }
-    const bool ok =
-        f && is_held &&
-        (!is_unsewn(c) ||
-         curl_panels(c, is_held, f->body.distances ? &f->body : NULL, &s->memory)) &&
-        (!is_free || f->skeleton.limb_count < FEWEST_LIMBS || wear(f, c, left == 0, &s->memory));
+    const bool ok = is_held && (!is_unsewn(c) || curl_panels(c, is_held, figures, &s->memory)) &&
+                    (!is_free || wear(figures, c, left == 0, &s->memory));
     pool_free(&scratch);
     return ok;
 }

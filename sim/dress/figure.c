@@ -3,6 +3,11 @@
 // A mesh with so many limbs is a whole body, and what else is near it are props.
 enum { WHOLE_BODY_LIMBS = 4 };
 
+// A sphere or a capsule or two have no limbs to trace, and sleeves need only a coarse field of
+// them.
+#define FIGURE_CELLS 1.5e6
+#define PROP_CELLS 3e4
+
 // Of those from `first` on, of which there are `count`.
 static bool trace_figure(figure *f, figure_set *set, uint32_t first, uint32_t count)
 {
@@ -11,15 +16,19 @@ static bool trace_figure(figure *f, figure_set *set, uint32_t first, uint32_t co
                   .collider_count = set->collider_count,
                   .up = vec3_length(set->gravity) > 0 ? up : (vec3){0, 1, 0},
                   .is_traced = true};
-    bool has_body = false;
+    uint32_t parts = 0;
+    bool has_mesh = false;
     for (uint32_t k = first; k < first + count; k++) {
         if (is_part_of_body(&set->colliders[k])) {
-            has_body = true;
+            parts++;
+            has_mesh |= set->colliders[k].shape->kind == TELA_MESH;
             f->clearance = max_d(f->clearance, set->colliders[k].shape->offset);
         }
     }
-    return !has_body || (body_build(&f->body, set->colliders + first, count, &set->memory) &&
-                         skeleton_find(&f->skeleton, &f->body, &set->memory));
+    const bool may_be_figure = has_mesh || parts > 2;
+    return parts == 0 || (body_build(&f->body, set->colliders + first, count,
+                                     may_be_figure ? FIGURE_CELLS : PROP_CELLS, &set->memory) &&
+                          (!may_be_figure || skeleton_find(&f->skeleton, &f->body, &set->memory)));
 }
 
 // By their vertices, from the cloth's centre. `collider_count` if there is none, or nothing else

@@ -19,7 +19,7 @@ static void list_edges(garment *g, const cloth *c, const edge_table *table)
     for (uint32_t e = 0; e < g->edge_count; e++)
         g->edges[e] = (garment_edge){{table->edges[e].ends[0], table->edges[e].ends[1]}, INFINITY};
     for (uint32_t face = 0; face < c->mesh.face_count; face++) {
-        const face_chart chart = cloth_shrunk(c, face, cloth_chart(c, face), 1);
+        const face_chart chart = cloth_shrunk(c, face, cloth_chart(c, face), 0, 1);
         for (uint32_t k = 0; k < 3; k++) {
             garment_edge *e = &g->edges[table->side_edge[3 * face + k]];
             e->length = min_d(e->length, chart_side(&chart, k));

@@ -10,6 +10,9 @@
 #define COVERED_SIZE 0.03
 #define SHORTEST_LIMB 0.05
 
+// Of its size: a body with a greater radius is a ball or a block, and slow to trace.
+#define STOUTEST 0.25
+
 // A path ends once it is this share of a node's radius from its centre.
 #define JOINING_DEPTH 0.5
 
@@ -163,7 +166,7 @@ bool skeleton_find(skeleton *s, const body *b, pool *memory)
         t.root = depth_at(&t, cell) > depth_at(&t, t.root) ? cell : t.root;
     const bool ok =
         !scratch.failed &&
-        (depth_at(&t, t.root) <= 0 ||
+        (depth_at(&t, t.root) <= 0 || depth_at(&t, t.root) > STOUTEST * b->size ||
          (spread(&t, t.reach, NULL) && spread(&t, t.cost, t.parent) && trace_limbs(s, &t, memory)));
     if (ok && s->limb_count > 0)
         smooth_limbs(s);

@@ -31,6 +31,6 @@ typedef struct skeleton {
     uint32_t limb_count;
 } skeleton;
 
-// It has no limbs if the body has no inside. False if there is no memory; free its nodes in any
-// case.
+// It has no limbs if the body has no inside, or is too stout. False if there is no memory; free its
+// nodes in any case.
 bool skeleton_find(skeleton *s, const body *b, pool *memory);

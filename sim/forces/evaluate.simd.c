@@ -21,6 +21,32 @@ INLINE stress with_creases(const forces *f, size_t item, stress s)
     return s;
 }
 
+// On each corner: over the face's `normal`, and the derivative of that in v_n over its square.
+typedef struct air_push {
+    wide force, drag;
+} air_push;
+
+// With v_n and v_t the flow across the face and along it, air pushes with
+// area v_n (drag |v_n| + lift |v_t|) / 2, and each corner takes a third. `inverse` is 1 /
+// |normal|^2.
+INLINE air_push air_at(const forces *f, size_t item, wide3 velocity, wide3 normal, wide inverse)
+{
+    const vec3 wind = f->conditions.wind;
+    wide3 flow =
+        sub3((wide3){splat((real)wind.x), splat((real)wind.y), splat((real)wind.z)}, velocity);
+    for (size_t k = 0; f->conditions.has_eddies && k < 3; k++)
+        flow = mad3(flow, splat((real)1 / 3),
+                    gather(quads_of(f->eddies),
+                           indices_of(&f->faces, item, FACE_INDICES, FACE_PARTICLE + k))
+                        .xyz);
+    const wide flux = dot3(flow, normal);
+    const wide drag = (real)(f->conditions.drag / 6) * wide_abs(flux) * inverse;
+    if (f->conditions.lift == 0)
+        return (air_push){(real)0.5 * drag * flux, drag};
+    const wide lift = (real)(f->conditions.lift / 12) * length3(cross3(flow, normal)) * inverse;
+    return (air_push){((real)0.5 * drag + lift) * flux, drag + lift};
+}
+
 INLINE void evaluate_lanes(const forces *f, size_t item)
 {
     GLOBAL const real *face = fields_of(&f->faces, item, FACE_FIELDS);
@@ -53,16 +79,11 @@ INLINE void evaluate_lanes(const forces *f, size_t item)
     const wide inverse =
         1 / wide_max(dot3(normal, normal), (real)0.04 * rest_area * rest_area + TINY);
 
-    // Air pushes with density drag area v_n^2 / 2, and each corner takes a third. `drag` is the
-    // derivative of that in v_n, over |normal|^2.
-    const vec3 wind = f->conditions.wind;
-    const wide3 flow = sub3((wide3){splat((real)wind.x), splat((real)wind.y), splat((real)wind.z)},
-                            mad3(d.velocity, splat((real)1 / 3), add3(v1, v2)));
-    const wide flux = dot3(flow, normal);
-    const wide drag = (real)(f->conditions.drag / 6) * wide_abs(flux) * inverse;
+    const air_push push =
+        air_at(f, item, mad3(d.velocity, splat((real)1 / 3), add3(v1, v2)), normal, inverse);
     const wide pressure = (real)f->conditions.inflated / 6 * material.pressure;
-    const wide3 air = scale3((real)0.5 * drag * flux + pressure, normal);
-    const wide air_weight = 4 * h * drag * rest_area * rest_area; // normal = 2 area w_u x w_v
+    const wide3 air = scale3(push.force + pressure, normal);
+    const wide air_weight = 4 * h * push.drag * rest_area * rest_area; // normal = 2 area w_u x w_v
 
     GLOBAL quad *result = quads_of(f->results) + item * RESULT_QUADS;
     GLOBAL quad *corner = quads_of(f->corner_forces) + item * 3;

@@ -72,6 +72,15 @@ static bool describe_faces(forces *f, const model *m)
     return true;
 }
 
+void forces_set_pressure(forces *f, const cloth_range *range, double pressure)
+{
+    for (size_t k = 0; k < range->cloth->regions.count; k++)
+        real_set(f->fabrics, 4 * (FABRIC_QUADS * (range->first_fabric + k) + FABRIC_SHEAR) + 3,
+                 pressure);
+    mirror_send(f->system->mirror, f->fabrics.data,
+                (size_t)f->model->fabric_count * FABRIC_QUADS * 4, real_size(f->fabrics.is_double));
+}
+
 static bool size_system(const model *m, linear_system *system)
 {
     pool scratch = {0};
@@ -113,6 +122,8 @@ bool forces_build(forces *f, const model *m, linear_system *system, const worker
         return false;
     f->points = POOL_NEW(&f->memory, point, system->rows);
     f->velocities = new_reals(f, (size_t)system->rows * 4);
+    f->eddies = new_reals(f, m->has_eddies ? (size_t)system->rows * 4 : 0);
+    f->turbulence = POOL_NEW(&f->memory, eddy_field, 1);
     f->partials =
         POOL_NEW(&f->memory, membrane_sums, groups_of(CHUNK, m->face_count) + m->piece_count);
     f->damped = POOL_NEW(&f->memory, bool, m->piece_count);
@@ -174,12 +185,14 @@ void forces_mirror(const forces *f, mirror *m)
     mirror_reals(m, &f->slopes, (size_t)4 * f->hinges.count, MIRROR_SENT);
     mirror_reals(m, &f->mass, rows, MIRROR_SENT);
     mirror_reals(m, &f->velocities, 4 * rows, MIRROR_BLANK);
+    mirror_reals(m, &f->eddies, f->model->has_eddies ? 4 * rows : 0, MIRROR_BLANK);
     mirror_reals(m, &f->rest_turns, faces * SIDES, MIRROR_BLANK);
     mirror_reals(m, &f->turns, faces * SIDES, MIRROR_BLANK);
     mirror_reals(m, &f->moments, faces * SIDES, MIRROR_BLANK);
     mirror_reals(m, &f->creases, whole_chunks(f->hinges.count + 1), MIRROR_BLANK);
     mirror_reals(m, &f->results, faces * RESULT_QUADS * 4, MIRROR_BLANK);
     mirror_reals(m, &f->corner_forces, faces * 3 * 4, MIRROR_BLANK);
+    MIRROR(m, f->turbulence, 1, MIRROR_BLANK);
     MIRROR(m, f->points, rows, MIRROR_BLANK);
     MIRROR(m, f->damped, pieces, MIRROR_TRACKED);
     MIRROR(m, f->bound_work, f->system->chunks + pieces, MIRROR_BLANK);

@@ -13,6 +13,7 @@
 #pragma once
 
 #include "accel/offload/mirror.h"
+#include "sim/forces/eddies.h"
 #include "sim/math/aabb.h"
 #include "sim/math/fixed_sum.h"
 #include "sim/model/model_data.h"
@@ -101,7 +102,9 @@ typedef struct force_conditions {
     double h;      // s
     vec3 wind;     // m/s
     double drag;   // kg/m^3: the air's density times the drag coefficient
+    double lift;   // kg/m^3: that density times the slope of the normal force's coefficient
     bool inflated; // the pressure is on
+    bool has_eddies;
 } force_conditions;
 
 // Of the faces of one piece.
@@ -134,11 +137,13 @@ typedef GLOBAL struct forces {
     // The caller fills these, and the system's right-hand side, before forces_evaluate.
     GLOBAL point *points; // (rows)
     reals velocities;     // (rows x 4) the last is 1 where the particle is pinned, and else 0
+    reals eddies;         // (rows x 4) m/s on top of the wind; only if the scene has turbulence
     reals mass;           // (rows) as the integrator has it; at first the model's
     force_conditions conditions;
-    GLOBAL const float4 *stress; // (faces) for the geometric stiffness; and the slack
-    GLOBAL float4 *next_stress;  // from forces_review; it may be the same array
-    GLOBAL const float *bend;    // (hinges) each angle is taken within half a turn of this
+    GLOBAL eddy_field *turbulence; // from which the eddies are sampled
+    GLOBAL const float4 *stress;   // (faces) for the geometric stiffness; and the slack
+    GLOBAL float4 *next_stress;    // from forces_review; it may be the same array
+    GLOBAL const float *bend;      // (hinges) each angle is taken within half a turn of this
     GLOBAL float *next_bend;
     GLOBAL bool *damped; // (pieces) by bending's bound; see false_inertia.h
 
@@ -173,6 +178,9 @@ bool forces_build(forces *f, const model *m, linear_system *system,
                   const struct worker_config *config);
 void forces_free(forces *f);
 void forces_mirror(const forces *f, mirror *m);
+
+// Of a cloth, from the next evaluation on.
+void forces_set_pressure(forces *f, const struct cloth_range *range, double pressure);
 
 // All but the true blocks of creases, which creases.h adds.
 void forces_evaluate(forces *f);

@@ -204,7 +204,7 @@ static void add_to_piece(piece *p, uint32_t face, const tela_material *material,
 
 static face_chart rest_chart(const cloth_range *range, uint32_t given_face, face_chart part)
 {
-    part = cloth_shrunk(range->cloth, given_face, part, range->gathered);
+    part = cloth_shrunk(range->cloth, given_face, part, range->time, range->gathered);
     return range->grown < 1 ? cloth_ungrown(range->cloth, given_face, part, range->grown) : part;
 }
 
@@ -301,6 +301,7 @@ static void set_shaping(model *m, cloth_range *range, const topology *t, const s
     const cloth *c = range->cloth;
     const bool is_sewing = state_is_sewing(now, s);
     const bool is_pressing = is_sewing && c->creases && !c->is_given_start;
+    range->time = state_instant(now, s, 1).time;
     range->is_growing = is_sewing && t->is_wrapped;
     const double progress = range->is_growing || is_pressing ? state_sewn_share(now, s) : 1;
     range->pressed = smooth_step(min_d(progress / GROWING_SHARE, 1));
@@ -345,7 +346,8 @@ static bool allocate_particles(model *m, const scene *s, const topology *topolog
 bool model_build(model *m, const scene *s, const state *now)
 {
     const topology *topologies = now->topologies.items;
-    *m = (model){.cloth_count = (uint32_t)s->cloths.count};
+    *m =
+        (model){.cloth_count = (uint32_t)s->cloths.count, .has_eddies = s->settings.turbulence > 0};
     pool scratch = {0};
     bisector w = {.vertex_for = particle_for};
     bool ok = allocate_particles(m, s, topologies);

@@ -20,6 +20,7 @@ typedef struct cloth_range {
 
     // It was wrapped, and the time for sewing is not over; see dress/dress.h.
     bool is_growing;
+    double time;                     // s, of its shrinking: the end of the coming frame
     bool is_reshaped;                // by the next frame
     double grown, gathered, pressed; // from 0 to 1; the second keeps pace with its stitches
 } cloth_range;

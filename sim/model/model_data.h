@@ -52,7 +52,7 @@ typedef GLOBAL struct model {
     GLOBAL struct face_origin *origins; // in the cloth's tree
     GLOBAL struct face_chart *charts;   // or NULL; see model_chart
     struct edge_table edges;
-    bool has_hysteresis;
+    bool has_hysteresis, has_eddies;
 
     pool memory, chart_memory;
 } model;

@@ -18,20 +18,49 @@ typedef struct binding {
 typedef struct pin {
     uint32_t cloth;
     uint32_t count;
-    uint32_t *nodes; // in its cloth's tree
-    vec3 *anchors;   // where they are held, before the motion
+    uint32_t *nodes;    // in its cloth's tree
+    vec3 *anchors;      // where they are held, before the motion
+    vec3 *next_anchors; // at the end of the coming frame; NULL until it first deforms
+    double *weights;    // (count) or NULL
     motion motion;
-    vec3 offset[2];   // see motion_pose
-    double release;   // s; infinite for never
-    double stiffness; // N/m, or 0 for exact
+    vec3 offset[2];      // see motion_pose
+    double release;      // s; infinite for never
+    double start;        // s; 0 for one that holds in the lead-in too
+    double stiffness;    // N/m, or 0 for exact
+    double max_distance; // m, or 0 for any
+    bool has_pivot;      // otherwise that moves with the anchors when it starts
 
     // The anchors of an attached pin are in the collider's own frame, and from their bindings'
     // points if they have any.
     bool attached;
-    bool unbound; // it is attached, but not yet bound
+    bool unbound; // it is attached or starts late, and has yet to take hold
     uint32_t collider;
     binding *bindings; // (count) on a mesh, or else NULL
 } pin;
+
+static inline double pin_weight(const pin *p, uint32_t k)
+{
+    return p->weights ? p->weights[k] : 1;
+}
+
+// It keeps its panel from being moved while that is sewn.
+static inline bool pin_holds_from_start(const pin *p, uint32_t k)
+{
+    return !p->attached && p->start == 0 && pin_weight(p, k) > 0;
+}
+
+static inline void pin_end_frame(pin *p)
+{
+    p->offset[0] = p->offset[1];
+    for (uint32_t k = 0; p->next_anchors && k < p->count; k++)
+        p->anchors[k] = p->next_anchors[k];
+}
+
+// Whether an unbound one takes hold in a frame that starts then, once the sewing is over.
+static inline bool pin_is_due(const pin *p, double time)
+{
+    return p->start == 0 || time + 1e-9 >= p->start;
+}
 
 static inline bool pin_holds(const pin *p, double time)
 {

@@ -7,7 +7,8 @@ static collider_geometry *place(const trial *t, size_t index, instant from, inst
     o->to = collider_pose(t->state, t->scene, index, to);
     o->progress[AT_START] = from.progress;
     o->progress[AT_END] = to.progress;
-    o->friction = t->scene->colliders.items[index].friction;
+    const collider *c = &t->scene->colliders.items[index];
+    o->friction = track_number(&c->friction_keys, to.time, c->friction);
     return o;
 }
 

@@ -14,6 +14,7 @@ typedef GLOBAL struct state {
     double step_size;                 // s to try next
     double last_step;                 // s; 0 before the first
     vec3 wind;                        // m/s
+    vec3 drift;                       // m that it has carried its eddies
     LIST(struct topology) topologies; // (cloths)
     LIST(struct collider_state) colliders;
     LIST(struct pin) pins;

@@ -200,7 +200,7 @@ static bool follow_chains(sewer *s, const tela_cloth_def *def)
 static bool keep_results(sewer *s, pool *memory)
 {
     cloth *c = s->c;
-    const uint32_t particles = c->mesh.particle_count;
+    const clean_mesh old = c->mesh;
     uint32_t *origins;
     if (!edge_points_split(&s->added, &c->mesh, c->vertex_count, memory, &origins, &s->scratch))
         return false;
@@ -209,13 +209,18 @@ static bool keep_results(sewer *s, pool *memory)
     for (uint32_t k = 0; c->added && k < c->added_count; k++) {
         const edge_point p = s->added.list.items[k];
         const uint32_t *ends = s->added.edges.edges[p.edge].ends;
-        c->added[k] = (added_particle){{ends[0], ends[1]}, p.along};
+        const uint32_t side = s->added.edges.sides[s->added.edges.edges[p.edge].first];
+        const bool ascends = old.face_particles[side_start(side)] == ends[0];
+        const uint32_t from = old.face_vertices[side_start(side)],
+                       to = old.face_vertices[side_end(side)];
+        c->added[k] = (added_particle){
+            {ends[0], ends[1]}, {ascends ? from : to, ascends ? to : from}, p.along};
     }
     if (c->start)
         c->start = pool_copy(memory, s->start.items, s->start.count, sizeof(vec3));
     c->slides = POOL_NEW(memory, vec3, c->mesh.particle_count);
     float *creases = POOL_NEW(memory, float, (size_t)3 * c->mesh.face_count);
-    for (uint32_t i = 0; c->slides && i < particles; i++)
+    for (uint32_t i = 0; c->slides && i < old.particle_count; i++)
         c->slides[i] = s->slides[i];
     for (uint32_t side = 0; creases && side < 3 * c->mesh.face_count; side++) {
         creases[side] = origins[side] == NO_SIDE ? NAN : s->creases[origins[side]];

@@ -59,9 +59,10 @@ vec3 cloth_side(const cloth *c, uint32_t side)
     return vec3_sub(ends[1], ends[0]);
 }
 
-face_chart cloth_shrunk(const cloth *c, uint32_t face, face_chart part, double gathered)
+face_chart cloth_shrunk(const cloth *c, uint32_t face, face_chart part, double time,
+                        double gathered)
 {
-    const double scale = region_of(c, face)->scale;
+    const double scale = region_scale(region_of(c, face), time);
     part = scale == 1 ? part : chart_scaled(part, scale);
     if (!c->gathers)
         return part;
@@ -72,7 +73,7 @@ face_chart cloth_shrunk(const cloth *c, uint32_t face, face_chart part, double g
 
 face_chart cloth_ungrown(const cloth *c, uint32_t face, face_chart part, double grown)
 {
-    const face_chart whole = cloth_shrunk(c, face, cloth_chart(c, face), 1);
+    const face_chart whole = cloth_shrunk(c, face, cloth_chart(c, face), 0, 1);
     vec3 u = {0, 0, 0}, v = {0, 0, 0};
     for (size_t k = 0; k < 3; k++) {
         const vec3 x = c->start[c->mesh.face_particles[(size_t)3 * face + k]];
@@ -165,7 +166,8 @@ bool cloth_prepare(cloth *c, const tela_cloth_def *def, const tela_fabric *fabri
     c->face_region = POOL_NEW(memory, uint32_t, c->mesh.face_count);
     const uint32_t stitches = c->stitch_count;
     c->joint = plan_joints(&c->mesh, c->stitches, &c->stitch_count, memory);
-    if (memory->failed || !c->joint || !LIST_PUSH(&c->regions, ((cloth_region){*fabric, 1})))
+    if (memory->failed || !c->joint ||
+        !LIST_PUSH(&c->regions, ((cloth_region){*fabric, def->shrink, .shrink_share = 1})))
         return false;
     cloth_measure_gaps(c);
     c->budget = def->detail_budget > 0 ? def->detail_budget : UINT32_MAX;

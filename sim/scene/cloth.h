@@ -4,30 +4,43 @@
 #include "sim/mesh/bisection.h"
 #include "sim/mesh/joints.h"
 #include "sim/scene/motion.h"
+#include "sim/scene/track.h"
 
 // A particle that a chain has added on an edge; see chains.h.
 typedef struct added_particle {
-    uint32_t ends[2];
-    double along; // from the first, as a share
+    uint32_t ends[2], vertices[2]; // as particles, and in the input
+    double along;                  // from the first, as a share
 } added_particle;
 
 // What a face is made of.
 typedef struct cloth_region {
     tela_fabric fabric;
-    double scale; // of its rest lengths
+    double shrink;
+    track shrink_keys;
+    double shrink_share; // from the cloth's maps
 } cloth_region;
+
+// Of its rest lengths.
+static inline double region_scale(const cloth_region *r, double time)
+{
+    return 1 - r->shrink_share * track_number(&r->shrink_keys, time, r->shrink);
+}
 
 typedef struct cloth {
     clean_mesh mesh; // scaled, but still in its own frame
+    double scale;
     pose placed;
     vec3 velocity;
     double pressure;
+    track pressure_keys;
     tela_cloth_info info;
 
     bool flat_at_rest;
     double pattern_scale;       // m for a unit of UV, if it is
     LIST(cloth_region) regions; // the whole cloth, then those that were added
-    uint32_t *face_region;      // (faces)
+    bool is_mapped;             // and then one for each face
+    bool has_shrink_keys;
+    uint32_t *face_region; // (faces)
 
     uint32_t *sewn_vertices; // (sewn_count x 2) as given, and those of chains
     uint32_t sewn_count;
@@ -64,9 +77,10 @@ face_chart cloth_chart(const cloth *c, uint32_t face);
 // From the side's start to its end: in the UVs, if those are its rest shape.
 vec3 cloth_side(const cloth *c, uint32_t side);
 
-// The rest shape of a face, or of a part of it, from that: after its region's shrinking, and
-// a share of its gathering.
-face_chart cloth_shrunk(const cloth *c, uint32_t face, face_chart part, double gathered);
+// The rest shape of a face, or of a part of it, from that: after its region's shrinking at some
+// time, and a share of its gathering.
+face_chart cloth_shrunk(const cloth *c, uint32_t face, face_chart part, double time,
+                        double gathered);
 
 // And from that, its rest shape when it has grown by some share from how it was wrapped.
 face_chart cloth_ungrown(const cloth *c, uint32_t face, face_chart part, double grown);

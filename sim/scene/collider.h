@@ -3,6 +3,7 @@
 
 #include "sim/collision/collider_geometry.h"
 #include "sim/scene/motion.h"
+#include "sim/scene/track.h"
 
 typedef struct collider {
     collider_shape shape;
@@ -11,4 +12,7 @@ typedef struct collider {
     pose placed;
     motion motion;
     double friction;
+    track friction_keys;
+    const uint32_t *triangles; // of its definition, with those that are ignored
+    uint32_t triangle_count;
 } collider;

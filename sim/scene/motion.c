@@ -1,5 +1,7 @@
 #include "sim/scene/motion.h"
 
+#include "sim/scene/track.h"
+
 // About X, then Y, then Z.
 static mat3 rotation_of(vec3 degrees)
 {
@@ -27,7 +29,7 @@ pose motion_pose(const motion *m, const vec3 offset[2], instant when)
         while (from < last && from[1].time <= time)
             from++;
         const tela_key *to = from < last ? from + 1 : from;
-        const double t = to == from ? 0 : max_d((time - from->time) / (to->time - from->time), 0);
+        const double t = share_between(from->time, to->time, time, m->eased[to - m->keys]);
         shift = vec3_add(shift, vec3_lerp(vec3_load(from->translate), vec3_load(to->translate), t));
         degrees = vec3_lerp(vec3_load(from->rotate), vec3_load(to->rotate), t);
     }

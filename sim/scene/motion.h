@@ -1,4 +1,4 @@
-// Placement, and keyed rigid motion: translations and Euler angles, interpolated linearly.
+// Placement, and keyed rigid motion: translations and Euler angles, interpolated between keys.
 #pragma once
 
 #include "sim/math/pose.h"
@@ -15,6 +15,7 @@ typedef struct instant {
 
 typedef struct motion {
     GLOBAL const tela_key *keys;
+    GLOBAL const bool *eased; // (key_count)
     uint32_t key_count;
     vec3 pivot;
 } motion;

@@ -14,6 +14,7 @@ typedef struct tack {
 // then changes no bit of its motion, which would otherwise part ways at the first wrinkle.
 typedef struct scene {
     tela_settings settings; // but the wind, which can change, is in the state
+    track gravity_keys, wind_keys;
     vec3 origin;
     LIST(cloth) cloths;
     LIST(collider) colliders;
@@ -21,6 +22,11 @@ typedef struct scene {
     uint32_t sew_frames, settle_frames; // of the lead-in
     pool memory;
 } scene;
+
+static inline vec3 scene_gravity(const scene *s, double time)
+{
+    return track_vector(&s->gravity_keys, time, vec3_load(s->settings.gravity));
+}
 
 #define LONGEST_STEP (1.0 / 120) // s
 

@@ -61,7 +61,7 @@ static void end_frame(world *w)
     else
         s->frame++;
     for (pin *p = s->pins.items; p < s->pins.items + s->pins.count; p++)
-        p->offset[0] = p->offset[1];
+        pin_end_frame(p);
     for (collider_state *c = s->colliders.items; c < s->colliders.items + s->colliders.count; c++) {
         c->offset[0] = c->offset[1];
         if (c->mesh.deforms)
@@ -70,14 +70,27 @@ static void end_frame(world *w)
                               .revisions = {c->mesh.revisions[AT_END], c->mesh.revisions[AT_END]}};
     }
     w->trial.from = w->trial.to = state_instant(s, w->scene, 0);
+    w->trial.gravity = scene_gravity(w->scene, w->trial.from.time);
 }
 
-// The rest shape of cloth that is growing, or being gathered or pressed, changes with each frame.
+static bool shrinks(const cloth_range *range, double time)
+{
+    const cloth *c = range->cloth;
+    bool any = false;
+    for (size_t k = 0; c->has_shrink_keys && k < c->regions.count; k++)
+        any |= region_scale(&c->regions.items[k], time) !=
+               region_scale(&c->regions.items[k], range->time);
+    return any;
+}
+
+// The rest shape of cloth that grows or shrinks, or is gathered or pressed, changes with each
+// frame.
 static tela_status reshape_if_due(world *w)
 {
+    const double time = state_instant(&w->state, w->scene, 1).time;
     bool any = false;
     for (uint32_t k = 0; k < w->model.cloth_count; k++)
-        any |= w->model.cloths[k].is_reshaped;
+        any |= w->model.cloths[k].is_reshaped || shrinks(&w->model.cloths[k], time);
     if (!any)
         return TELA_OK;
     TRY(residence_fetch(w));

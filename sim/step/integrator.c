@@ -14,6 +14,9 @@
 #define FREE_THETA 1
 #define CONTACT_THETA 0.85
 
+// The slope of a square plate's coefficient of normal force, for each radian.
+#define PLATE_LIFT 1.48
+
 // Sewing and settling are no real motion, and damping serves them.
 static double theta_of(const trial *t, const piece_sums *p)
 {
@@ -114,16 +117,43 @@ bool integrator_predict(world *w)
 
 // ---- The system --------------------------------------------------------------------------------
 
-static bool evaluate(world *w)
+// Without its gusts.
+static vec3 mean_wind(const world *w)
+{
+    const vec3 first = vec3_load(w->scene->settings.wind);
+    return vec3_add(w->state.wind,
+                    vec3_sub(track_vector(&w->scene->wind_keys, w->trial.to.time, first), first));
+}
+
+static void set_conditions(world *w)
 {
     const tela_settings *settings = &w->scene->settings;
     const trial *t = &w->trial;
     w->forces.conditions = (force_conditions){.h = t->h};
-    if (!t->sewing) {
-        w->forces.conditions =
-            (force_conditions){t->h, wind_at(w->state.wind, settings->gusts, t->to.time),
-                               settings->air_density * settings->air_drag, .inflated = true};
+    if (t->sewing)
+        return;
+    const vec3 wind = mean_wind(w);
+    w->forces.conditions = (force_conditions){t->h,
+                                              wind_at(wind, settings->gusts, t->to.time),
+                                              settings->air_density * settings->air_drag,
+                                              settings->air_density * settings->lift * PLATE_LIFT,
+                                              .inflated = true,
+                                              .has_eddies = w->model.has_eddies};
+    if (w->model.has_eddies) {
+        *w->forces.turbulence = eddies_make(settings->turbulence * vec3_length(wind),
+                                            settings->eddy_size, w->state.drift);
+        MIRROR_SEND(w->system.mirror, w->forces.turbulence, 1);
     }
+    for (const cloth_range *r = w->model.cloths; r < w->model.cloths + w->model.cloth_count; r++)
+        if (r->cloth->pressure_keys.count > 0)
+            forces_set_pressure(&w->forces, r,
+                                track_number(&r->cloth->pressure_keys, t->from.time, 0));
+}
+
+static bool evaluate(world *w)
+{
+    if (w->trial.iteration == 0)
+        set_conditions(w);
     RUN_ON_ROWS(w, prepare_rows);
     forces_evaluate(&w->forces);
     pins_add_springs(&w->pins);
@@ -201,6 +231,7 @@ void integrator_accept(world *w)
     if (w->trial.sewing)
         stitches_carry_panels(&w->stitches);
     s->last_step = w->trial.sewing ? 0 : w->trial.h;
+    s->drift = vec3_mad(s->drift, w->trial.h, mean_wind(w));
     s->next_bend = s->bend;
     s->bend = w->forces.next_bend;
     if (w->model.has_hysteresis) {

@@ -65,6 +65,15 @@ PASS(copy_guess)
         copy_particle(s, i);
 }
 
+// Where it is at the step's start, so once a step.
+INLINE void sample_eddies(const step_sums *s, uint32_t i)
+{
+    const vec3 wind = eddies_at(s->forces->turbulence, s->trial->x[i]);
+    for (int k = 0; k < 3; k++)
+        real_set(s->forces->eddies, (size_t)4 * s->trial->model->rows[i] + (size_t)k,
+                 vec3_axis(wind, k));
+}
+
 PASS(prepare_rows)
 {
     const step_sums *s = CONTEXT(step_sums);
@@ -73,6 +82,8 @@ PASS(prepare_rows)
     const double rate = 1 / t->h;
     FOR_EACH (i, chunk_particles(t->model, GROUP)) {
         copy_particle(s, i);
+        if (s->forces->conditions.has_eddies && t->iteration == 0)
+            sample_eddies(s, i);
         const double theta = plan_of(s, i)->theta, extra = plan_of(s, i)->extra;
         const vec3 change = vec3_sub(t->next_v[i], t->v[i]), a0 = t->state->acceleration[i];
         const vec3 correction = vec3_mad(vec3_scale(extra, change), -theta, a0);

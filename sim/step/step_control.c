@@ -23,6 +23,7 @@ static void plan_step(world *w, double progress, double step_size)
     const double next = steps > 1 ? progress + (1 - progress) / steps : 1;
     w->trial.from = state_instant(&w->state, w->scene, progress);
     w->trial.to = state_instant(&w->state, w->scene, next);
+    w->trial.gravity = scene_gravity(w->scene, w->trial.from.time);
     w->trial.sewing = state_is_sewing(&w->state, w->scene);
     w->trial.h = (next - progress) / fps;
     w->trial.rests = step_size > LONGEST_STEP;

@@ -52,7 +52,7 @@ tela_status world_install(world *w, model *m, contact_cache *cache)
                 .colliders = w->colliders,
                 .collider_count = (uint32_t)w->scene->colliders.count,
                 .may_touch = w->scene->colliders.count > 0 || w->scene->settings.self_contact,
-                .gravity = vec3_load(w->scene->settings.gravity),
+                .gravity = scene_gravity(w->scene, now.time),
                 .origin = w->scene->origin,
                 .system = &w->system,
                 .threads = w->config.threads,

@@ -195,6 +195,46 @@ TEST(any_damage_is_noticed_and_a_later_version_is_not_taken_for_it)
     free(bytes);
 }
 
+// The ball and the pin stand still until frame 12, and the wind until frame 15.
+#define DIRECTED                                                                                   \
+    "time: {frames: 20}\nair: {wind: {keys: [{time: 0.5, value: [0, 0, 0]}]}}\n"                   \
+    "cloths: [{grid: {size: 0.4, particles: 6}, translate: [0, 0.09, 0],\n"                        \
+    "          pins: [{vertices: [0], keys: [{time: 0}, {time: 0.4}]}]}]\n"                        \
+    "colliders: [{sphere: {radius: 0.08}, keys: [{time: 0}]}]\n"
+#define REDIRECTED                                                                                 \
+    "--set 'colliders.0.keys=[{time: 0}, {time: 0.4}, {time: 1, translate: [0.2, 0, 0]}]' "        \
+    "--set 'cloths.0.pins.0.keys.2={time: 1, translate: [0, 0.2, 0], ease: smooth}' "              \
+    "--set 'air.wind.keys.1={time: 0.6, value: [3, 0, 0]}' --set cloths.0.pins.0.release=0.6 "
+
+TEST(a_change_that_acts_only_after_the_checkpoint_is_accepted)
+{
+    save_text("s.yaml", DIRECTED);
+    expect(0, RUN REDIRECTED "-o whole && " RUN "-o out --frames 12 && " RUN "-o late --frames 13");
+    expect(0, RUN REDIRECTED "-o out --resume");
+    assert_same_results("out", "whole");
+    assert_contains(expect(2, RUN REDIRECTED "-o late --resume").err, "keys.2.time was not set");
+    expect(2, RUN "-o late --resume --set colliders.0.keys=null");
+    expect(0, "tela run s.yaml -o bare --frames 12 --set colliders.0.keys=null && "
+              "tela run s.yaml -o bare --resume " REDIRECTED);
+}
+
+TEST(a_run_goes_back_to_a_kept_checkpoint_or_to_its_start)
+{
+    save_text("s.yaml", DIRECTED);
+    expect(0, RUN REDIRECTED "-o whole && " RUN OFTEN "-o often && " RUN "-o once");
+    assert_string_equal(expect(0, "ls often/checkpoint_0* | wc -l").out, "8\n");
+    expect(2, RUN REDIRECTED "-o often --resume --from 19");
+    expect(2, RUN "-o once --resume --from 5 --set cloths.0.material=silk");
+    assert_contains(expect(2, RUN "-o once --from 5").err, "add --resume");
+    assert_contains(expect(0, RUN REDIRECTED "-o often --resume --from 12").out,
+                    "Resuming after frame 1");
+    assert_contains(expect(0, RUN REDIRECTED "-o once --resume --from 12").out,
+                    "Resuming before frame 0");
+    assert_same_results("often", "whole");
+    assert_same_results("once", "whole");
+    expect(0, RUN REDIRECTED "-o often --resume --from 4 --frames 6 && ! ls often/*_0001*");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -205,6 +245,8 @@ int main(void)
         SANDBOXED(a_finished_run_is_extended_and_damage_sends_it_back_a_checkpoint),
         SANDBOXED(a_run_that_cannot_be_resumed_is_left_as_it_is),
         cmocka_unit_test(any_damage_is_noticed_and_a_later_version_is_not_taken_for_it),
+        SANDBOXED(a_change_that_acts_only_after_the_checkpoint_is_accepted),
+        SANDBOXED(a_run_goes_back_to_a_kept_checkpoint_or_to_its_start),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -45,7 +45,7 @@ static void check(const checkpoint *c, const byte_array *bytes)
         assert_memory_equal(again.items, bytes->items, bytes->count);
     }
     free(again.items);
-    assert_int_equal(*signature_compare(&c->signature, &(run_signature){0}).text != '\0',
+    assert_int_equal(*signature_compare(&c->signature, &(run_signature){0}, INFINITY).text != '\0',
                      c->signature.count > 0);
 }
 

@@ -9,7 +9,9 @@ static const char every_key[] =
     "version: 1\n"
     "time: {fps: 24, frames: 2, substeps: auto, sew: 0.1, settle: 0}\n"
     "gravity: [0, -9.81, 0]\n"
-    "air: {density: 1, drag: 1, wind: [1, 0, 0], gusts: 0.5}\n"
+    "air: {density: 1, drag: 1, gusts: 0.5, lift: 1, turbulence: {strength: 0.2, size: 1},\n"
+    "      wind: {keys: [{time: 0, value: [1, 0, 0]}, {time: 1, value: [0, 0, 2], ease: "
+    "smooth}]}}\n"
     "contact: {self: yes, strict: False}\n"
     "solver: {backend: openmp, precision: double, preconditioner: jacobi, tolerance: 1e-3,\n"
     "         warm_start: auto}\n"
@@ -41,9 +43,13 @@ static const char every_key[] =
     "    folds: [{vertices: [0, 2], angle: 90}]\n"
     "    rest_mesh: m.obj\n"
     "    layer: 1\n"
+    "    shrink: {keys: [{value: 0.1}]}\n"
+    "    maps: {bend: [1, 2, 3, 0]}\n"
     "    regions: [{group: hem, shrink: 0.1}, {vertices: [0, 1, 2], material: denim},\n"
     "              {box: {min: [-1, -1, -1], max: [9, 9, 9]}}]\n"
-    "    pins: [{group: hem, attach: body}, {box: {min: [0, 0, 0], max: [0, 1, 0]}}]\n"
+    "    pins: [{group: hem, attach: body, start: 0.1},\n"
+    "           {weights: [1, 0.5, 0, 0], follow: m%02d.obj, max_distance: 0.1}, {box: {min: [0, "
+    "0, 0], max: [0, 1, 0]}}]\n"
     "tacks: [{a: [flag, 4], b: [2, 1], length: 0.5}]\n"
     "colliders:\n"
     "  - {sphere: {center: [5, 0, 0], radius: 1}, friction: 0, offset: 0.1}\n"
@@ -178,7 +184,7 @@ static void prepare_set(seed_taker *take)
                          "cloths.0.grid.particles=[4,4]",
                          "cloths.twin.material.bend=1e-4",
                          "cloths.2.regions.0=null",
-                         "cloths.2.pins.1.box.max.1=7",
+                         "cloths.2.pins.2.box.max.1=7",
                          "colliders.body.cache_start=1.5",
                          "colliders.6={box: {size: [&a 1, *a, 2]}, translate: [9, 9, 9]}",
                          NULL,

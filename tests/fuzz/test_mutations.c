@@ -104,6 +104,11 @@ TEST(sewing_patterns)
     try_mutations(&fuzz_pattern, 1000);
 }
 
+TEST(lists_of_numbers)
+{
+    try_mutations(&fuzz_numbers, 5000);
+}
+
 TEST(u3m_files)
 {
     try_mutations(&fuzz_u3m, 1000);
@@ -132,9 +137,9 @@ TEST(saved_simulations)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        SANDBOXED(obj_files),        SANDBOXED(pc2_files),         SANDBOXED(u3m_files),
-        SANDBOXED(sewing_patterns),  SANDBOXED(scene_files),       SANDBOXED(overrides),
-        SANDBOXED(checkpoint_files), SANDBOXED(saved_simulations),
+        SANDBOXED(obj_files), SANDBOXED(pc2_files),        SANDBOXED(lists_of_numbers),
+        SANDBOXED(u3m_files), SANDBOXED(sewing_patterns),  SANDBOXED(scene_files),
+        SANDBOXED(overrides), SANDBOXED(checkpoint_files), SANDBOXED(saved_simulations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

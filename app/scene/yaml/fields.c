@@ -1,6 +1,7 @@
 #include "app/scene/yaml/fields.h"
 
 #include "app/base/names.h"
+#include "app/scene/yaml/keys.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -87,7 +88,11 @@ bool read_fields(const entry *map, const field *fields, void *target)
         e.field = f;
         if (!e.node && f->required)
             return REJECT(map, "'%s' has no '%s'; add it", map->key, f->key);
-        if (e.node && f->read && !f->read(&e, (char *)target + f->offset))
+        if (e.node && f->keys_offset &&
+            !read_value_keys(&e, (char *)target + f->offset,
+                             (value_keys *)((char *)target + f->keys_offset)))
+            return false;
+        if (e.node && !f->keys_offset && f->read && !f->read(&e, (char *)target + f->offset))
             return false;
     }
     return true;

@@ -4,8 +4,6 @@
 #include "app/scene/yaml/document.h"
 #include "app/scene/yaml/request.h"
 
-#include <stdint.h>
-
 typedef struct loader {
     arena *memory;              // the scene's
     arena *scratch;             // lasts until the scene is loaded
@@ -13,6 +11,8 @@ typedef struct loader {
     size_t particles;           // in the cloths so far
     const scene_input **inputs; // the scene's
     const scene_terms *terms;
+    image_reader *read_image;       // as in scene_request
+    double fps;                     // the scene's, once its cloths are reached
     bool released_presets;          // as in scene_request
     const struct earlier_fit *fits; // of the U3M files so far
     problem *problem;
@@ -43,6 +43,7 @@ struct field {
     const char *key;
     reader *read; // NULL: the map's own reader fetches it with entry_child
     size_t offset;
+    size_t keys_offset; // of its value_keys, if it may be keyed in time; or 0
     bool required;
     bool unlimited;             // its default means infinity, so `.inf` leaves that
     bool unlisted;              // left out of the scene's settings, unless settings.c names it

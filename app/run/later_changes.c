@@ -1,0 +1,108 @@
+#include "app/run/later_changes.h"
+
+#include <math.h>
+#include <string.h>
+
+// A key of either kind: its translation and rotation, or its value and zeros.
+typedef struct listed_key {
+    double time, numbers[6];
+    bool is_eased;
+} listed_key;
+
+typedef ARRAY(listed_key) key_list;
+
+// Those whose settings begin with the first `length` characters of `path`, and then their number.
+static bool list_keys(key_list *keys, const setting_list *all, const char *path, size_t length)
+{
+    for (const scene_setting *s = all->items; s < all->items + all->count; s++) {
+        if (strncmp(s->key, path, length) != 0)
+            continue;
+        char *name;
+        if (strtoul(s->key + length, &name, 10) >= keys->count &&
+            !ARRAY_PUSH(keys, (listed_key){0}))
+            return false;
+        listed_key *key = &keys->items[keys->count - 1];
+        key->is_eased |= strcmp(name, ".ease") == 0;
+        if (strcmp(name, ".time") == 0)
+            key->time = strtod(s->value, NULL);
+        char *next = (char *)s->value;
+        for (int k = 0; k < 3 && (*next == '[' || *next == ','); k++)
+            key->numbers[k + (strcmp(name, ".rotate") == 0 ? 3 : 0)] = strtod(next + 1, &next);
+    }
+    return true;
+}
+
+static double number_at(const key_list *keys, int which, double time)
+{
+    if (keys->count == 0)
+        return 0;
+    const listed_key *to = keys->items;
+    while (to + 1 < keys->items + keys->count && to->time < time)
+        to++;
+    if (to == keys->items || to->time <= time)
+        return to->numbers[which];
+    const double t = (time - to[-1].time) / (to->time - to[-1].time);
+    const double share = to->is_eased ? t * t * (3 - 2 * t) : t;
+    return to[-1].numbers[which] + share * (to->numbers[which] - to[-1].numbers[which]);
+}
+
+// Between keys both are cubics, so four points of each stretch decide.
+static bool agree_until(const key_list keys[2], double end)
+{
+    bool agree = true;
+    for (double from = 0, to; agree && from < end; from = to) {
+        to = end;
+        for (int side = 0; side < 2; side++)
+            for (size_t k = 0; k < keys[side].count; k++)
+                to = keys[side].items[k].time > from ? fmin(to, keys[side].items[k].time) : to;
+        for (int k = 0; k < 4 * 6; k++) {
+            const double time = k % 4 == 3 ? to : from + (to - from) * (k % 4) / 3;
+            agree &= number_at(&keys[0], k / 4, time) == number_at(&keys[1], k / 4, time);
+        }
+    }
+    for (int k = 0; k < 6; k++)
+        agree &= number_at(&keys[0], k, 0) == number_at(&keys[1], k, 0);
+    return agree;
+}
+
+static const char *value_of(const setting_list *all, const char *key, const char *otherwise)
+{
+    for (const scene_setting *s = all->items; s < all->items + all->count; s++)
+        if (strcmp(s->key, key) == 0)
+            return s->value;
+    return otherwise;
+}
+
+static bool is_later(const setting_list *then, const setting_list *now, const char *key,
+                     const char *otherwise, double time)
+{
+    return strtod(value_of(then, key, otherwise), NULL) > time &&
+           strtod(value_of(now, key, otherwise), NULL) > time;
+}
+
+// In USD a collider without keys has one transform for all time.
+static bool changes_usd(const setting_list *now, const char *key, const key_list keys[2])
+{
+    return strstr(key, "colliders.") == key && !strstr(key, ".friction.") &&
+           !keys[0].count != !keys[1].count && strstr(value_of(now, "--format", ""), "usd");
+}
+
+bool acts_only_after(const setting_list *then, const setting_list *now, const char *key,
+                     double time)
+{
+    const char *last = strrchr(key, '.'), *keyed = strstr(key, ".keys.");
+    if (last && strcmp(last, ".release") == 0)
+        return is_later(then, now, key, "inf", time);
+    if (last && strcmp(last, ".start") == 0)
+        return is_later(then, now, key, "0", time);
+    if (!keyed || isinf(time))
+        return false;
+    const size_t length = (size_t)(keyed - key) + strlen(".keys.");
+    key_list keys[2] = {{0}};
+    const bool agree = list_keys(&keys[0], then, key, length) &&
+                       list_keys(&keys[1], now, key, length) && agree_until(keys, time) &&
+                       !changes_usd(now, key, keys);
+    free(keys[0].items);
+    free(keys[1].items);
+    return agree;
+}
