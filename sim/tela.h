@@ -124,6 +124,9 @@ typedef struct tela_settings {
     double lift; // 1 gives the force across the flow that a square plate has at small angles
     // Eddies that drift with the wind: their root mean square speed over its own, and their size.
     double turbulence, eddy_size; // m; 0 for 0.5
+    // s: what jumps in the frame that ends nearest to each is a cut, and carries its cloth along.
+    const double *cuts;
+    uint32_t cut_count;
 } tela_settings;
 
 static inline tela_settings tela_default_settings(void)

@@ -151,8 +151,12 @@ static bool advance(run *r, problem *p)
     }
     if (r->stats.lead_in)
         return RUN_FAILED(p, "%s: in the lead-in: %s", r->scene.name, tela_message(r->sim));
-    return RUN_FAILED(p, "%s: frame %u: %s; the frames before it are kept in %s", r->scene.name,
-                      r->stats.frame + 1, tela_message(r->sim), r->options->output);
+    char cut[96] = "";
+    if (status == TELA_DIVERGED)
+        snprintf(cut, sizeof cut, "; if the animation jumps here, add %.9g to time.cuts",
+                 (r->stats.frame + 1) / r->scene.settings.fps);
+    return RUN_FAILED(p, "%s: frame %u: %s%s; the frames before it are kept in %s", r->scene.name,
+                      r->stats.frame + 1, tela_message(r->sim), cut, r->options->output);
 }
 
 // Adds what this process has moved and spent to what those before it had.

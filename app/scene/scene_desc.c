@@ -36,6 +36,19 @@ static bool read_frames(const entry *e, void *target)
                       target);
 }
 
+static bool read_cuts(const entry *e, void *target)
+{
+    tela_settings *settings = target;
+    double *cuts = allocate_items(e, sizeof *cuts, &settings->cut_count);
+    settings->cuts = cuts;
+    for (uint32_t k = 0; cuts && k < settings->cut_count; k++) {
+        const entry item = entry_item(e, k);
+        if (!read_number(&item, &cuts[k]))
+            return false;
+    }
+    return cuts;
+}
+
 static bool read_camera(const entry *e, void *target)
 {
     scene_camera *camera = &((scene_desc *)target)->camera;
@@ -63,6 +76,7 @@ static const field time_fields[] = {
     {"sew", read_number, IN_SCENE(settings.sew), .range = &not_negative, .if_infinite = NO_FRAME_0},
     {"settle", read_number, IN_SCENE(settings.settle), .range = &not_negative,
      .if_infinite = NO_FRAME_0},
+    {"cuts", read_cuts, IN_SCENE(settings), .range = &positive},
     {0},
 };
 

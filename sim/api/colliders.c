@@ -181,7 +181,8 @@ tela_status tela_deform_collider(tela_sim *sim, tela_id id, const double *positi
 
 static pose present_pose(const tela_sim *sim, tela_id id)
 {
-    return collider_pose(&sim->world.state, &sim->scene, id, (instant){sim->world.stats.time, 0});
+    return collider_pose(&sim->world.state, &sim->scene, id,
+                         (instant){sim->world.stats.time, 0, 0});
 }
 
 tela_status tela_read_collider(tela_sim *sim, tela_id id, tela_collider_view *view)

@@ -34,6 +34,11 @@ tela_status tela_configure(tela_sim *sim, const tela_settings *settings)
             "a setting is not one of its enum's values");
     REQUIRE(sim, !s.devices || s.backend != TELA_BACKEND_AUTO,
             "devices are numbered within a back end, so name the back end too");
+    REQUIRE(sim, s.cut_count == 0 || (s.cuts && usable(s.cuts, s.cut_count)),
+            "the cuts are missing, or not finite");
+    if (s.cut_count > 0 &&
+        !(s.cuts = pool_copy(&sim->scene.memory, s.cuts, s.cut_count, sizeof *s.cuts)))
+        return sim_out_of_memory(sim);
     if (s.cache_folder) {
         s.cache_folder =
             pool_copy(&sim->scene.memory, s.cache_folder, strlen(s.cache_folder) + 1, 1);

@@ -445,6 +445,11 @@ static void code_body(codec *c, const scene *described, uint32_t *const *old_nod
     for (size_t k = 0;
          k < described->colliders.count && NEXT_ITEM(c, &s->colliders, collider_state); k++)
         code_collider(c, &described->colliders.items[k].shape, &s->colliders.items[k]);
+    for (size_t k = 0; described->settings.cut_count > 0 && c->version >= 2 && codec_ok(c) &&
+                       k < s->pins.count + s->colliders.count;
+         k++)
+        code_vec3(c, k < s->pins.count ? &s->pins.items[k].last_move
+                                       : &s->colliders.items[k - s->pins.count].last_move);
 }
 
 void snapshot_write(codec *c, const world *w)

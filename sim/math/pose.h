@@ -25,6 +25,14 @@ INLINE bool pose_equal(GLOBAL const pose *a, GLOBAL const pose *b)
            vec3_equal(a->rotation.row[1], b->rotation.row[1]);
 }
 
+INLINE pose pose_inverse(GLOBAL const pose *p)
+{
+    const GLOBAL vec3 *r = p->rotation.row;
+    const mat3 back = {
+        {{r[0].x, r[1].x, r[2].x}, {r[0].y, r[1].y, r[2].y}, {r[0].z, r[1].z, r[2].z}}};
+    return (pose){back, vec3_scale(-1, mat3_apply(back, p->translation))};
+}
+
 // `first`, and then `second`.
 INLINE pose pose_then(GLOBAL const pose *first, GLOBAL const pose *second)
 {

@@ -24,6 +24,7 @@ typedef struct pin {
     double *weights;    // (count) or NULL
     motion motion;
     vec3 offset[2];      // see motion_pose
+    vec3 last_move;      // see step/cut.h
     double release;      // s; infinite for never
     double start;        // s; 0 for one that holds in the lead-in too
     double stiffness;    // N/m, or 0 for exact

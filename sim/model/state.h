@@ -8,6 +8,7 @@
 
 typedef struct collider_state {
     vec3 offset[2]; // see motion_pose
+    vec3 last_move; // see step/cut.h
     deformation mesh;
     vec3 *buffers[2]; // for its vertices, once it deforms
 } collider_state;
@@ -32,7 +33,9 @@ static inline double state_frame(const state *s)
 // At some progress through the coming frame.
 static inline instant state_instant(const state *s, const scene *described, double progress)
 {
-    return (instant){(state_frame(s) + progress) / described->settings.fps, progress};
+    const double fps = described->settings.fps;
+    return (instant){(state_frame(s) + progress) / fps, progress,
+                     s->is_cutting ? (1 - progress) / fps : 0};
 }
 
 static inline bool state_is_sewing(const state *s, const scene *described)

@@ -11,6 +11,7 @@ typedef enum outside_hold { HOLD_NONE, HOLD_SPRING, HOLD_FILTER } outside_hold;
 typedef GLOBAL struct state {
     uint32_t frame;
     uint32_t lead_in;                 // frames to go before time 0
+    bool is_cutting;                  // only within a frame; see step/cut.h
     double step_size;                 // s to try next
     double last_step;                 // s; 0 before the first
     vec3 wind;                        // m/s

@@ -53,7 +53,7 @@ static void look_ahead(void *context, uint32_t chunk)
         const collider_geometry *o = &t->colliders[index];
         const collider_shape *c = o->shape;
         const pose later =
-            collider_pose(t->state, t->scene, index, (instant){t->to.time + j->ahead, 1});
+            collider_pose(t->state, t->scene, index, (instant){t->to.time + j->ahead, 1, 0});
         closest_point last = {0};
         for (uint32_t i = rows.first; c->kind != TELA_PLANE && i < rows.end; i++) {
             if (!looks_for_itself(t->model, i))

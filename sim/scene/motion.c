@@ -23,7 +23,7 @@ pose motion_pose(const motion *m, const vec3 offset[2], instant when)
     vec3 shift = vec3_lerp(offset[0], offset[1], when.progress);
     vec3 degrees = {0, 0, 0};
     if (m->key_count > 0) {
-        const double time = max_d(when.time, 0); // keys wait for the lead-in
+        const double time = max_d(when.time + when.ahead, 0); // keys wait for the lead-in
         const tela_key *from = m->keys;
         const tela_key *last = m->keys + m->key_count - 1;
         while (from < last && from[1].time <= time)

@@ -11,6 +11,7 @@ pose pose_of_placement(const tela_placement *placement);
 typedef struct instant {
     double time;
     double progress;
+    double ahead; // s by which keys are read later than that, in the frame of a cut
 } instant;
 
 typedef struct motion {

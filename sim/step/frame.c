@@ -2,6 +2,7 @@
 
 #include "sim/remesh/dlod.h"
 #include "sim/remesh/seam_weld.h"
+#include "sim/step/cut.h"
 #include "sim/step/energy.h"
 #include "sim/step/step_control.h"
 #include "sim/world/residence.h"
@@ -56,6 +57,7 @@ tela_status frame_halt(world *w)
 static void end_frame(world *w)
 {
     state *s = &w->state;
+    s->is_cutting = false;
     if (s->lead_in > 0)
         s->lead_in--;
     else
@@ -101,6 +103,7 @@ tela_status frame_advance(world *w)
 {
     w->stats = (tela_frame_stats){0};
     TIMED(w, dlod, TRY(dlod_review(w)));
+    TRY(cut_if_due(w));
     TRY(residence_enter(w));
     TRY(step_through_frame(w));
     end_frame(w);

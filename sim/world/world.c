@@ -135,7 +135,24 @@ static uint32_t *renumber(const model *before, const model *after, pool *memory)
     return numbers;
 }
 
+static void turn_friction(contact_cache *cache, const model *m, const pose *jumps)
+{
+    for (cached_contact *c = cache->contacts.items;
+         c < cache->contacts.items + cache->contacts.count; c++) {
+        int k = 0;
+        while (k < 3 && c->points[k] & COLLIDER_POINT)
+            k++;
+        c->friction_force =
+            mat3_apply(jumps[m->particle_cloth[c->points[k]]].rotation, c->friction_force);
+    }
+}
+
 tela_status world_rebuild(world *w)
+{
+    return world_rebuild_after(w, NULL);
+}
+
+tela_status world_rebuild_after(world *w, const pose *jumps)
 {
     residence_leave(w);
     state before = w->state; // for its attributes
@@ -149,6 +166,8 @@ tela_status world_rebuild(world *w)
         attributes_allocate(state_attributes, &w->state, &m, &w->state.attribute_memory) &&
         attributes_transfer(state_attributes, &before, &w->model, &w->state, &m, numbers) &&
         contact_save_cache(&w->contact, &cache);
+    if (ok && jumps)
+        turn_friction(&cache, &w->model, jumps);
     if (ok)
         cache_renumber(&cache, numbers);
     pool_free(scratch);

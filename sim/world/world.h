@@ -49,6 +49,9 @@ void world_free(world *w);
 // After a topology has changed.
 tela_status world_rebuild(world *w);
 
+// Likewise, once each cloth has been moved rigidly by its jump.
+tela_status world_rebuild_after(world *w, const pose *jumps);
+
 // Builds the rest for a model, whose attributes the state has. It takes over the model and the
 // cache.
 tela_status world_install(world *w, model *m, contact_cache *cache);

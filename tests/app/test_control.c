@@ -188,6 +188,55 @@ TEST(a_pin_that_starts_late_catches_the_cloth_where_it_is)
     }
 }
 
+// ---- Cuts --------------------------------------------------------------------------------------
+
+#define STEADY "keys: [{time: 0}, {time: 1, translate: [0.2, 0, 0]}]"
+#define JUMPING                                                                                    \
+    "pivot: [0, 0, 0], keys: [{time: 0}, {time: 0.45, translate: [0.09, 0, 0]}, "                  \
+    "{time: 0.5, translate: [0, 0, 99.9], rotate: [0, 90, 0]}, "                                   \
+    "{time: 1, translate: [0, 0, 99.8], rotate: [0, 90, 0]}]"
+
+// A sheet sways from a pin, or lies on a table, that moves along X. That turns to -Z, 100 m away.
+TEST(a_cut_changes_nothing_but_the_place)
+{
+    float points[21][4][3];
+    for (int k = 0; k < 21 * 4; k++) {
+        const int frame = k / 4;
+        const float x = (k % 2 ? 1.0F : -1.0F) + 0.01F * (float)frame, z = k % 4 < 2 ? -1 : 1;
+        memcpy(points[frame][k % 4],
+               frame < 10 ? (float[]){x, -0.002F, z} : (float[]){z, -0.002F, 100 - x}, 12);
+    }
+    save_pc2("table.pc2", (pc2_header){.vertex_count = 4, .sample_count = 21, .step = 1}, **points);
+    save_text("table.obj",
+              "v -1 -0.002 -1\nv 1 -0.002 -1\nv -1 -0.002 1\nv 1 -0.002 1\nf 1 3 4 2\n");
+#define BOX "colliders=[{box: {center: [0, -0.051, 0], size: [0.3, 0.1, 1]}, "
+    const char *const cases[][2] = {{"cloths.0.pins=[{vertices: [0, 4], " STEADY "}]",
+                                     "cloths.0.pins=[{vertices: [0, 4], " JUMPING "}]"},
+                                    {BOX STEADY "}]", BOX JUMPING "}]"},
+                                    {"colliders=[{mesh: table.obj, " STEADY "}]",
+                                     "colliders=[{mesh: table.obj, cache: table.pc2}]"}};
+    for (size_t k = 0; k < COUNT_OF(cases); k++) {
+        shot plain = shoot(SET(cases[k][0])), cut = shoot(SET(cases[k][1], "time.cuts=[0.5]"));
+        play(&plain, 14);
+        play(&cut, 14);
+        for (size_t i = 0; i < 25; i++) {
+            const vec3 x = at(&plain, i);
+            assert_vec3_near(at(&cut, i), xyz(x.z, x.y, 100 - x.x), 1e-3);
+        }
+        discard(&plain);
+        discard(&cut);
+    }
+}
+
+TEST(cloth_that_is_far_from_what_jumps_stays)
+{
+    shot s = shoot(SET(WEIGHTLESS, "time.cuts=[0.5]",
+                       "colliders=[{sphere: {center: [0, 1, 0], radius: 0.5}, " JUMPING "}]"));
+    play(&s, 12);
+    assert_vec3_near(at(&s, 12), xyz(0, 0, 0), 1e-9);
+    discard(&s);
+}
+
 // ---- Maps --------------------------------------------------------------------------------------
 
 TEST(a_map_scales_its_property_by_the_mean_of_each_face)
@@ -270,7 +319,7 @@ TEST(a_directed_shot_is_restored_to_the_same_bytes)
         "air={lift: 1, turbulence: {strength: 0.3}, wind: {keys: [{time: 0, value: "
         "[1, 0, 0]}, {time: 1, value: [6, 0, 0], ease: smooth}]}}",
         "cloths.0.shrink={keys: [{time: 0.1, value: 0}, {time: 1, value: 0.1}]}",
-        "cloths.0.detail.levels=1",
+        "cloths.0.detail.levels=1", "time.cuts=[0.4]",
         "cloths.0.pins=[{weights: w.txt, max_distance: 0.03}, {vertices: [0], start: 0.45, " EASED
         "}]");
     shot s[2] = {shoot(all), shoot(all)};
@@ -335,6 +384,8 @@ int main(void)
         SANDBOXED(eddies_have_their_speed_and_no_divergence_and_drift),
         SANDBOXED(a_directed_shot_is_restored_to_the_same_bytes),
         SANDBOXED(bad_keys_weights_and_maps_are_refused),
+        SANDBOXED(a_cut_changes_nothing_but_the_place),
+        SANDBOXED(cloth_that_is_far_from_what_jumps_stays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

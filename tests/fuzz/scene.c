@@ -7,7 +7,7 @@
 
 static const char every_key[] =
     "version: 1\n"
-    "time: {fps: 24, frames: 2, substeps: auto, sew: 0.1, settle: 0}\n"
+    "time: {fps: 24, frames: 2, substeps: auto, sew: 0.1, settle: 0, cuts: [1]}\n"
     "gravity: [0, -9.81, 0]\n"
     "air: {density: 1, drag: 1, gusts: 0.5, lift: 1, turbulence: {strength: 0.2, size: 1},\n"
     "      wind: {keys: [{time: 0, value: [1, 0, 0]}, {time: 1, value: [0, 0, 2], ease: "
