@@ -247,6 +247,22 @@ TEST(the_floor_lies_still_below_a_body_that_deforms_downwards)
     free(after.pixels);
 }
 
+TEST(a_painted_image_gives_the_weights_at_its_uvs)
+{
+    const unsigned char levels[2][2] = {{255, 51}, {0, 0}}; // the top row first
+    assert_true(stbi_write_png("weights.png", 2, 2, 1, levels, 2));
+    save_text("quad.obj", "v 0 0 0\nv 1 0 0\nv 1 0 -1\nv 0 0 -1\n"
+                          "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n");
+    save_text("scene.yaml", "cloths: [{mesh: quad.obj, pins: [{weights: weights.png}]}]\n");
+    expect(0, "tela run scene.yaml --frames 5 -o painted");
+    expect(0, "tela run scene.yaml --frames 5 -o listed "
+              "--set 'cloths.0.pins.0.weights=[0, 0, 0.2, 1]'");
+    expect(0, "cmp painted/frame_00005.obj listed/frame_00005.obj");
+
+    save_text("weights.png", "1\n");
+    assert_contains(expect(2, "tela run scene.yaml -o bad").err, "cannot read the image");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -263,6 +279,7 @@ int main(void)
         SANDBOXED(a_frame_that_cannot_be_saved_fails_the_run),
         SANDBOXED(with_no_display_the_viewer_points_to_run),
         SANDBOXED(the_floor_lies_still_below_a_body_that_deforms_downwards),
+        SANDBOXED(a_painted_image_gives_the_weights_at_its_uvs),
     };
     unsetenv("DISPLAY");
     setenv("SDL_VIDEODRIVER", "x11,offscreen", true); // or SDL would look for Wayland
