@@ -95,6 +95,9 @@ bool acts_only_after(const setting_list *then, const setting_list *now, const ch
         return is_later(then, now, key, "inf", time);
     if (last && strcmp(last, ".start") == 0)
         return is_later(then, now, key, "0", time);
+    if (strstr(key, "time.cuts.") == key) // each acts in the frame that ends nearest to it
+        return is_later(then, now, key, "inf",
+                        time + 0.5 / strtod(value_of(now, "time.fps", "0"), NULL));
     if (!keyed || isinf(time))
         return false;
     const size_t length = (size_t)(keyed - key) + strlen(".keys.");

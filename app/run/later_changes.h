@@ -4,6 +4,6 @@
 #include "app/scene/settings.h"
 
 // Of a setting that differs: whether it is one of some keys that give the same values up to `time`,
-// or a pin's release or start that is no earlier in either list.
+// or a cut or a pin's release or start that is no earlier in either list.
 bool acts_only_after(const setting_list *then, const setting_list *now, const char *key,
                      double time);

@@ -381,7 +381,10 @@ bool scene_list_settings(setting_list *list, const scene_desc *s, arena *memory,
     for (uint32_t i = 0; i < s->collider_count; i++)
         put_collider(item_of(&top, "colliders", i, collider_fields, &s->colliders[i]));
     put_tacks(&top, s);
-    if (s->settings.cut_count)
-        put_values(&top, "time.cuts", s->settings.cuts, s->settings.cut_count);
+    for (uint32_t k = 0; k < s->settings.cut_count; k++) {
+        char key[32];
+        snprintf(key, sizeof key, "time.cuts.%u", k);
+        put_text(&top, key, spell_numbers(&s->settings.cuts[k], 1).text);
+    }
     return !p->kind;
 }

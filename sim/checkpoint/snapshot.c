@@ -335,6 +335,7 @@ static void code_attachment(codec *c, const scene *described, pin *p)
 static void code_control(codec *c, pin *p)
 {
     bool has_weights = p->weights, deforms = p->next_anchors;
+    code_vec3(c, &p->last_move);
     code_not_negative(c, &p->start);
     code_not_negative(c, &p->max_distance);
     code_bool(c, &p->has_pivot);
@@ -386,6 +387,8 @@ static void code_collider(codec *c, const collider_shape *shape, collider_state 
     vec3 *points[2] = {(vec3 *)mesh->vertices, (vec3 *)mesh->next_vertices};
     code_vec3(c, &own->offset[0]);
     code_vec3(c, &own->offset[1]);
+    if (c->version >= 2)
+        code_vec3(c, &own->last_move);
     code_bool(c, &mesh->has_deformed);
     if (mesh->has_deformed) {
         codec_require(c, shape->kind == TELA_MESH);
@@ -445,11 +448,6 @@ static void code_body(codec *c, const scene *described, uint32_t *const *old_nod
     for (size_t k = 0;
          k < described->colliders.count && NEXT_ITEM(c, &s->colliders, collider_state); k++)
         code_collider(c, &described->colliders.items[k].shape, &s->colliders.items[k]);
-    for (size_t k = 0; described->settings.cut_count > 0 && c->version >= 2 && codec_ok(c) &&
-                       k < s->pins.count + s->colliders.count;
-         k++)
-        code_vec3(c, k < s->pins.count ? &s->pins.items[k].last_move
-                                       : &s->colliders.items[k - s->pins.count].last_move);
 }
 
 void snapshot_write(codec *c, const world *w)

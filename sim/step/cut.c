@@ -179,8 +179,7 @@ tela_status cut_if_due(world *w)
     bool is_due = false;
     for (uint32_t k = 0; k < settings->cut_count; k++)
         is_due |= s->lead_in == 0 && round(settings->cuts[k] * settings->fps) == s->frame + 1.0;
-    for (size_t k = 0; !is_due && settings->cut_count > 0 && k < s->colliders.count + s->pins.count;
-         k++) {
+    for (size_t k = 0; !is_due && k < s->colliders.count + s->pins.count; k++) {
         const mover m = k < s->colliders.count
                             ? collider_mover(w, k)
                             : pin_mover(w, &s->pins.items[k - s->colliders.count]);

@@ -9,5 +9,5 @@
 
 #include "sim/world/world.h"
 
-// Before each frame's steps. In a scene with cuts it also notes the moves.
+// Before each frame's steps. If no cut is due, it notes the moves.
 tela_status cut_if_due(world *w);

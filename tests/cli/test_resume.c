@@ -218,6 +218,19 @@ TEST(a_change_that_acts_only_after_the_checkpoint_is_accepted)
               "tela run s.yaml -o bare --resume " REDIRECTED);
 }
 
+TEST(a_cut_may_be_added_after_the_checkpoint)
+{
+    save_text("s.yaml",
+              "time: {frames: 9}\ncloths: [{grid: {size: 0.4, particles: 5}, pins: [{\n"
+              "  vertices: [0, 4], keys: [{time: 0}, {time: 0.2, translate: [0, 0, 0.1]},\n"
+              "  {time: 0.2333, translate: [0, 0, 100]}]}]}]\n");
+    expect(0, RUN "-o whole --set 'time.cuts=[0.23]' && " RUN "-o out --frames 6");
+    assert_contains(expect(2, RUN "-o out --resume --set 'time.cuts=[0.21]'").err, "time.cuts.0");
+    assert_contains(expect(1, RUN "-o out --resume").err, "add 0.233333333 to time.cuts");
+    assert_contains(expect(0, RUN "-o out --resume --set 'time.cuts=[0.23]'").out, "after frame 6");
+    assert_same_results("out", "whole");
+}
+
 TEST(a_run_goes_back_to_a_kept_checkpoint_or_to_its_start)
 {
     save_text("s.yaml", DIRECTED);
@@ -246,6 +259,7 @@ int main(void)
         SANDBOXED(a_run_that_cannot_be_resumed_is_left_as_it_is),
         cmocka_unit_test(any_damage_is_noticed_and_a_later_version_is_not_taken_for_it),
         SANDBOXED(a_change_that_acts_only_after_the_checkpoint_is_accepted),
+        SANDBOXED(a_cut_may_be_added_after_the_checkpoint),
         SANDBOXED(a_run_goes_back_to_a_kept_checkpoint_or_to_its_start),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
