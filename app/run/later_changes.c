@@ -50,8 +50,9 @@ static double number_at(const key_list *keys, int which, double time)
 static bool agree_until(const key_list keys[2], double end)
 {
     bool agree = true;
-    for (double from = 0, to; agree && from < end; from = to) {
-        to = end;
+    double from = 0;
+    while (agree && from < end) {
+        double to = end;
         for (int side = 0; side < 2; side++)
             for (size_t k = 0; k < keys[side].count; k++)
                 to = keys[side].items[k].time > from ? fmin(to, keys[side].items[k].time) : to;
@@ -59,6 +60,7 @@ static bool agree_until(const key_list keys[2], double end)
             const double time = k % 4 == 3 ? to : from + (to - from) * (k % 4) / 3;
             agree &= number_at(&keys[0], k / 4, time) == number_at(&keys[1], k / 4, time);
         }
+        from = to;
     }
     for (int k = 0; k < 6; k++)
         agree &= number_at(&keys[0], k, 0) == number_at(&keys[1], k, 0);

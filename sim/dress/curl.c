@@ -126,7 +126,7 @@ static void roll_up(const roll *r, const body *b, vec3 *start)
     const section middle = section_at(r, 0);
     vec3 axis = vec3_mad(r->centre, -widest * middle.width / HALF_TURN, r->normal);
     const double depth = find_limb(r, b, &axis);
-    const double least = depth > 0 ? depth + b->cell : 0;
+    const double least = b && depth > 0 ? depth + b->cell : 0;
     const double side = vec3_dot(vec3_sub(r->centre, axis), r->normal) < 0 ? -1 : 1;
     for (uint32_t i = 0; i < c->mesh.particle_count; i++) {
         if (r->panels[i] != r->panel)

@@ -131,8 +131,8 @@ static void carry_particle(state *s, uint32_t i, const pose *by)
     last_load *b = &s->last_loads[i];
     vec3 surface = {b->velocity[0], b->velocity[1], b->velocity[2]};
     vec3 *const vectors[] = {&s->v[i], &s->acceleration[i], &c->normal, &c->velocity,
-                             &c->slip, &b->normal,          &surface};
-    for (size_t k = 0; k < sizeof vectors / sizeof *vectors; k++)
+                             &c->slip, &b->normal,          &surface,   NULL};
+    for (size_t k = 0; vectors[k]; k++)
         *vectors[k] = mat3_apply(by->rotation, *vectors[k]);
     for (int axis = 0; axis < 3; axis++)
         b->velocity[axis] = (float)vec3_axis(surface, axis);

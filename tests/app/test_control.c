@@ -73,8 +73,8 @@ TEST(wind_waits_for_its_key_and_then_carries_the_cloth)
 TEST(friction_lets_go_at_its_key)
 {
     shot s = shoot(SET(VACUUM, "gravity=[3, -9, 0]", "cloths.0.translate=[0, 0.001, 0]",
-                       "colliders=[{plane: {}, friction: {keys: [{time: 0.5, value: 1}, "
-                       "{time: 0.501, value: 0.1}]}}]"));
+                       "colliders=[{plane: {}, friction: {keys: [{time: 0.5, value: 1}]}}]",
+                       "colliders.0.friction.keys.1={time: 0.501, value: 0.1}"));
     play(&s, 10);
     assert_near(at(&s, 12).x, 0, 1e-4);
     play(&s, 20);
