@@ -9,6 +9,19 @@ typedef struct job {
     const query *q;
 } job;
 
+static const body_entry *list_bodies(broad_phase *s)
+{
+    const collision_meshes *m = &s->meshes;
+    body_entry *all = POOL_NEW(&s->memory, body_entry, (size_t)m->cloth_count + m->collider_count);
+    if (s->memory.failed)
+        return NULL;
+    for (uint32_t k = 0; k < m->cloth_count; k++)
+        all[k] = (body_entry){NULL, &s->cloths[k]};
+    for (uint32_t k = 0; k < m->collider_count; k++)
+        all[m->cloth_count + k] = (body_entry){&m->colliders[k], &m->colliders[k].surface};
+    return all;
+}
+
 bool broad_phase_build(broad_phase *s, const collision_meshes *m, const vec3 *x)
 {
     *s = (broad_phase){.meshes = *m};
@@ -29,6 +42,7 @@ bool broad_phase_build(broad_phase *s, const collision_meshes *m, const vec3 *x)
     s->cones = POOL_NEW(&s->memory, normal_cone, s->patch_count);
     s->placings = POOL_NEW(&s->memory, collider_placing, m->collider_count);
     s->last_to = pool_copy(&s->memory, x, m->particle_count, sizeof *x);
+    s->meshes.bodies = list_bodies(s);
     ok = ok && !s->memory.failed;
     for (uint32_t k = 0; ok && k < m->cloth_count; k++)
         for (uint32_t index = s->first_patch[k]; index < s->first_patch[k + 1]; index++)

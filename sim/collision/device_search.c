@@ -11,6 +11,10 @@ static void mirror_meshes(const collision_meshes *c, mirror *m)
     MIRROR(m, c->seam, c->particle_count, MIRROR_SENT);
     if (c->collider_count > 0)
         mirror_link(m, &c->colliders);
+    const size_t bodies = (size_t)c->cloth_count + c->collider_count;
+    MIRROR(m, c->bodies, bodies, MIRROR_SENT);
+    for (const body_entry *b = c->bodies; b < c->bodies + bodies; b++)
+        MIRROR_LINKS(m, &b->collider, &b->bvh);
 }
 
 bool device_search_open(device_search *s, const broad_phase *host, pool *memory, mirror *m)

@@ -66,8 +66,7 @@ INLINE placed_patch place_own_patch(const device_search *s, uint32_t index)
 
 INLINE const patch_bvh *body_bvh(const device_search *s, uint32_t body)
 {
-    const collider_geometry *o = body_collider(s->meshes, body);
-    return o ? &o->surface : &s->cloths[body];
+    return s->meshes->bodies[body].bvh;
 }
 
 INLINE double patch_gap(const device_search *s, uint32_t index, uint32_t body)

@@ -1,7 +1,5 @@
 // The vertices, edges and faces of patches, and the pairs that two patches make of them. This is
 // what the host's search and a device's have in common.
-//
-// A body is a cloth or a collider, numbered with the cloths first.
 #pragma once
 
 #include "sim/collision/primitive_pair.h"
@@ -72,7 +70,7 @@ INLINE placed_patch place_patch(const patch_bvh *w, uint32_t index, GLOBAL const
 // NULL for a cloth.
 INLINE const collider_geometry *body_collider(const collision_meshes *m, uint32_t body)
 {
-    return body < m->cloth_count ? NULL : &m->colliders[body - m->cloth_count];
+    return m->bodies[body].collider;
 }
 
 // By the thickest part of each cloth.

@@ -13,6 +13,14 @@ typedef struct cloth_surface {
     double spacing;   // m, the root of its area for each particle
 } cloth_surface;
 
+// A body is a cloth or a collider, numbered with the cloths first. These pointers are looked up,
+// since ptxas 13.0 miscompiles the test of one that is either computed or NULL; see
+// tests/accel/hazards.
+typedef struct body_entry {
+    GLOBAL const struct collider_geometry *collider; // NULL for a cloth
+    GLOBAL const struct patch_bvh *bvh;
+} body_entry;
+
 // It changes only with the cloth's topology, but for where the colliders are.
 typedef GLOBAL struct collision_meshes {
     uint32_t cloth_count;
@@ -27,6 +35,7 @@ typedef GLOBAL struct collision_meshes {
 
     uint32_t collider_count;
     GLOBAL const struct collider_geometry *colliders;
+    GLOBAL const body_entry *bodies; // (cloths + colliders); the broad phase fills these in
 } collision_meshes;
 
 // Parts of one cloth keep at most this share of their distance in the rest shape. Where they lie on
