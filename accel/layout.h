@@ -22,6 +22,7 @@
 // Device compilers read this file too, and have their own words for it.
 #ifndef LAYOUT_FUNCTION
 #define LAYOUT_FUNCTION static inline
+#define leading_zeros(word) ((unsigned)__builtin_clz(word))
 #endif
 
 enum { SLICE_BITS = 4, SLICE = 1 << SLICE_BITS, CHUNK_SLICES = 16, CHUNK = SLICE * CHUNK_SLICES };
@@ -58,11 +59,11 @@ enum segment_field {
     SEGMENT_GOAL, // in a piece's last segment, the r' P^-1 r at which it is solved; else negative
     SEGMENT_SUM,
 
-    // Only in an island's first segment:
+    // Of the island, in its first segment. On a device each of the others has a copy.
     SEGMENT_DELTA, // r' P^-1 r
     SEGMENT_FLOOR, // under which no goal is taken
-    SEGMENT_STEP,  // the last alpha or beta
     SEGMENT_STATUS,
+    SEGMENT_ITERATIONS,
     SEGMENT_FIELDS
 };
 
@@ -79,10 +80,7 @@ LAYOUT_FUNCTION unsigned nodes_over(unsigned slices, unsigned level)
 // The level of the root, which is never a slice.
 LAYOUT_FUNCTION unsigned tree_height(unsigned slices)
 {
-    unsigned level = 1;
-    while (nodes_over(slices, level) > 1)
-        level++;
-    return level;
+    return 1 + (31 - leading_zeros((slices - 1) | 1)) / 2;
 }
 
 // A node has its diagonal block, and one for each earlier sibling of each ancestor.
@@ -91,13 +89,23 @@ LAYOUT_FUNCTION size_t node_block_fields(unsigned greatest_height)
     return (size_t)(1 + (CHILDREN - 1) * greatest_height) * RIGID_BLOCK;
 }
 
-// A parent's record. Its matrices are by columns.
+// A segment has so many parents of its own, and stands for one more in the levels above.
+enum { SEGMENT_PARENTS = (SEGMENT_SLICES - 1) / (CHILDREN - 1) };
+
+// The levels are applied in tiers, with a launch for each: a segment's own, and then so many at a
+// time.
+enum { TIER_LEVELS = 4 };
+
+// The level of the tier's leaves.
+LAYOUT_FUNCTION unsigned tier_floor(unsigned tier)
+{
+    return tier == 0 ? 0 : SEGMENT_LEVELS + (tier - 1) * TIER_LEVELS;
+}
+
+// A parent's record.
 enum parent_field {
-    PARENT_VECTOR, // its load, and then its motion
-    PARENT_COEFFICIENTS = PARENT_VECTOR + RIGID,
-    PARENT_WEIGHTS = PARENT_COEFFICIENTS + FAMILY,
-    PARENT_MATRIX = PARENT_WEIGHTS + FAMILY,
-    PARENT_FACTOR = PARENT_MATRIX + FAMILY * FAMILY,
+    PARENT_VECTOR, // by coarse_field, where it is a leaf of a tier: its load, and then its motion
+    PARENT_FACTOR = PARENT_VECTOR + COARSE_FIELDS, // by columns
     PARENT_BLOCKS = PARENT_FACTOR + FAMILY * FAMILY
 };
 
@@ -125,7 +133,7 @@ typedef enum buffer_id {
     BUFFER_SLICE_SCALARS,   // by slice_field
     BUFFER_SEGMENTS,        // from here to BUFFER_SUMS, every device has the whole buffer
     BUFFER_SEGMENT_SCALARS, // by segment_field; also fetched
-    BUFFER_SLOTS,           // doubles, by slot_id; also fetched
+    BUFFER_SLOTS,           // doubles, by slot_id
 
     // With the multigrid cycle, these meet the host in each iteration.
     BUFFER_SUMS,   // a real for each slice
@@ -142,7 +150,8 @@ typedef enum buffer_id {
 
     // Only on devices.
     FIRST_TREE_BUFFER,
-    BUFFER_CENTRES = FIRST_TREE_BUFFER, // four reals a slice; sent for each solve
+    BUFFER_CENTRES =
+        FIRST_TREE_BUFFER, // of each slice, and its number in its piece; for each solve
     BUFFER_SLICE_BLOCKS,
     BUFFER_PARENTS, // by parent_field
 
@@ -151,16 +160,14 @@ typedef enum buffer_id {
 
 typedef enum slot_id {
     SLOT_SEGMENTS,    // how many there are
-    SLOT_TREE_HEIGHT, // the greatest
+    SLOT_TREE_HEIGHT, // the greatest; 0 if the preconditioner has no trees
     SLOT_TOLERANCE,   // an island's floor, over its first delta
-    SLOT_ITERATIONS,
-    SLOT_DONE, // once this is not 0 every kernel does nothing, so a worker may run ahead
     SLOT_COUNT
 } slot_id;
 
 typedef enum kernel_id {
     // On every chunk. accel/worker/kernel_table.c has the data flow of each. An island that is done
-    // has alpha = 0, and a worker may skip its slices.
+    // has alpha = 0, and a worker may skip its slices. So it may also run ahead of the host.
     KERNEL_FACTOR,             // inverts the diagonal blocks
     KERNEL_BEGIN,              // x = 0, r = b, p = z, A p = 0
     KERNEL_PRODUCT,            // A p; sums p' A p
@@ -171,21 +178,22 @@ typedef enum kernel_id {
     KERNEL_AXPY,               // x += alpha b; this and the next are only for timing
     KERNEL_DOT,                // sums r' work
 
-    // Once, on the sums, for each island.
+    // On every segment.
+    KERNEL_SUM,   // of its slices' sums
     KERNEL_START, // delta and the floor; beta = 0
     KERNEL_ALPHA, // alpha = delta / p' A p
     KERNEL_BETA,  // beta = new delta / delta; counts an iteration
 
     KERNEL_COUNT,
-    FIRST_SCALAR_KERNEL = KERNEL_START,
+    FIRST_SCALAR_KERNEL = KERNEL_SUM,
 
-    // Only on devices, for each segment. The upper ones do the levels above, for each piece.
+    // Only on devices.
     KERNEL_PROJECT = KERNEL_COUNT, // the slices' blocks of Z' A Z
-    KERNEL_COARSEN,                // the parents' blocks and factors
-    KERNEL_COARSEN_UPPER,
-    KERNEL_ASCEND,     // the parents' loads and coefficients, from coarse
-    KERNEL_TURN_UPPER, // that, and then the next
-    KERNEL_DESCEND,    // the children's motions, into coarse; sums r' P^-1 r
+    KERNEL_COARSEN,                // the parents' blocks, level by level
+    KERNEL_FACTOR_PARENTS,
+    // Takes coarse from loads to motions, tier by tier, and sums r' P^-1 r by segment. What the
+    // upper tiers add to the motions comes down with KERNEL_START or KERNEL_BETA.
+    KERNEL_TRANSFORM,
 
     // Only between devices.
     KERNEL_PACK_HALO,

@@ -5,8 +5,8 @@ cmake_dependent_option(TELA_CUDA "Build the CUDA back end" ON "NOT CMAKE_CROSSCO
 
 # Each after those that it includes.
 set(device_headers device/parameters.h device/algebra.h device/group.h common/scalars.h
-  device/cg.h device/precondition.h device/rigid.h device/tree.h device/galerkin.h
-  device/transform.h)
+  device/cg.h device/precondition.h device/rigid.h device/tree.h device/project.h
+  device/coarsen.h device/transform.h device/islands.h)
 list(TRANSFORM device_headers PREPEND accel/kernels/)
 list(PREPEND device_headers accel/layout.h)
 
@@ -67,7 +67,7 @@ function(tela_embed_cuda_image real_bytes)
       ${PROJECT_SOURCE_DIR}/accel/cuda/kernels.cu -o ${image}.fatbin
     COMMAND ${CUDAToolkit_BIN_DIR}/bin2c -c -t longlong -n cuda_image_${real_bytes}
       ${image}.fatbin > ${image}.c
-    DEPENDS accel/cuda/kernels.cu accel/cuda/prelude.cuh ${device_headers}
+    DEPENDS accel/cuda/kernels.cu accel/cuda/prelude.cuh accel/cuda/copies.h ${device_headers}
     COMMAND_EXPAND_LISTS VERBATIM)
   target_sources(tela_internals PRIVATE ${image}.c)
 endfunction()

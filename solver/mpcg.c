@@ -19,10 +19,8 @@ static void launch(linear_system *s, const kernel_list *lists)
 
 static void send_system(linear_system *s, const mpcg_options *options)
 {
-    for (slot_id slot = 0; slot < SLOT_COUNT; slot++)
-        s->slots[slot] = 0;
     s->slots[SLOT_SEGMENTS] = s->segment_count;
-    s->slots[SLOT_TREE_HEIGHT] = s->tree_height;
+    s->slots[SLOT_TREE_HEIGHT] = options->precond == PRECOND_JACOBI ? 0 : s->tree_height;
     s->slots[SLOT_TOLERANCE] = options->tolerance * options->tolerance;
     RUN_PASS(s, start_slices, groups_of(CHUNK, s->slices), s);
     const buffer_id first = s->mirror            ? BUFFER_SEGMENTS
@@ -39,7 +37,7 @@ static void advance(linear_system *s, const precond *m, const kernel_list before
     if (m->host_apply) {
         LAUNCH(s, before[0], before[1], m->apply);
         m->host_apply(s);
-        LAUNCH(s, {&last, 1});
+        LAUNCH(s, KERNELS(KERNEL_SUM), {&last, 1});
     } else {
         LAUNCH(s, before[0], before[1], m->apply, {&last, 1});
     }
@@ -64,7 +62,7 @@ bool mpcg_begin(linear_system *s, const mpcg_options *options)
 void mpcg_iterate(linear_system *s, precond_id id)
 {
     const precond *m = precond_of(s, id);
-    advance(s, m, (kernel_list[]){m->direction, KERNELS(KERNEL_PRODUCT, KERNEL_ALPHA)},
+    advance(s, m, (kernel_list[]){m->direction, KERNELS(KERNEL_PRODUCT, KERNEL_SUM, KERNEL_ALPHA)},
             KERNEL_BETA);
 }
 
@@ -81,26 +79,25 @@ mpcg_result mpcg_solve(linear_system *s, const mpcg_options *options)
     uint32_t left = result.out_of_memory ? 0 : options->max_iterations;
     uint32_t ahead = first_run_ahead(s, options);
     do {
-        for (uint32_t k = ahead; k > 0 && left > 0 && s->slots[SLOT_DONE] == 0; k--, left--)
+        for (uint32_t k = ahead; k > 0 && left > 0 && !system_is_solved(s); k--, left--)
             mpcg_iterate(s, options->precond);
-        master_fetch(s->workers, BUFFER_SLOTS);
-        if (s->mirror)
-            master_fetch(s->workers, BUFFER_SEGMENT_SCALARS);
+        master_fetch(s->workers, BUFFER_SEGMENT_SCALARS);
         result.failure = master_wait(s->workers);
         ahead = master_run_ahead(s->workers);
-    } while (!result.failure && s->slots[SLOT_DONE] == 0 && left > 0);
+    } while (!result.failure && !system_is_solved(s) && left > 0);
 
     if (!result.failure && !s->mirror) {
-        master_fetch(s->workers, BUFFER_SEGMENT_SCALARS);
         master_fetch(s->workers, BUFFER_SOLUTION);
         master_fetch(s->workers, BUFFER_RESIDUAL);
         result.failure = master_wait(s->workers);
     }
     if (!result.failure && !result.out_of_memory && precond_of(s, options->precond)->host_finish)
         precond_of(s, options->precond)->host_finish(s);
-    result.iterations = (uint32_t)s->slots[SLOT_ITERATIONS];
     result.converged = true;
-    for (uint32_t k = 0; k < s->island_count; k++)
+    for (uint32_t k = 0; k < s->island_count; k++) {
+        result.iterations =
+            max_u32(result.iterations, (uint32_t)island_scalar(s, k, SEGMENT_ITERATIONS));
         result.converged &= island_status(s, k) == ISLAND_CONVERGED;
+    }
     return result;
 }

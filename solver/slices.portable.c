@@ -9,8 +9,11 @@ PASS(start_slices)
         real_set(s->slice_scalars, (size_t)slice * SLICE_FIELDS + SLICE_ALPHA, 1);
         real_set(s->slice_scalars, (size_t)slice * SLICE_FIELDS + SLICE_DONE, slice >= used);
         const uint32_t first = s->pieces[s->slice_piece[slice]].slices.first;
-        for (size_t axis = 0; s->tree_centres.data && slice < used && axis < 3; axis++)
+        if (!s->tree_centres.data)
+            continue;
+        for (size_t axis = 0; slice < used && axis < 3; axis++)
             real_set(s->tree_centres, (size_t)4 * slice + axis,
                      s->centres[slice][axis] - s->centres[first][axis]);
+        real_set(s->tree_centres, (size_t)4 * slice + 3, slice < used ? slice - first : 0);
     }
 }

@@ -120,12 +120,25 @@ INLINE double system_bend_scale(const linear_system *s, size_t row)
     return real_get(s->slice_scalars, row / SLICE * SLICE_FIELDS + SLICE_BEND_SCALE);
 }
 
-// As of the last time that the segments' scalars were fetched.
-INLINE enum island_status island_status(const linear_system *s, uint32_t index)
+// These are as of the last time that the segments' scalars were fetched.
+INLINE double island_scalar(const linear_system *s, uint32_t index, enum segment_field which)
 {
     const size_t first = s->islands[index].first_segment;
-    return (enum island_status)real_get(s->segment_scalars,
-                                        first * SEGMENT_FIELDS + SEGMENT_STATUS);
+    return real_get(s->segment_scalars, first * SEGMENT_FIELDS + which);
+}
+
+INLINE enum island_status island_status(const linear_system *s, uint32_t index)
+{
+    return (enum island_status)island_scalar(s, index, SEGMENT_STATUS);
+}
+
+// Or has broken down.
+INLINE bool system_is_solved(const linear_system *s)
+{
+    uint32_t index = 0;
+    while (index < s->island_count && island_status(s, index) != ISLAND_SOLVING)
+        index++;
+    return index == s->island_count;
 }
 
 INLINE size_t part_fields(part_id id)

@@ -1,5 +1,6 @@
-// One CUDA device: a stream for transfers, a stream for kernels, and a graph for each batch of
-// launches, so that an iteration costs the host a single call.
+// One CUDA device: a stream, and a graph for each batch of launches, so that an iteration costs the
+// host a single call.
+#include "accel/cuda/copies.h"
 #include "accel/cuda/driver.h"
 #include "accel/portable.h"
 #include "accel/worker/kernel_table.h"
@@ -9,10 +10,8 @@
 // accel/cuda/kernels.cu in each precision, from the build.
 extern const unsigned long long cuda_image_4[], cuda_image_8[];
 
-typedef enum stream_id { STREAM_TRANSFERS, STREAM_KERNELS, STREAM_COUNT } stream_id;
-
 // More than the different batches of a solve, on one device or several.
-enum { MAX_GRAPHS = 32 };
+enum { MAX_GRAPHS = 64 };
 
 typedef struct graph {
     launch_batch batch;
@@ -29,9 +28,13 @@ typedef struct cuda_device {
     uint32_t block_sizes[MAX_KERNELS];
     CUdeviceptr buffers[DEVICE_BUFFER_COUNT];
 
-    CUstream streams[STREAM_COUNT];
-    stream_id last_stream;
-    CUevent handover, transfers[STAGES];
+    CUstream stream;
+    CUevent transfers[STAGES];
+    bool is_recorded[STAGES]; // the event comes after the stage's last transfer
+
+    CUfunction copy_kernel;
+    copy_list copies; // that have yet to be launched
+    uint32_t copy_count;
 
     uint32_t graph_count;
     graph graphs[MAX_GRAPHS];
@@ -59,14 +62,38 @@ static cuda_device *enter(device *d)
     return self;
 }
 
-// The stream, made to follow all that was queued on the other.
-static CUstream take_stream(cuda_device *self, stream_id id)
+// ---- Small transfers ---------------------------------------------------------------------------
+
+// The stream, with all that has been asked for so far.
+static CUstream take_stream(cuda_device *self)
 {
-    if (id != self->last_stream &&
-        CALL(self, cuEventRecord, self->handover, self->streams[self->last_stream]) &&
-        CALL(self, cuStreamWaitEvent, self->streams[id], self->handover, 0))
-        self->last_stream = id;
-    return self->streams[id];
+    uint32_t groups = 0;
+    for (; self->copy_count > 0; self->copy_count--)
+        groups += copy_groups(self->copies.items[self->copy_count - 1]);
+    if (groups > 0)
+        (void)CALL(self, cuLaunchKernel, self->copy_kernel, groups, 1, 1,
+                   self->block_sizes[KERNEL_BEGIN], 1, 1, 0, self->stream,
+                   (void *[]){&self->copies}, NULL);
+    return self->stream;
+}
+
+static bool overlap(const char *a, size_t a_bytes, const char *b, size_t b_bytes)
+{
+    return (uintptr_t)a < (uintptr_t)b + b_bytes && (uintptr_t)b < (uintptr_t)a + a_bytes;
+}
+
+static void add_copy(cuda_device *self, small_copy c)
+{
+    bool must_follow = self->copy_count == MAX_COPIES;
+    for (uint32_t k = 0; k < self->copy_count; k++) {
+        const small_copy old = self->copies.items[k];
+        must_follow |= overlap(old.target, old.bytes, c.target, c.bytes) ||
+                       overlap(old.target, old.bytes, c.source, c.bytes) ||
+                       overlap(old.source, old.bytes, c.target, c.bytes);
+    }
+    if (must_follow)
+        take_stream(enter(&self->base));
+    self->copies.items[self->copy_count++] = c;
 }
 
 // ---- Kernels -----------------------------------------------------------------------------------
@@ -136,7 +163,7 @@ static bool is_worth_recording(const launch_batch *batch)
 static void run(device *d, const launch_batch *batch)
 {
     cuda_device *self = enter(d);
-    CUstream stream = take_stream(self, STREAM_KERNELS);
+    CUstream stream = take_stream(self);
     if (is_worth_recording(batch)) {
         CUgraphExec executable = graph_of(self, batch, stream);
         (void)CALL(self, cuGraphLaunch, executable, stream);
@@ -151,48 +178,71 @@ static void allocate(device *d, uint32_t buffer, size_t bytes)
 {
     cuda_device *self = enter(d);
     CUdeviceptr *memory = &self->buffers[buffer];
+    CUstream stream = take_stream(self);
     forget_graphs(self); // they hold the old address
     if (*memory && CALL(self, cuMemFree, *memory))
         *memory = 0;
-    CUstream stream = take_stream(self, STREAM_TRANSFERS);
     (void)(CALL(self, cuMemAlloc, memory, bytes) &&
            CALL(self, cuMemsetD8Async, *memory, 0, bytes, stream));
 }
 
+static CUdeviceptr address_of(const cuda_device *self, region r)
+{
+    return self->buffers[r.buffer] + r.offset;
+}
+
+// With unified addressing, the host's pointers and the device's are of one kind.
+static char *pointer_to(const cuda_device *self, region r)
+{
+    return (char *)address_of(self, r); // NOLINT(performance-no-int-to-ptr)
+}
+
+static void record_stage(cuda_device *self, uint32_t stage)
+{
+    self->is_recorded[stage] = CALL(self, cuEventRecord, self->transfers[stage], take_stream(self));
+}
+
 static void upload(device *d, uint32_t stage, const void *staged, region r)
 {
-    cuda_device *self = enter(d);
-    CUstream stream = take_stream(self, STREAM_TRANSFERS);
-    (void)(CALL(self, cuMemcpyHtoDAsync, self->buffers[r.buffer] + r.offset, staged, r.bytes,
-                stream) &&
-           CALL(self, cuEventRecord, self->transfers[stage], stream));
+    cuda_device *self = (cuda_device *)d;
+    self->is_recorded[stage] = false;
+    if (r.bytes <= MAX_COPY_BYTES)
+        add_copy(self, (small_copy){pointer_to(self, r), staged, (unsigned)r.bytes});
+    else if (CALL(self, cuMemcpyHtoDAsync, address_of(self, r), staged, r.bytes,
+                  take_stream(enter(d))))
+        record_stage(self, stage);
 }
 
 static void download(device *d, uint32_t stage, void *staged, region r)
 {
-    cuda_device *self = enter(d);
-    CUstream stream = take_stream(self, STREAM_TRANSFERS);
-    (void)(CALL(self, cuMemcpyDtoHAsync, staged, self->buffers[r.buffer] + r.offset, r.bytes,
-                stream) &&
-           CALL(self, cuEventRecord, self->transfers[stage], stream));
+    cuda_device *self = (cuda_device *)d;
+    self->is_recorded[stage] = false;
+    if (r.bytes <= MAX_COPY_BYTES)
+        add_copy(self, (small_copy){staged, pointer_to(self, r), (unsigned)r.bytes});
+    else if (CALL(self, cuMemcpyDtoHAsync, staged, address_of(self, r), r.bytes,
+                  take_stream(enter(d))))
+        record_stage(self, stage);
 }
 
 static bool is_busy(device *d, uint32_t stage)
 {
-    const cuda_device *self = enter(d);
-    return self->cu.cuEventQuery(self->transfers[stage]) == CUDA_ERROR_NOT_READY;
+    const cuda_device *self = (cuda_device *)d;
+    return !self->is_recorded[stage] ||
+           enter(d)->cu.cuEventQuery(self->transfers[stage]) == CUDA_ERROR_NOT_READY;
 }
 
 static void await(device *d, uint32_t stage)
 {
     cuda_device *self = enter(d);
+    if (!self->is_recorded[stage])
+        record_stage(self, stage);
     (void)CALL(self, cuEventSynchronize, self->transfers[stage]);
 }
 
 static void finish(device *d)
 {
     cuda_device *self = enter(d);
-    (void)CALL(self, cuStreamSynchronize, self->streams[self->last_stream]);
+    (void)CALL(self, cuStreamSynchronize, take_stream(self));
 }
 
 // ---- Opening and closing -----------------------------------------------------------------------
@@ -205,11 +255,11 @@ static void stop_device(device *d)
         return;
     const cuda_driver *cu = &self->cu;
     cu->cuCtxSetCurrent(self->context);
-    for (stream_id id = 0; id < STREAM_COUNT && self->streams[id]; id++)
-        cu->cuStreamSynchronize(self->streams[id]);
+    if (self->stream) {
+        cu->cuStreamSynchronize(self->stream);
+        cu->cuStreamDestroy(self->stream);
+    }
     forget_graphs(self);
-    for (stream_id id = 0; id < STREAM_COUNT && self->streams[id]; id++)
-        cu->cuStreamDestroy(self->streams[id]);
     for (uint32_t stage = 0; stage < STAGES && self->base.stages[stage]; stage++)
         cu->cuMemFreeHost(self->base.stages[stage]);
     for (uint32_t stage = 0; stage < STAGES && self->transfers[stage]; stage++)
@@ -217,8 +267,6 @@ static void stop_device(device *d)
     for (uint32_t buffer = 0; buffer < DEVICE_BUFFER_COUNT; buffer++)
         if (self->buffers[buffer])
             cu->cuMemFree(self->buffers[buffer]);
-    if (self->handover)
-        cu->cuEventDestroy(self->handover);
     if (self->module)
         cu->cuModuleUnload(self->module);
     if (self->passes)
@@ -255,14 +303,15 @@ static void start_device(device *d, const device_request *request)
         !CALL(self, cuCtxSetCurrent, self->context) ||
         !CALL(self, cuModuleLoadData, &self->module,
               request->is_double ? cuda_image_8 : cuda_image_4) ||
-        !CALL(self, cuEventCreate, &self->handover, CU_EVENT_DISABLE_TIMING))
+        !CALL(self, cuModuleGetFunction, &self->copy_kernel, self->module,
+              symbol_of("copy", request->is_double).text) ||
+        !CALL(self, cuStreamCreate, &self->stream, CU_STREAM_NON_BLOCKING))
         return;
     for (kernel_id kernel = 0; kernel < DEVICE_KERNEL_COUNT; kernel++) {
         load_kernel(self, self->module, kernel,
-                    symbol_of(kernel_table[kernel].entry, request->is_double).text, CHUNK);
+                    symbol_of(kernel_table[kernel].entry, request->is_double).text,
+                    kernel_table[kernel].threads);
     }
-    for (stream_id id = 0; id < STREAM_COUNT; id++)
-        (void)CALL(self, cuStreamCreate, &self->streams[id], CU_STREAM_NON_BLOCKING);
     for (uint32_t stage = 0; stage < STAGES; stage++) {
         (void)(CALL(self, cuMemAllocHost, &self->base.stages[stage], request->stage_bytes) &&
                CALL(self, cuEventCreate, &self->transfers[stage], CU_EVENT_DISABLE_TIMING));

@@ -3,7 +3,7 @@
 
 #include "accel/kernels/device/pass.h"
 
-// Aiming for several groups on each multiprocessor would make ptxas spill registers.
+// Passes have smaller groups, and need more registers.
 #undef ENTRY
 #define ENTRY extern "C" __global__ __launch_bounds__(CHUNK, 1)
 #define PORTABLE static __device__
@@ -11,6 +11,7 @@
 #define word_read(word) (*(volatile const unsigned *)(word))
 #define word_swap(word, value) atomicExch(word, value)
 #define word_add(word, value) atomicAdd(word, value)
+#define word_max(word, value) atomicMax(word, value)
 #define word_compare_swap(word, expected, value) atomicCAS(word, expected, value)
 #define trailing_zeros(word) ((unsigned)__ffs((int)(word)) - 1)
 

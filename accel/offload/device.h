@@ -20,7 +20,7 @@ typedef struct device_launch {
 } device_launch;
 
 // Launches with no transfer between them.
-enum { MAX_LAUNCHES = 8 };
+enum { MAX_LAUNCHES = 48 };
 typedef struct launch_batch {
     uint32_t count;
     device_launch items[MAX_LAUNCHES];

@@ -73,25 +73,17 @@ static bool has_float_sums(const multi_device *m)
     return m->total_bytes == sizeof(float);
 }
 
-static void *device_slots(multi_device *m)
-{
-    return has_float_sums(m) ? m->float_slots : m->host[BUFFER_SLOTS];
-}
-
-static region all_slots(const multi_device *m)
-{
-    return (region){BUFFER_SLOTS, 0, SLOT_COUNT * m->total_bytes};
-}
-
 static void send_slots(multi_device *m)
 {
     const double *slots = m->host[BUFFER_SLOTS];
     m->segments = (uint32_t)slots[SLOT_SEGMENTS];
     m->tree_height = (uint32_t)slots[SLOT_TREE_HEIGHT];
-    for (slot_id slot = 0; has_float_sums(m) && slot < SLOT_COUNT; slot++)
-        m->float_slots[slot] = (float)slots[slot];
+    float narrow[SLOT_COUNT];
+    for (slot_id slot = 0; slot < SLOT_COUNT; slot++)
+        narrow[slot] = (float)slots[slot];
     FOR_SUBDOMAINS (s, m)
-        queue_send(s->queue, all_slots(m), device_slots(m));
+        queue_send(s->queue, (region){BUFFER_SLOTS, 0, SLOT_COUNT * m->total_bytes},
+                   has_float_sums(m) ? (const void *)narrow : slots);
 }
 
 static void send(worker *w, buffer_id id, size_t bytes)
@@ -110,17 +102,35 @@ static void send(worker *w, buffer_id id, size_t bytes)
 static void fetch(worker *w, buffer_id id, size_t bytes)
 {
     multi_device *m = (multi_device *)w;
-    if (id == BUFFER_SLOTS) {
-        queue_fetch(m->subdomains[0].queue, all_slots(m), device_slots(m));
-        m->float_slots_fetched = has_float_sums(m);
-        return;
-    }
     FOR_SUBDOMAINS (s, m)
         if (s == m->subdomains || !is_replicated(id))
             queue_fetch(s->queue, share_of(m, s, id, bytes), m->host[id]);
 }
 
 // ---- Kernels -----------------------------------------------------------------------------------
+
+// accel/kernels/device/tree.h says which group takes what of a tree.
+static void launch_on(const multi_device *m, const subdomain *s, kernel_id id)
+{
+    const uint32_t chunks = s->end - s->first;
+    if (id == KERNEL_COARSEN) {
+        for (uint32_t level = 1; level < m->tree_height; level++) {
+            const uint32_t groups = m->segments * nodes_over(SEGMENT_SLICES, level);
+            queue_launch(s->queue, (device_launch){id, groups, {level - 1, level, id}});
+        }
+    } else if (id == KERNEL_TRANSFORM) {
+        for (uint32_t tier = 0; tier_floor(tier) < m->tree_height; tier++)
+            queue_launch(
+                s->queue,
+                (device_launch){id, m->segments, {tier_floor(tier), tier_floor(tier + 1), id}});
+    } else {
+        const uint32_t groups = id < FIRST_SCALAR_KERNEL      ? chunks
+                                : id == KERNEL_PROJECT        ? chunks * CHUNK_SLICES
+                                : id == KERNEL_FACTOR_PARENTS ? m->segments * (SEGMENT_PARENTS + 1)
+                                                              : m->segments;
+        queue_launch(s->queue, (device_launch){id, groups, {s->first, s->end, id}});
+    }
+}
 
 static void launch(worker *w, kernel_list list, uint32_t chunks)
 {
@@ -132,17 +142,15 @@ static void launch(worker *w, kernel_list list, uint32_t chunks)
         const kernel_id id = list.kernels[k];
         if (m->subdomain_count > 1)
             exchange_before(m, id);
-        FOR_SUBDOMAINS (s, m) {
-            const uint32_t groups = id < FIRST_SCALAR_KERNEL ? s->end - s->first
-                                    : id < KERNEL_COUNT      ? 1
-                                                             : m->segments;
-            queue_launch(s->queue, (device_launch){id, groups, {s->first, s->end, id}});
-        }
+        FOR_SUBDOMAINS (s, m)
+            launch_on(m, s, id);
         if (m->subdomain_count > 1)
             exchange_after(m, id);
     }
+    // A GPU pauses between graphs, so one may hold several iterations.
     FOR_SUBDOMAINS (s, m)
-        queue_flush(s->queue);
+        if (m->subdomain_count > 1 || s->queue->batch.count > MAX_LAUNCHES / 2)
+            queue_flush(s->queue);
 }
 
 static const char *wait_for_all(worker *w)
@@ -155,10 +163,6 @@ static const char *wait_for_all(worker *w)
         if (failure[0])
             set_error(&m->failure, "%s", failure);
     }
-    double *slots = m->host[BUFFER_SLOTS];
-    for (slot_id slot = 0; m->float_slots_fetched && slot < SLOT_COUNT; slot++)
-        slots[slot] = m->float_slots[slot];
-    m->float_slots_fetched = false;
     return m->failure.text[0] ? m->failure.text : NULL;
 }
 

@@ -47,9 +47,6 @@ typedef struct multi_device {
     halo halos[MAX_DEVICES];                      // in the order of `queues`
     LIST(subdomain_set) pattern_readers, readers; // of each row, without contacts and with them
     bool pattern_changed, dynamic_changed;
-
-    float float_slots[SLOT_COUNT]; // the devices' form, where one of them has no doubles
-    bool float_slots_fetched;
 } multi_device;
 
 #define FOR_SUBDOMAINS(s, m)                                                                       \

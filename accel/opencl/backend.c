@@ -6,10 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
-// The kernels' largest arrays, in double precision.
-enum { LOCAL_BYTES = CHUNK * sizeof(double) * (1 + 2 * VECTOR_FIELDS) };
-// What a full profile promises, and passes may use.
-enum { PASS_LOCAL_BYTES = 32 << 10 };
+// What a full profile promises, and kernels and passes may use.
+enum { LOCAL_BYTES = 32 << 10 };
 
 static uint32_t ask_platforms(cl_device_id found[MAX_DEVICES], error_text *why)
 {
@@ -107,8 +105,7 @@ static void list_devices(device_list *found, error_text *why)
         snprintf(d->name, sizeof d->name, "%.63s", opencl_describe(ids[k], CL_DEVICE_NAME).text);
         d->kind = kind_of(ids[k]);
         d->has_double = long_property(ids[k], CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
-        d->runs_passes = d->has_double && matches_host(ids[k]) &&
-                         long_property(ids[k], CL_DEVICE_LOCAL_MEM_SIZE) >= PASS_LOCAL_BYTES;
+        d->runs_passes = d->has_double && matches_host(ids[k]);
         d->memory = long_property(ids[k], CL_DEVICE_GLOBAL_MEM_SIZE);
         // Bandwidth would be the better measure, but OpenCL does not state it.
         d->weight = (uint64_t)short_property(ids[k], CL_DEVICE_MAX_COMPUTE_UNITS) *

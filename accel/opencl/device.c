@@ -237,7 +237,8 @@ static void start_device(device *d, const device_request *request)
     bool good = self->program != NULL;
     for (kernel_id kernel = 0; good && kernel < DEVICE_KERNEL_COUNT; kernel++)
         good = make_kernel(self, self->program,
-                           symbol_of(kernel_table[kernel].entry, request->is_double).text, CHUNK);
+                           symbol_of(kernel_table[kernel].entry, request->is_double).text,
+                           kernel_table[kernel].threads);
 }
 
 const device_operations opencl_operations = {.size = sizeof(opencl_device),

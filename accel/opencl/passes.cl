@@ -30,5 +30,6 @@ INLINE bool any4(int4 mask) { return any(mask); }
 #define word_read(word) atomic_or(word, 0U)
 #define word_swap(word, value) atomic_xchg(word, value)
 #define word_add(word, value) atomic_add(word, value)
+#define word_max(word, value) atomic_max(word, value)
 #define word_compare_swap(word, expected, value) atomic_cmpxchg(word, expected, value)
 #define trailing_zeros(word) (31 - clz((word) & -(word)))

@@ -18,4 +18,6 @@
 #define GROUP ((unsigned)get_group_id(0))
 #define THREAD ((unsigned)get_local_id(0))
 #define THREADS ((unsigned)get_local_size(0))
+#define raise_flag(word) atomic_xchg(word, 1U)
+#define leading_zeros(word) clz(word)
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)

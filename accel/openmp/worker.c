@@ -24,8 +24,7 @@ static void attach(worker *w, buffer_id id, void *host, size_t bytes)
 static void launch(worker *w, kernel_list list, uint32_t chunks)
 {
     openmp_worker *self = (openmp_worker *)w;
-    const double *slots = self->args.buffers[BUFFER_SLOTS];
-    for (uint32_t k = 0; k < list.count && slots[SLOT_DONE] == 0; k++) {
+    for (uint32_t k = 0; k < list.count; k++) {
         const kernel_id id = list.kernels[k];
         if (id < FIRST_SCALAR_KERNEL)
             team_for(self->threads, chunks, self->table->run[id], &self->args);

@@ -83,10 +83,9 @@ static void run(spe_worker *self, kernel_id id)
 static void launch(worker *w, kernel_list list, uint32_t chunks)
 {
     spe_worker *self = (spe_worker *)w;
-    const double *slots = self->args.buffers[BUFFER_SLOTS];
     self->job.chunks = chunks;
     self->job.spes = chunks < w->units ? chunks : w->units;
-    for (uint32_t k = 0; k < list.count && slots[SLOT_DONE] == 0 && !self->failure.text[0]; k++)
+    for (uint32_t k = 0; k < list.count && !self->failure.text[0]; k++)
         run(self, list.kernels[k]);
 }
 

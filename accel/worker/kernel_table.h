@@ -30,7 +30,7 @@ typedef enum operand_id {
     OPERAND_GATHERED,                // its columns, and p in any row
     OPERAND_SEGMENTS,
     OPERAND_SEGMENT_SCALARS,
-    OPERAND_SLOTS, // SLOT_DONE is the worker's to read
+    OPERAND_SLOTS,
     OPERAND_SLICE_BLOCKS,
     OPERAND_TREES, // the centres and the parents
     OPERAND_COUNT
@@ -42,6 +42,7 @@ typedef struct kernel_info {
     const char *entry;      // on a device its symbol is tela_ENTRY_4 or _8, by the size of a real
     uint32_t reads, writes; // sets of operands; one that is written in part is also read
     uint32_t exchanged;     // what the other devices need of the writes
+    uint32_t threads;       // the most in a group on a device
 } kernel_info;
 
 extern const kernel_info kernel_table[DEVICE_KERNEL_COUNT];

@@ -118,9 +118,9 @@ static void test_normal_cones(void *context, uint32_t group)
     for (uint32_t index = patches.first; index < patches.end; index++) {
         patch_state *state = &j->s->states[index];
         const uint32_t first = j->s->first_patch[state->cloth];
-        const bool flat =
-            j->s->meshes.cloths[state->cloth].is_fine &&
-            normal_cone_is_flat(&j->s->cloths[state->cloth], j->s->cones + first, index - first);
+        const bool flat = j->s->meshes.cloths[state->cloth].is_fine &&
+                          normal_cone_is_flat(&j->s->cloths[state->cloth], j->s->cones + first,
+                                              NULL, 0, index - first);
         state->moved |= state->flat && !flat;
         state->flat = flat;
     }

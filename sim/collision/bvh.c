@@ -162,6 +162,9 @@ void bvh_mirror(const patch_bvh *s, mirror *m)
     const patch *last = &s->patches[s->patch_count - 1];
     MIRROR(m, s->patches, s->patch_count, MIRROR_SENT);
     MIRROR(m, s->vertices, (size_t)last->first_vertex + last->vertex_count, MIRROR_SENT);
+    if (s->neighbours)
+        MIRROR(m, s->neighbours, (size_t)last->first_neighbour + last->neighbour_count,
+               MIRROR_SENT);
     for (uint32_t level = 0; level < s->level_count; level++)
         MIRROR(m, s->levels[level], bvh_level_size(s, level), MIRROR_BLANK);
 }

@@ -48,20 +48,26 @@ INLINE uint32_t bvh_level_size(const patch_bvh *s, uint32_t level)
     return ((s->patch_count - 1) >> level) + 1;
 }
 
-// Makes the higher levels' boxes from the patches', with all the threads of a group.
-INLINE void bvh_refit(const patch_bvh *s)
+// Makes the boxes of some levels from those below, with all the threads of a group. It does those
+// under one node of the highest.
+INLINE void bvh_refit_levels(const patch_bvh *s, span levels, uint32_t top)
 {
-    for (uint32_t level = 1; level < s->level_count; level++) {
-        const uint32_t below = bvh_level_size(s, level - 1);
-        FOR_EACH (k, ((span){0, bvh_level_size(s, level)})) {
-            const swept_aabb a = s->levels[level - 1][(size_t)2 * k];
-            const swept_aabb b = s->levels[level - 1][min_u32(2 * k + 1, below - 1)];
-            s->levels[level][k] =
-                (swept_aabb){{min4(a.low[0], b.low[0]), min4(a.low[1], b.low[1])},
-                             {max4(a.high[0], b.high[0]), max4(a.high[1], b.high[1])}};
+    FOR_SPAN (level, levels) {
+        GLOBAL const swept_aabb *below = s->levels[level - 1];
+        GLOBAL swept_aabb *own = s->levels[level];
+        const uint32_t last = bvh_level_size(s, level - 1) - 1;
+        FOR_EACH (k, span_of(top, 1U << (levels.end - 1 - level), last / 2 + 1)) {
+            const swept_aabb a = below[(size_t)2 * k], b = below[min_u32(2 * k + 1, last)];
+            own[k] = (swept_aabb){{min4(a.low[0], b.low[0]), min4(a.low[1], b.low[1])},
+                                  {max4(a.high[0], b.high[0]), max4(a.high[1], b.high[1])}};
         }
         SYNC();
     }
+}
+
+INLINE void bvh_refit(const patch_bvh *s)
+{
+    bvh_refit_levels(s, (span){1, s->level_count}, 0);
 }
 
 // A node, in a traversal that needs no stack and meets the patches in order.

@@ -115,6 +115,8 @@ void collider_refit_mirror(collider_geometry *o, const deformation *mesh, mirror
     MIRROR_RUN(m, refit_normals, count, o);
     MIRROR_RUN(m, refit_collider_patches, o->surface.patch_count, o);
     MIRROR_RUN(m, refit_collider_tree, 1, o);
+    if (mesh->has_deformed)
+        mirror_run(m, "find_insides", (1U + mesh->deforms) * groups_of(CHUNK, count), CHUNK, o);
 }
 
 void collider_patch_paths(const collider_geometry *o, uint32_t index, vec3 *from, vec3 *to)

@@ -1,18 +1,32 @@
 // The broad and mid phases on a device. They list the pairs that broad_phase.h would, and some
 // more, in no fixed order.
 //
-// A thread takes each patch of cloth through the BVHs. A group then takes each two patches that it
-// has found, and culls their features by k-DOPs and separating planes, in floats. Nothing is kept
-// from one query to the next.
+// The BVHs are taken 16 nodes at a time, so that no thread has far to go. First each cluster of 16
+// patches of cloth meets the clusters of every body. A group then takes each two that have met, and
+// pairs their patches, but not neighbours where the cloth is flat. A thread screens each two
+// patches by their whole k-DOPs. A group takes each two that are left, and culls their features by
+// k-DOPs and separating planes, in floats.
 #pragma once
 
 #include "sim/collision/features.h"
+#include "sim/collision/normal_cone.h"
+#include "sim/collision/rigid_cull.h"
 
 // A patch of cloth, and one of a body.
 typedef struct patch_pair {
     uint32_t patch, body, index;
-    float widest; // m that a gap between them can be
 } patch_pair;
+
+// Row k has component k of each axis. No axis is longer than 1.
+typedef struct kdop_axes {
+    float4 row[3];
+} kdop_axes;
+
+typedef struct screened_pair {
+    kdop_axes axes; // the own patch's
+    patch_pair patches;
+    float widest; // m that a gap between them can be
+} screened_pair;
 
 typedef struct listed_pair {
     uint32_t patch, body, index;
@@ -22,12 +36,23 @@ typedef struct listed_pair {
 
 typedef struct patch_place {
     uint32_t cloth;
-    bool moved, squeezed;
+    bool moved, squeezed, flat;
 } patch_place;
+
+// The levels of a cluster and of 16 of those. In a small BVH, the root is both.
+enum { CLUSTER_LEVEL = 4, SUBTREE_LEVEL = 2 * CLUSTER_LEVEL, CLUSTER = 1 << CLUSTER_LEVEL };
+
+typedef struct body_node {
+    uint32_t body, index; // on its level
+} body_node;
+
+typedef struct cluster_pair {
+    body_node own, other;
+} cluster_pair;
 
 // Each may be more than its list holds.
 typedef struct search_counts {
-    uint32_t patch_pairs, pairs;
+    uint32_t cluster_pairs, patch_pairs, screened, pairs;
 } search_counts;
 
 typedef GLOBAL struct device_search {
@@ -36,6 +61,12 @@ typedef GLOBAL struct device_search {
     GLOBAL const uint32_t *first_patch; // (cloths + 1)
     uint32_t patch_count;
     GLOBAL patch_place *places; // (patches)
+    GLOBAL normal_cone *cones;  // (patches)
+    GLOBAL rigid_fit *fits;     // (patches) in fine cloth
+    GLOBAL double *altitudes;   // (patches) in other cloth
+    GLOBAL body_node *clusters; // of the cloths
+    GLOBAL body_node *subtrees; // of those, and then of the colliders
+    uint32_t cluster_count, cloth_subtrees, subtree_count;
 
     // As in a `query`:
     GLOBAL const vec3 *from, *to;
@@ -43,12 +74,26 @@ typedef GLOBAL struct device_search {
     bool intersections;
 
     GLOBAL search_counts *counts;
+    MIRROR_LIST(cluster_pair) cluster_pairs;
     MIRROR_LIST(patch_pair) patch_pairs;
+    MIRROR_LIST(screened_pair) screened;
     MIRROR_LIST(listed_pair) pairs;
 } device_search;
 
 // Threads for each two patches, which have about as many features each.
 enum { CULL_THREADS = 64 };
+
+// The host does not know how long a list will be, and to start a group is not free. So there are
+// only enough to fill a large GPU, and each may take several items.
+INLINE uint32_t groups_for(uint32_t capacity)
+{
+    return min_u32(capacity, 4096);
+}
+
+INLINE bool uses_cones(const device_search *s)
+{
+    return s->meshes->self_contact && !s->intersections;
+}
 
 // Adds an item to a MIRROR_LIST if there is room, and counts it in any case.
 #define DEVICE_PUSH(list, count, item)                                                             \
@@ -96,7 +141,7 @@ INLINE primitive_pair primitive_pair_of(const device_search *s, listed_pair list
 struct broad_phase;
 
 // For the meshes and BVHs of the host's. False if there is no memory.
-bool device_search_open(device_search *s, const struct broad_phase *host, pool *memory, mirror *m);
+bool device_search_open(device_search *s, struct broad_phase *host, pool *memory, mirror *m);
 
 // Queues the query that has been set. After mirror_wait, the second says whether a list was too
 // short. It has then grown, and the query is to be run again.

@@ -16,3 +16,7 @@ PORTABLE bool point_is_inside(const collider_geometry *o, vec3 point, vec3 norma
 // deformed, since it cannot have closed on anything.
 PORTABLE bool surface_point_is_inside(const collider_geometry *colliders, surface_point s,
                                       double room);
+
+// By CHUNK vertices, for each end of the frame in turn: what that would learn of them one by one.
+// On a GPU, one thread that stopped to cast rays would hold up a whole pass.
+PASS(find_insides);

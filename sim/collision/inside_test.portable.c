@@ -27,6 +27,18 @@ HELPER int ray_crossing(const vec3 *points, GLOBAL const uint8_t *face)
     return !hits ? 0 : volume > 0 ? 1 : -1;
 }
 
+// From `n` on. This is a loop of its own so that a GPU's threads come to their patches together.
+HELPER bvh_node next_leaf(const patch_bvh *w, const ray *r, bvh_node n)
+{
+    while (n.first < w->patch_count) {
+        const bool meets = ray_meets(r, bvh_box(w, n));
+        if (meets && n.level == 0)
+            break;
+        n = bvh_node_after(w, n, meets);
+    }
+    return n;
+}
+
 // How many parts of the mesh the start is inside of.
 HELPER int winding_number(const collider_geometry *o, double progress, vec3 start, vec3 direction)
 {
@@ -35,12 +47,8 @@ HELPER int winding_number(const collider_geometry *o, double progress, vec3 star
     const mat3 frame = {{across, vec3_cross(direction, across), direction}};
     const patch_bvh *w = &o->surface;
     int count = 0;
-    bool meets;
-    for (bvh_node n = bvh_node_from(w, 0); n.first < w->patch_count;
-         n = bvh_node_after(w, n, meets)) {
-        meets = ray_meets(&r, bvh_box(w, n));
-        if (!meets || n.level > 0)
-            continue;
+    for (bvh_node n = next_leaf(w, &r, bvh_node_from(w, 0)); n.first < w->patch_count;
+         n = next_leaf(w, &r, bvh_node_after(w, n, false))) {
         GLOBAL const patch *p = &w->patches[n.first];
         vec3 points[PATCH_CORNERS];
         collider_patch_points(o, n.first, progress, points);
@@ -69,23 +77,27 @@ PORTABLE bool point_is_inside(const collider_geometry *o, vec3 point, vec3 norma
 
 enum { SEEN_OUTSIDE = 1, SEEN_INSIDE = 2 };
 
-// Of the point just outside a vertex, at the frame's two ends. Threads that work it out at the same
+// Of the point just outside a vertex, at one end of the frame. Threads that work it out at the same
 // time get the same answer.
-HELPER uint32_t vertex_insides(const collider_geometry *o, uint32_t vertex)
+HELPER uint32_t vertex_inside(const collider_geometry *o, uint32_t vertex, int end)
 {
-    uint32_t both = 0;
-    for (int end = 0; end <= o->mesh.deforms; end++) {
-        uint32_t seen = word_read(&o->insides[end][vertex]);
-        if (!seen) {
-            const float4 n = o->normals[end][vertex];
-            const vec3 out = {n[0], n[1], n[2]};
-            const vec3 point = vec3_mad(deformed_vertex(&o->mesh, vertex, end), o->widest_gap, out);
-            seen = is_inside_at(o, end, point, out) ? SEEN_INSIDE : SEEN_OUTSIDE;
-            word_swap(&o->insides[end][vertex], seen);
-        }
-        both |= seen;
+    uint32_t seen = word_read(&o->insides[end][vertex]);
+    if (!seen) {
+        const float4 n = o->normals[end][vertex];
+        const vec3 out = {n[0], n[1], n[2]};
+        const vec3 point = vec3_mad(deformed_vertex(&o->mesh, vertex, end), o->widest_gap, out);
+        seen = is_inside_at(o, end, point, out) ? SEEN_INSIDE : SEEN_OUTSIDE;
+        word_swap(&o->insides[end][vertex], seen);
     }
-    return both;
+    return seen;
+}
+
+PASS(find_insides)
+{
+    const collider_geometry *o = CONTEXT(collider_geometry);
+    const uint32_t groups = groups_of(CHUNK, o->shape->vertex_count);
+    FOR_EACH (vertex, span_of(GROUP % groups, CHUNK, o->shape->vertex_count))
+        vertex_inside(o, vertex, (int)(GROUP / groups));
 }
 
 // Only where its vertices disagree does it need rays of its own.
@@ -97,7 +109,8 @@ PORTABLE bool surface_point_is_inside(const collider_geometry *colliders, surfac
     const collider_geometry *o = &colliders[s.collider];
     uint32_t seen = 0;
     for (int k = 0; k < 3; k++)
-        seen |= s.weight[k] > 0 ? vertex_insides(o, s.vertices[k]) : 0;
+        for (int end = 0; s.weight[k] > 0 && end <= o->mesh.deforms; end++)
+            seen |= vertex_inside(o, s.vertices[k], end);
     if (seen != (SEEN_INSIDE | SEEN_OUTSIDE))
         return seen == SEEN_INSIDE;
     const double progress = o->progress[AT_END];

@@ -143,14 +143,8 @@ static bool is_culled_by_normal_cone(const bvh_query *k, uint32_t index)
         return false;
     const uint32_t first = k->broad->first_patch[k->cloth];
     const patch_state *states = k->broad->states + first;
-    const patch *p = &k->target->patches[k->patch - first];
-    if ((!states[k->patch - first].flat && !states[index].flat) ||
-        (p->on_border && k->target->patches[index].on_border))
-        return false;
-    for (uint32_t n = 0; n < p->neighbour_count; n++)
-        if (k->target->neighbours[p->first_neighbour + n] == index)
-            return true;
-    return false;
+    return (states[k->patch - first].flat || states[index].flat) &&
+           normal_cone_culls(k->target, k->patch - first, index);
 }
 
 // What the last query knew of the two patches, or NULL.

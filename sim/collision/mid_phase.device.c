@@ -1,34 +1,29 @@
-// The mid phase of device_search.h. The k-DOP's axes are those of kdop_cull.h.
-#include "sim/collision/device_search.h"
+// The mid phase of device_search.h.
+#include "sim/collision/device_kdop.h"
 #include "sim/collision/plane_bound.h"
 
-// Of a distance in floats, over the size of the coordinates that went into it.
-#define FLOAT_ROUNDING 2e-6F
+enum { OWN_FEATURES = 2 * PATCH_CORNERS + PATCH_FACES, MAX_QUEUED = 512 };
 
-enum { KDOP_AXES = 4, OWN_FEATURES = 2 * PATCH_CORNERS + PATCH_FACES };
+// In its mesh. A vertex or an edge repeats its last.
+typedef struct feature_vertices {
+    uint32_t of[3];
+} feature_vertices;
 
-// From the own patch's first point, at each end of the step.
-typedef struct point_path {
-    float4 from, to;
-    float size;      // m, at least that of either
-    uint32_t vertex; // in its mesh
-} point_path;
+typedef struct queued_pair {
+    uint8_t pairing;
+    feature_pair features;
+} queued_pair;
 
-typedef struct kdop {
-    float4 low, high;
-} kdop;
-
-// Row k has component k of each axis. No axis is longer than 1.
-typedef struct kdop_axes {
-    float4 row[3];
-} kdop_axes;
-
-// The own patch's points, and from PATCH_CORNERS on those of the other.
 typedef struct patch_points {
+    // The own patch's points, and from PATCH_CORNERS on those of the other.
     point_path paths[2 * PATCH_CORNERS];
-    kdop_axes axes;
     kdop of_paths[2 * PATCH_CORNERS];
-    kdop own[OWN_FEATURES], whole; // of the own patch: by first_of_kind, and all of it
+    // The own patch's features by first_of_kind, and then all of it.
+    kdop own[OWN_FEATURES], whole;
+    feature_vertices vertices[OWN_FEATURES];
+    // Threads find unequal numbers of pairs, and share out the longer test of them.
+    uint32_t queued;
+    queued_pair queue[MAX_QUEUED];
 } patch_points;
 
 HELPER uint32_t first_of_kind(GLOBAL const patch *p, feature kind)
@@ -36,75 +31,21 @@ HELPER uint32_t first_of_kind(GLOBAL const patch *p, feature kind)
     return (kind > VERTEX ? p->own_vertex_count : 0U) + (kind > EDGE ? p->edge_count : 0U);
 }
 
-HELPER wide3 to_wide3(float4 a)
-{
-    return (wide3){a[0], a[1], a[2]};
-}
+typedef struct bounded_feature {
+    kdop bound;
+    feature_vertices vertices;
+} bounded_feature;
 
-// In the collider's frame, if there is one.
-HELPER vec3 cloth_point(const device_search *s, const collider_geometry *o, uint32_t i,
-                        step_end when)
+// The patch's points start at `first`.
+INLINE bounded_feature bound_feature(LOCAL const patch_points *points, uint32_t first,
+                                     GLOBAL const patch *p, feature kind, uint32_t index)
 {
-    const vec3 x = when == AT_START ? s->from[i] : s->to[i];
-    return o ? pose_undo(when == AT_START ? &o->from : &o->to, x) : x;
-}
-
-HELPER point_path path_of(const device_search *s, const collider_geometry *o, uint32_t origin,
-                          uint32_t vertex, bool is_own)
-{
-    float4 ends[2];
-    for (int k = 0; k < 2; k++) {
-        const step_end when = (step_end)k;
-        const vec3 x =
-            o && !is_own ? collider_vertex_at(o, vertex, when) : cloth_point(s, o, vertex, when);
-        ends[k] = to_float4(vec3_sub(x, cloth_point(s, o, origin, when)));
-    }
-    const float4 size = max4(max4(ends[0], -ends[0]), max4(ends[1], -ends[1]));
-    return (point_path){ends[0], ends[1], size[0] + size[1] + size[2], vertex};
-}
-
-HELPER wide3 at_most_unit(wide3 a)
-{
-    return scale3(1 / wide_sqrt(dot3(a, a) + 1e-36F), a);
-}
-
-HELPER kdop_axes axes_of(LOCAL const point_path *paths, GLOBAL const patch *p)
-{
-    wide3 x[3], axes[KDOP_AXES];
-    for (uint32_t k = 0; k < 3; k++)
-        x[k] = to_wide3(paths[feature_corner(p, FACE, p->face_count / 2U, k)].to);
-    axes[3] = at_most_unit(cross3(sub3(x[1], x[0]), sub3(x[2], x[0])));
-    for (int k = 0; k < 3; k++)
-        axes[k] = at_most_unit(cross3(axes[3], sub3(x[(k + 1) % 3], x[k])));
-    return (kdop_axes){{{(float)axes[0].x, (float)axes[1].x, (float)axes[2].x, (float)axes[3].x},
-                        {(float)axes[0].y, (float)axes[1].y, (float)axes[2].y, (float)axes[3].y},
-                        {(float)axes[0].z, (float)axes[1].z, (float)axes[2].z, (float)axes[3].z}}};
-}
-
-HELPER kdop kdop_of_path(LOCAL const kdop_axes *a, point_path x)
-{
-    const float4 start = a->row[0] * x.from[0] + a->row[1] * x.from[1] + a->row[2] * x.from[2];
-    const float4 end = a->row[0] * x.to[0] + a->row[1] * x.to[1] + a->row[2] * x.to[2];
-    const float rounding = FLOAT_ROUNDING * x.size;
-    return (kdop){min4(start, end) - rounding, max4(start, end) + rounding};
-}
-
-INLINE kdop kdop_union(kdop a, kdop b)
-{
-    return (kdop){min4(a.low, b.low), max4(a.high, b.high)};
-}
-
-INLINE bool kdops_overlap(kdop a, kdop b)
-{
-    return !any4((a.high < b.low) | (b.high < a.low));
-}
-
-INLINE kdop kdop_of_feature(LOCAL const kdop *of_paths, GLOBAL const patch *p, feature kind,
-                            uint32_t index)
-{
-    return kdop_union(kdop_union(of_paths[feature_corner(p, kind, index, 0)],
-                                 of_paths[feature_corner(p, kind, index, kind > VERTEX)]),
-                      of_paths[feature_corner(p, kind, index, kind)]);
+    const uint32_t a = first + feature_corner(p, kind, index, 0);
+    const uint32_t b = first + feature_corner(p, kind, index, kind > VERTEX);
+    const uint32_t c = first + feature_corner(p, kind, index, kind);
+    return (bounded_feature){
+        kdop_union(kdop_union(points->of_paths[a], points->of_paths[b]), points->of_paths[c]),
+        {{points->paths[a].vertex, points->paths[b].vertex, points->paths[c].vertex}}};
 }
 
 // The last place stands for the whole.
@@ -120,129 +61,159 @@ HELPER void bound_own_feature(LOCAL patch_points *points, GLOBAL const patch *p,
     const feature kind = place < first_of_kind(p, EDGE)   ? VERTEX
                          : place < first_of_kind(p, FACE) ? EDGE
                                                           : FACE;
-    points->own[place] = kdop_of_feature(points->of_paths, p, kind, place - first_of_kind(p, kind));
+    const bounded_feature own = bound_feature(points, 0, p, kind, place - first_of_kind(p, kind));
+    points->own[place] = own.bound;
+    points->vertices[place] = own.vertices;
 }
 
-// Two patches, and one kind of pair between them.
+INLINE bool share_a_vertex(feature_vertices a, feature_vertices b)
+{
+    bool any = false;
+    for (int k = 0; k < 9; k++)
+        any |= a.of[k / 3] == b.of[k % 3];
+    return any;
+}
+
 typedef struct comparison {
+    patch_pair two;
     GLOBAL const patch *own, *other;
-    bool is_same_mesh, is_proximity;
-    pairing kinds;
-    float reach;
+    bool is_same_mesh;
+    span pairings;
+    float reach, edge_reach; // m; the second for the own patch's edges
 } comparison;
 
-// A vertex goes before a face.
-HELPER bool may_come_near(const comparison *c, LOCAL const point_path *paths, feature_pair pair)
+INLINE float reach_for(const comparison *c, pairing kinds)
 {
-    const uint32_t own_count = (uint32_t)c->kinds.own + 1, count = own_count + c->kinds.other + 1;
-    uint32_t places[5];
-    for (uint32_t k = 0; k < 5; k++)
-        places[k] = k < own_count ? feature_corner(c->own, c->kinds.own, pair.own, k)
-                    : k < count   ? PATCH_CORNERS + feature_corner(c->other, c->kinds.other,
-                                                                   pair.other, k - own_count)
-                                  : 0;
-    bool shares = false;
-    for (uint32_t a = 0; a < 3; a++)
-        for (uint32_t b = a + 1; b < 5; b++)
-            shares = shares || (a < own_count && b >= own_count && b < count &&
-                                paths[places[a]].vertex == paths[places[b]].vertex);
-    if ((shares && c->is_same_mesh) || !c->is_proximity)
-        return !(shares && c->is_same_mesh);
+    return kinds.own == EDGE ? c->edge_reach : c->reach;
+}
+
+// A vertex goes before a face.
+HELPER bool may_come_near(const comparison *c, LOCAL const point_path *paths, queued_pair pair)
+{
+    const pairing kinds = pairing_of(pair.pairing);
+    const uint32_t own_count = (uint32_t)kinds.own + 1;
     wide3 from[4], to[4];
-    float size = c->reach;
+    float size = reach_for(c, kinds);
     for (uint32_t k = 0; k < 4; k++) {
-        const point_path x = paths[c->kinds.own == FACE ? places[3 - k] : places[k]];
+        const uint32_t n = kinds.own == FACE ? 3 - k : k;
+        const point_path x =
+            paths[n < own_count
+                      ? feature_corner(c->own, kinds.own, pair.features.own, n)
+                      : PATCH_CORNERS + feature_corner(c->other, kinds.other, pair.features.other,
+                                                       n - own_count)];
         from[k] = to_wide3(x.from);
         to[k] = to_wide3(x.to);
         size += x.size;
     }
-    return !(least_distance(from, to, c->kinds.own == EDGE) > c->reach + FLOAT_ROUNDING * size);
+    return !(least_distance(from, to, kinds.own == EDGE) >
+             reach_for(c, kinds) + FLOAT_ROUNDING * size);
 }
 
-// The k-DOPs come first, so that threads have the longer test together.
-HELPER void list_for_feature(const device_search *s, const comparison *c,
-                             LOCAL const patch_points *points, kdop other, listed_pair pair)
+HELPER void list_pair(const device_search *s, const comparison *c, queued_pair pair)
 {
-    LOCAL const kdop *own = points->own + first_of_kind(c->own, c->kinds.own);
-    const bool is_itself = c->own == c->other;
-    const uint32_t count = !is_itself || c->kinds.own < c->kinds.other
-                               ? feature_count(c->own, c->kinds.own)
-                           : c->kinds.own == c->kinds.other ? pair.features.other
-                                                            : 0;
+    const listed_pair listed = {c->two.patch, c->two.body, c->two.index, pair.pairing,
+                                pair.features};
+    DEVICE_PUSH(&s->pairs, &s->counts->pairs, listed);
+}
+
+// One that may intersect has no other test, and one that finds the queue full has it at once.
+HELPER void take_pair(const device_search *s, const comparison *c, LOCAL patch_points *points,
+                      queued_pair pair)
+{
+    const uint32_t at = pair.pairing < PROXIMITIES ? word_add(&points->queued, 1U) : MAX_QUEUED;
+    if (at < MAX_QUEUED)
+        points->queue[at] = pair;
+    else if (pair.pairing >= PROXIMITIES || may_come_near(c, points->paths, pair))
+        list_pair(s, c, pair);
+}
+
+// The k-DOPs come first, so that threads go on together.
+HELPER void pair_with_own(const device_search *s, const comparison *c, LOCAL patch_points *points,
+                          bounded_feature other, queued_pair pair)
+{
+    const pairing kinds = pairing_of(pair.pairing);
+    const uint32_t own = first_of_kind(c->own, kinds.own);
+    const uint32_t count = c->own != c->other || kinds.own < kinds.other
+                               ? feature_count(c->own, kinds.own)
+                           : kinds.own == kinds.other ? pair.features.other
+                                                      : 0;
     for (uint32_t first = 0; first < count; first += 32) {
         uint32_t near = 0;
         for (uint32_t k = first; k < min_u32(first + 32, count); k++)
-            near |= (uint32_t)kdops_overlap(own[k], other) << k % 32;
+            near |= (uint32_t)kdops_overlap(points->own[own + k], other.bound) << k % 32;
         for (; near; near &= near - 1) {
             pair.features.own = (uint8_t)(first + trailing_zeros(near));
-            if (may_come_near(c, points->paths, pair.features))
-                DEVICE_PUSH(&s->pairs, &s->counts->pairs, pair);
+            if (!c->is_same_mesh ||
+                !share_a_vertex(points->vertices[own + pair.features.own], other.vertices))
+                take_pair(s, c, points, pair);
         }
     }
 }
 
 // Each thread takes a feature of the other patch.
-HELPER void list_pairs(const device_search *s, patch_pair two, comparison c,
-                       LOCAL const patch_points *points)
+HELPER void pair_features(const device_search *s, const comparison *c, LOCAL patch_points *points)
 {
-    const collider_geometry *o = body_collider(s->meshes, two.body);
-    const double radius = o ? o->shape->radius : 0, gap = patch_gap(s, two.patch, two.body);
-    const span pairings = pairings_for(s->intersections, radius);
     uint32_t count = 0;
-    FOR_SPAN (n, pairings)
-        count += feature_count(c.other, pairing_of(n).other);
+    FOR_SPAN (n, c->pairings)
+        count += feature_count(c->other, pairing_of(n).other);
     FOR_EACH (place, ((span){0, count})) {
-        uint32_t n = pairings.first, index = place;
-        for (; index >= feature_count(c.other, pairing_of(n).other); n++)
-            index -= feature_count(c.other, pairing_of(n).other);
-        c.kinds = pairing_of(n);
-        c.is_proximity = n < PROXIMITIES;
-        const double own_gap =
-            feature_gap(s->meshes, s->places[two.patch].cloth, o, c.kinds.own, gap);
-        c.reach = (float)(radius + min_d(own_gap, two.widest));
-        const listed_pair pair = {two.patch, two.body, two.index, (uint8_t)n, {0, (uint8_t)index}};
-        const kdop bare =
-            kdop_of_feature(points->of_paths + PATCH_CORNERS, c.other, c.kinds.other, index);
-        const float margin = (1 + FLOAT_ROUNDING) * c.reach;
-        const kdop reached = {bare.low - margin, bare.high + margin};
-        if (kdops_overlap(reached, points->whole))
-            list_for_feature(s, &c, points, reached, pair);
+        uint32_t n = c->pairings.first, index = place;
+        for (; index >= feature_count(c->other, pairing_of(n).other); n++)
+            index -= feature_count(c->other, pairing_of(n).other);
+        bounded_feature other =
+            bound_feature(points, PATCH_CORNERS, c->other, pairing_of(n).other, index);
+        other.bound = kdop_widened(other.bound, reach_for(c, pairing_of(n)));
+        if (kdops_overlap(other.bound, points->whole))
+            pair_with_own(s, c, points, other, (queued_pair){(uint8_t)n, {0, (uint8_t)index}});
     }
+}
+
+HELPER comparison comparison_of(const device_search *s, const screened_pair *screened,
+                                const compared_patches *both)
+{
+    const patch_pair two = screened->patches;
+    const collider_geometry *o = both->collider;
+    const uint32_t own = s->places[two.patch].cloth;
+    const double radius = o ? o->shape->radius : 0, gap = patch_gap(s, two.patch, two.body);
+    const double edge_gap = feature_gap(s->meshes, own, o, EDGE, gap);
+    return (comparison){two,
+                        both->own.shape,
+                        both->other.shape,
+                        two.body == own,
+                        pairings_for(s->intersections, radius),
+                        (float)(radius + screened->widest),
+                        (float)(radius + min_d(edge_gap, screened->widest))};
 }
 
 PASS(cull_features)
 {
     SHARED patch_points points;
     const device_search *s = CONTEXT(device_search);
-    if (GROUP >= s->counts->patch_pairs)
-        return;
-    const patch_pair two = s->patch_pairs.items[GROUP];
-    const collider_geometry *o = body_collider(s->meshes, two.body);
-    const placed_patch own = place_own_patch(s, two.patch);
-    const placed_patch other = place_patch(body_bvh(s, two.body), two.index, NULL, NULL);
-    const uint32_t own_count = own.shape->vertex_count;
-    const span all = {0, own_count + other.shape->vertex_count};
-    FOR_EACH (k, all) {
-        const bool is_own = k < own_count;
-        points.paths[is_own ? k : PATCH_CORNERS + k - own_count] =
-            path_of(s, o, own.vertices[0], is_own ? own.vertices[k] : other.vertices[k - own_count],
-                    is_own);
+    const uint32_t count = min_u32(s->counts->screened, s->screened.capacity);
+    for (uint32_t n = GROUP; n < count; n += groups_for(s->screened.capacity)) {
+        const screened_pair screened = s->screened.items[n];
+        const compared_patches both = place_both(s, screened.patches);
+        const comparison c = comparison_of(s, &screened, &both);
+        const uint32_t own_count = c.own->vertex_count;
+        FOR_EACH (k, ((span){0, own_count + c.other->vertex_count})) {
+            const bool is_own = k < own_count;
+            const uint32_t place = is_own ? k : k - own_count;
+            const point_path path = path_of(s, &both, is_own, place);
+            points.paths[is_own ? place : PATCH_CORNERS + place] = path;
+            points.of_paths[is_own ? place : PATCH_CORNERS + place] =
+                kdop_of_path(&screened.axes, path);
+        }
+        if (THREAD == 0)
+            points.queued = 0;
+        SYNC();
+        FOR_EACH (k, ((span){0, first_of_kind(c.own, FACE) + c.own->face_count + 1}))
+            bound_own_feature(&points, c.own, k);
+        SYNC();
+        pair_features(s, &c, &points);
+        SYNC();
+        FOR_EACH (k, ((span){0, min_u32(points.queued, MAX_QUEUED)}))
+            if (may_come_near(&c, points.paths, points.queue[k]))
+                list_pair(s, &c, points.queue[k]);
+        SYNC();
     }
-    SYNC();
-    if (THREAD == 0)
-        points.axes = axes_of(points.paths, own.shape);
-    SYNC();
-    FOR_EACH (k, all) {
-        const uint32_t place = k < own_count ? k : PATCH_CORNERS + k - own_count;
-        points.of_paths[place] = kdop_of_path(&points.axes, points.paths[place]);
-    }
-    SYNC();
-    const span features = {0, first_of_kind(own.shape, FACE) + own.shape->face_count + 1};
-    FOR_EACH (k, features)
-        bound_own_feature(&points, own.shape, k);
-    SYNC();
-    const comparison c = {.own = own.shape,
-                          .other = other.shape,
-                          .is_same_mesh = two.body == s->places[two.patch].cloth};
-    list_pairs(s, two, c, &points);
 }

@@ -55,18 +55,30 @@ HELPER approach approach_to(const trial *t, uint32_t i, uint32_t index)
                       recovered_gap(distance, gap, t->h)};
 }
 
-// The colliders that any of a few particles may reach: bit k stands for those numbered k modulo 64.
-HELPER uint64_t within_reach(const trial *t, span rows)
+// How far a particle gets from the first of its slice, and its thickness.
+typedef struct slice_reach {
+    double squared_distance, thickness;
+} slice_reach;
+
+HELPER slice_reach extent_of(const trial *t, uint32_t i)
 {
-    const vec3 start = t->x[rows.first];
-    const vec3 end = t->next_x[rows.first];
+    const uint32_t first = i - t->model->rows[i] % SLICE;
+    const vec3 a = vec3_sub(t->x[i], t->x[first]), b = vec3_sub(t->next_x[i], t->next_x[first]);
+    return (slice_reach){max_d(vec3_dot(a, a), vec3_dot(b, b)),
+                         particle_material(t->model, i)->thickness};
+}
+
+// The colliders that any particle of a slice may reach: bit k stands for those numbered k
+// modulo 64.
+HELPER uint64_t within_reach(const trial *t, span particles, LOCAL const slice_reach *extents)
+{
+    const vec3 start = t->x[particles.first];
+    const vec3 end = t->next_x[particles.first];
     double spread = 0;
     double thickness = 0;
-    for (uint32_t i = rows.first; i < rows.end; i++) {
-        const vec3 a = vec3_sub(t->x[i], start);
-        const vec3 b = vec3_sub(t->next_x[i], end);
-        spread = max_d(spread, max_d(vec3_dot(a, a), vec3_dot(b, b)));
-        thickness = max_d(thickness, particle_material(t->model, i)->thickness);
+    for (uint32_t k = 0; k < particles.end - particles.first; k++) {
+        spread = max_d(spread, extents[k].squared_distance);
+        thickness = max_d(thickness, extents[k].thickness);
     }
     uint64_t near = 0;
     for (uint32_t index = 0; index < t->collider_count; index++) {
@@ -332,13 +344,32 @@ HELPER void review_particle(const trial *t, uint64_t near, uint32_t i, filter_co
 
 typedef struct chunk_contacts {
     uint64_t near[CHUNK_SLICES];
-    contact_residual residuals[CHUNK]; // by row
+    slice_reach extents[CHUNK];        // by row
+    contact_residual residuals[CHUNK]; // likewise
 } chunk_contacts;
 
 HELPER void find_near(const trial *t, uint32_t chunk, LOCAL chunk_contacts *all)
 {
+    FOR_EACH (i, chunk_particles(t->model, chunk))
+        all->extents[t->model->rows[i] % CHUNK] = extent_of(t, i);
+    SYNC();
     FOR_EACH (slice, chunk_slices(t->model, chunk))
-        all->near[slice % CHUNK_SLICES] = within_reach(t, slice_particles(t->model, slice));
+        all->near[slice % CHUNK_SLICES] =
+            within_reach(t, slice_particles(t->model, slice),
+                         all->extents + (size_t)(slice % CHUNK_SLICES) * SLICE);
+}
+
+// Into each slice's first row.
+HELPER void sum_slices(const model *m, uint32_t chunk, LOCAL chunk_contacts *all)
+{
+    FOR_EACH (slice, chunk_slices(m, chunk)) {
+        LOCAL contact_residual *own = all->residuals + (size_t)(slice % CHUNK_SLICES) * SLICE;
+        const span particles = slice_particles(m, slice);
+        contact_residual sum = {0};
+        for (uint32_t k = 0; k < particles.end - particles.first; k++)
+            sum = residual_sum(sum, own[k]);
+        *own = sum;
+    }
 }
 
 HELPER void sum_residuals(const filter_work *work, uint32_t chunk, LOCAL const chunk_contacts *all)
@@ -346,8 +377,8 @@ HELPER void sum_residuals(const filter_work *work, uint32_t chunk, LOCAL const c
     const model *m = work->trial->model;
     FOR_EACH (k, chunk_pieces(m, chunk)) {
         contact_residual sum = {0};
-        FOR_SPAN (i, span_within(m->pieces[k].particles, chunk_particles(m, chunk)))
-            sum = residual_sum(sum, all->residuals[m->rows[i] % CHUNK]);
+        FOR_SPAN (slice, span_within(m->pieces[k].slices, chunk_slices(m, chunk)))
+            sum = residual_sum(sum, all->residuals[(size_t)(slice % CHUNK_SLICES) * SLICE]);
         work->partials[chunk + k] = sum;
     }
 }
@@ -370,6 +401,8 @@ PASS(predict_filter)
         t->state->next_filter_contacts[i] = s;
         all.residuals[place] = (contact_residual){.chatters = is_chattering(t, i, &s)};
     }
+    SYNC();
+    sum_slices(t->model, GROUP, &all);
     SYNC();
     sum_residuals(work, GROUP, &all);
 }
@@ -407,6 +440,8 @@ PASS(review_filter)
         }
         all.residuals[place] = m;
     }
+    SYNC();
+    sum_slices(t->model, GROUP, &all);
     SYNC();
     sum_residuals(work, GROUP, &all);
 }

@@ -67,8 +67,7 @@ static void classify(crossing_list *crossings, const uint64_t *forced, uint32_t 
     if (scratch->failed)
         return;
     const crossing *end = crossings->items + crossings->count;
-    for (uint32_t i = 0; i < particles; i++)
-        contour[i] = i;
+    sets_start(contour, particles);
     for (const crossing *c = crossings->items; c < end; c++)
         for (uint32_t k = 0; k < c->pair.point_count; k++)
             if (c->pair.particles[k] != NO_PARTICLE)

@@ -1,5 +1,6 @@
 #include "sim/contact/pulls.h"
 
+#include "accel/host/team.h"
 #include "sim/collision/inside_test.h"
 #include "sim/contact/contours.h"
 #include "sim/math/union_find.h"
@@ -71,13 +72,19 @@ static bool find_parts(parts *p, const crossing_list *all, const model *m, pool 
     for (const crossing *c = all->items; c < all->items + all->count; c++)
         if (goes_through_collider(c) && c->pair.particles[0] != NO_PARTICLE)
             cut[edge_table_find(&m->edges, c->pair.particles[0], c->pair.particles[1])] ^= true;
-    for (uint32_t i = 0; i < m->particle_count; i++)
-        p->of[i] = i;
-    for (uint32_t e = 0; e < m->edges.edge_count; e++)
-        if (!cut[e])
-            set_union(p->of, m->edges.edges[e].ends[0], m->edges.edges[e].ends[1]);
-    for (uint32_t i = 0; i < m->particle_count; i++)
-        p->size[p->of[i] = set_find(p->of, i)]++;
+    // The lesser root stays. Most edges then join what is joined already, and are soon passed over.
+    uint32_t *of = p->of;
+    sets_start(of, m->particle_count);
+    for (uint32_t e = 0, count = m->edges.edge_count; e < count; e++) {
+        const uint32_t first = of[m->edges.edges[e].ends[0]],
+                       second = of[m->edges.edges[e].ends[1]];
+        if (first != second && !cut[e]) {
+            const uint32_t a = set_find(of, first), b = set_find(of, second);
+            of[max_u32(a, b)] = min_u32(a, b);
+        }
+    }
+    for (uint32_t i = 0, count = m->particle_count; i < count; i++)
+        p->size[of[i] = of[of[i]]]++;
     return true;
 }
 
@@ -118,40 +125,70 @@ static int wrong_end(const parts *p, const collider_geometry *o, const swept_pai
     return first == second ? NO_END : second < first;
 }
 
-static bool pull_back(const parts *p, const trial *t, const crossing *crossed, pull_list *pulls,
-                      penetration_list *no_room)
+typedef struct verdict {
+    enum { LEAVE_ALONE, PULL_BACK, NO_ROOM } kind;
+    bool cuts_off; // the end that is drawn is in another part than the other end
+    contact_point pair;
+} verdict;
+
+typedef struct judging {
+    const trial *trial;
+    const crossing_list *crossings;
+    const penetration_list *known;
+    parts parts;
+    verdict *verdicts;
+} judging;
+
+// It may cast rays, so threads share the crossings.
+static void judge_crossing(void *context, uint32_t n)
 {
+    const judging *j = context;
+    const trial *t = j->trial;
+    const crossing *crossed = &j->crossings->items[n];
     const swept_pair *c = &crossed->pair;
+    if (!goes_through_collider(crossed))
+        return;
     const collider_geometry *o = &t->colliders[c->collider];
-    const int end = wrong_end(p, o, c, no_room);
+    const int end = wrong_end(&j->parts, o, c, j->known);
     if (end == NO_END)
-        return true;
+        return;
     contact_point pair = pull_on(t, crossed, end);
     const uint32_t wrong = pair.particles[0];
     if (wrong == NO_PARTICLE && -pair.end > vec3_distance(c->to[2], c->to[3]))
-        return true; // threaded on it, which is no shallow overlap
-    if (wrong != NO_PARTICLE && p->of[wrong] != p->of[c->particles[1 - end]])
-        p->wrong_side[p->of[wrong]] |= mark_for(c->collider);
+        return; // threaded on it, which is no shallow overlap
     // To draw cloth out of one part of a body and into another would only stretch it.
     const vec3 goal = vec3_mad(c->to[end], pair.gap - pair.end, pair.normal);
-    if (surface_point_is_inside(t->colliders, pair.on, pair.gap) ||
-        (wrong != NO_PARTICLE && o->mesh.has_deformed && point_is_inside(o, goal, pair.normal)))
-        return LIST_PUSH(no_room,
-                         ((penetration){crossing_particle(crossed), c->collider, .forced = true}));
+    const bool is_buried =
+        surface_point_is_inside(t->colliders, pair.on, pair.gap) ||
+        (wrong != NO_PARTICLE && o->mesh.has_deformed && point_is_inside(o, goal, pair.normal));
     pair.normal = mat3_apply(o->to.rotation, pair.normal);
-    return LIST_PUSH(pulls, ((pull){pair, 1}));
+    j->verdicts[n] = (verdict){
+        is_buried ? NO_ROOM : PULL_BACK,
+        wrong != NO_PARTICLE && j->parts.of[wrong] != j->parts.of[c->particles[1 - end]], pair};
 }
 
 bool pulls_from_colliders(pull_list *pulls, const crossing_list *all, const trial *t,
                           uint64_t *marks, penetration_list *no_room)
 {
     pool scratch = {0};
-    parts p;
-    bool ok = find_parts(&p, all, t->model, &scratch);
-    for (const crossing *c = all->items; ok && c < all->items + all->count; c++)
-        ok = !goes_through_collider(c) || pull_back(&p, t, c, pulls, no_room);
-    for (uint32_t i = 0; ok && i < t->model->particle_count; i++)
-        marks[i] |= p.wrong_side[p.of[i]];
+    judging j = {t, all, no_room, .verdicts = POOL_NEW(&scratch, verdict, all->count)};
+    const parts *p = &j.parts;
+    bool ok = find_parts(&j.parts, all, t->model, &scratch), cuts_off = false;
+    team_for(t->threads, ok ? (uint32_t)all->count : 0, judge_crossing, &j);
+    for (size_t n = 0; ok && n < all->count; n++) {
+        const verdict *v = &j.verdicts[n];
+        const crossing *c = &all->items[n];
+        if (v->cuts_off)
+            p->wrong_side[p->of[v->pair.particles[0]]] |= mark_for(c->pair.collider);
+        cuts_off |= v->cuts_off;
+        if (v->kind == PULL_BACK)
+            ok = LIST_PUSH(pulls, ((pull){v->pair, 1}));
+        else if (v->kind == NO_ROOM)
+            ok = LIST_PUSH(no_room,
+                           ((penetration){crossing_particle(c), c->pair.collider, .forced = true}));
+    }
+    for (uint32_t i = 0; ok && cuts_off && i < t->model->particle_count; i++)
+        marks[i] |= p->wrong_side[p->of[i]];
     pool_free(&scratch);
     return ok;
 }

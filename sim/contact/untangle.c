@@ -82,10 +82,11 @@ static void mark_crossings(tangle *g, const crossing_list *all)
 {
     const uint32_t particles = g->trial->model->particle_count;
     g->is_marked = true;
-    for (uint32_t i = 0; i < particles; i++) {
-        g->marks[i] = g->forced[i] = g->yields[i] = 0;
-        g->labels[0][i] = g->labels[1][i] = i;
-    }
+    memset(g->marks, 0, particles * sizeof *g->marks);
+    memset(g->forced, 0, particles * sizeof *g->forced);
+    memset(g->yields, 0, particles * sizeof *g->yields);
+    for (int k = 0; k < 2; k++)
+        sets_start(g->labels[k], particles);
     for (size_t n = 0; n < all->count; n++) {
         const swept_pair *c = &all->items[n].pair;
         g->with |= c->point_count == EDGE_THROUGH_FACE ? mark_for(c->collider) : 0;
@@ -96,9 +97,11 @@ static void mark_crossings(tangle *g, const crossing_list *all)
                 set_union(tangle_labels(g, c), c->particles[0], c->particles[k]);
         }
     }
-    for (uint32_t i = 0; i < particles; i++)
-        for (int k = 0; k < 2; k++)
-            g->labels[k][i] = set_find(g->labels[k], i);
+    for (size_t n = 0; n < all->count; n++) {
+        const swept_pair *c = &all->items[n].pair;
+        for (uint32_t k = 0; c->collider == NO_COLLIDER && k < c->point_count; k++)
+            tangle_labels(g, c)[c->particles[k]] = set_find(tangle_labels(g, c), c->particles[k]);
+    }
 }
 
 // The marks of the analytic colliders that hold some particle against another collider.
@@ -128,10 +131,13 @@ static void find_yielding(untangler *g, const trial *t)
     const uint32_t words = groups_of(32, m->face_count);
     RUN_PASS(t->system, find_strained_faces, groups_of(CHUNK, words), known);
     FETCH_NOW(t->system, known->strained, words);
-    for (uint32_t face = 0; face < m->face_count; face++) {
-        const uint32_t *f = m->faces + (size_t)3 * face;
-        for (int k = 0; k < 3 && known->strained[face / 32] >> face % 32 & 1; k++)
-            known->yields[f[k]] |= known->forced[f[0]] | known->forced[f[1]] | known->forced[f[2]];
+    for (uint32_t word = 0; word < words; word++) {
+        for (uint32_t bits = known->strained[word]; bits; bits &= bits - 1) {
+            const uint32_t *f = m->faces + (size_t)3 * (32 * word + trailing_zeros(bits));
+            for (int k = 0; k < 3; k++)
+                known->yields[f[k]] |=
+                    known->forced[f[0]] | known->forced[f[1]] | known->forced[f[2]];
+        }
     }
 }
 

@@ -23,17 +23,22 @@ INLINE uint32_t term_row(const trial *t, GLOBAL const block_term *s, int k)
                                                                : t->model->rows[s->particles[k]];
 }
 
-// The force on point i. In the difference form the diagonal follows from the other blocks, except
-// for the weight that lies on a collider.
-INLINE void term_add_to_row(const trial *t, GLOBAL const block_term *s, int i)
+// In the difference form the diagonal follows from the other blocks, except for the weight that
+// lies on a collider. This much of the stiffness is for that, at point i.
+INLINE double term_outside_weight(GLOBAL const block_term *s, int i)
 {
-    trial_add_force(t, s->particles[i], vec3_scale(s->weight[i], s->force));
-    if (!s->on_collider)
-        return;
     double on_cloth = 0;
     for (int k = 0; k < 4; k++)
         on_cloth += s->particles[k] == NO_PARTICLE ? 0 : s->weight[k];
-    trial_add_stiffness(t, s->particles[i], s->weight[i] * on_cloth, s->stiffness);
+    return s->on_collider ? s->weight[i] * on_cloth : 0;
+}
+
+// That, and the force on point i.
+INLINE void term_add_to_row(const trial *t, GLOBAL const block_term *s, int i)
+{
+    trial_add_force(t, s->particles[i], vec3_scale(s->weight[i], s->force));
+    if (s->on_collider)
+        trial_add_stiffness(t, s->particles[i], term_outside_weight(s, i), s->stiffness);
 }
 
 // A_ij += w_i w_j h^2 stiffness

@@ -45,34 +45,51 @@ HELPER bool entry_precedes(const device_blocks *b, uint32_t first, uint32_t seco
     return first % 4 < second % 4;
 }
 
-// Shell's method, since a coarse particle may lie on a thousand fine ones.
-HELPER void sort_run(const device_blocks *b, GLOBAL uint32_t *entries, uint32_t count)
+PASS(list_entries)
 {
-    for (uint32_t gap = count; gap > 1;) {
-        gap = gap < 6 ? 1 : gap / 3;
-        for (uint32_t n = gap; n < count; n++) {
-            const uint32_t entry = entries[n];
-            uint32_t at = n;
-            for (; at >= gap && entry_precedes(b, entry, entries[at - gap]); at -= gap)
-                entries[at] = entries[at - gap];
-            entries[at] = entry;
-        }
+    const device_blocks *b = CONTEXT(device_blocks);
+    GLOBAL const uint32_t *links = b->links.items;
+    GLOBAL uint32_t *unsorted = b->unsorted.items;
+    FOR_EACH (row, span_of(GROUP, CHUNK, b->forces->system->rows)) {
+        const uint32_t head = b->heads[row];
+        uint32_t count = 0;
+        for (uint32_t link = head; link; link = links[link - 1])
+            count++;
+        const uint32_t first = count > 0 ? word_add(b->cursor, count) : 0;
+        for (uint32_t link = head, at = first; link; link = links[link - 1])
+            unsorted[at++] = link - 1;
+        b->runs[row] = (span){first, first + count};
+        b->heads[row] = b->lengths[row] = 0;
+        if (row % SLICE == 0)
+            b->widths[row / SLICE] = 0;
     }
 }
 
-HELPER span list_entries(const device_blocks *b, uint32_t row)
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define FOR_EACH_LISTED(n, b, per_entry)                                                           \
+    for (uint32_t n = GROUP * THREADS + THREAD, n##_end = *(b)->cursor * (per_entry); n < n##_end; \
+         n += entry_groups(b, per_entry) * THREADS)
+// NOLINTEND(bugprone-macro-parentheses)
+
+PASS(rank_entries)
 {
-    uint32_t count = 0;
-    for (uint32_t link = b->heads[row]; link; link = b->links.items[link - 1])
-        count++;
-    if (count == 0)
-        return (span){0, 0};
-    const uint32_t first = word_add(b->cursor, count);
-    for (uint32_t link = b->heads[row], at = first; link; link = b->links.items[link - 1])
-        b->entries.items[at++] = link - 1;
-    b->heads[row] = 0;
-    sort_run(b, b->entries.items + first, count);
-    return (span){first, first + count};
+    const device_blocks *b = CONTEXT(device_blocks);
+    FOR_EACH_LISTED (n, b, 1) {
+        const uint32_t entry = b->unsorted.items[n];
+        uint32_t rows[4], own = 0;
+        for (uint32_t k = 0; k < 4; k++) {
+            rows[k] = row_of_point(b, entry / 4, (int)k);
+            own = k == entry % 4 ? rows[k] : own;
+        }
+        const span run = b->runs[own];
+        uint32_t place = run.first;
+        FOR_SPAN (other, run)
+            place += other != n && entry_precedes(b, b->unsorted.items[other], entry);
+        b->entries.items[place] = entry;
+        for (uint32_t k = 0; k < 4; k++)
+            b->columns.items[4 * place + k] =
+                rows[k] != own || k == entry % 4 ? rows[k] : NO_PARTICLE;
+    }
 }
 
 // A concurrent union-find, which hangs the greater root under the lesser.
@@ -87,46 +104,39 @@ HELPER void join_pieces(GLOBAL uint32_t *joined, uint32_t a, uint32_t b)
     }
 }
 
-// Returns how many blocks the row needs that lie along no edge.
-HELPER uint32_t list_columns(const device_blocks *b, uint32_t row, span run)
+HELPER uint32_t row_of_target(const device_blocks *b, uint32_t target)
 {
-    const linear_system *s = b->forces->system;
-    GLOBAL uint32_t *columns = b->columns.items + (size_t)3 * run.first;
-    const uint32_t own = s->slice_piece[row / SLICE];
-    uint32_t count = 0, last_joined = own;
-    FOR_SPAN (n, run) {
-        for (int j = 0; j < 4; j++) {
-            const uint32_t column = row_of_point(b, b->entries.items[n] / 4, j);
-            if (column == row || column == NO_PARTICLE ||
-                slot_of_column(&s->parts[PART_EDGE], row, column) != NO_SLOT)
-                continue;
-            uint32_t at = 0;
-            while (at < count && columns[at] != column)
-                at++;
-            columns[at] = column;
-            count += at == count;
-            const uint32_t other = s->slice_piece[column / SLICE];
-            if (other < own && other != last_joined)
-                join_pieces(s->joined, own, last_joined = other);
-        }
-    }
-    return count;
+    return b->columns.items[target / 4 * 4 + b->entries.items[target / 4] % 4];
 }
 
-PASS(sort_rows)
+HELPER enum target_role role_of(const device_blocks *b, uint32_t target, uint32_t row)
+{
+    GLOBAL const uint32_t *columns = b->columns.items;
+    const uint32_t column = columns[target];
+    bool follows = column == NO_PARTICLE;
+    for (uint32_t earlier = 4 * b->runs[row].first; earlier < target / 4 * 4 + 4; earlier += 4)
+        for (uint32_t k = 0; k < 4; k++)
+            follows |= (columns[earlier + k] == column) & (earlier + k < target);
+    if (follows || column == row)
+        return follows ? TARGET_FOLLOWS : TARGET_ON_DIAGONAL;
+    return slot_of_column(&b->forces->system->parts[PART_EDGE], row, column) == NO_SLOT
+               ? TARGET_DYNAMIC
+               : TARGET_ALONG_EDGE;
+}
+
+PASS(find_roles)
 {
     const device_blocks *b = CONTEXT(device_blocks);
     const linear_system *s = b->forces->system;
-    FOR_EACH (row, span_of(GROUP, CHUNK, s->rows)) {
-        b->runs[row] = list_entries(b, row);
-        b->lengths[row] = b->finds_pattern ? list_columns(b, row, b->runs[row]) : 0;
-    }
-    SYNC();
-    FOR_EACH (slice, span_of(GROUP, CHUNK_SLICES, s->slices)) {
-        uint32_t width = 0;
-        FOR_SPAN (row, span_of(slice, SLICE, s->rows))
-            width = max_u32(width, b->lengths[row]);
-        b->widths[slice] = width;
+    FOR_EACH_LISTED (target, b, 4) {
+        const uint32_t row = row_of_target(b, target), column = b->columns.items[target];
+        const enum target_role role = role_of(b, target, row);
+        b->roles.items[target] = (uint8_t)role;
+        if (role != TARGET_DYNAMIC)
+            continue;
+        word_max(&b->widths[row / SLICE], word_add(&b->lengths[row], 1U) + 1);
+        if (column < row)
+            join_pieces(s->joined, s->slice_piece[row / SLICE], s->slice_piece[column / SLICE]);
     }
 }
 
@@ -151,52 +161,105 @@ PASS(sum_widths)
 
 // ---- The values --------------------------------------------------------------------------------
 
-HELPER void lay_out_row(const device_blocks *b, uint32_t row)
+HELPER void clear_slot(GLOBAL const sparse_part *part, uint32_t slot, uint32_t row, uint32_t column)
 {
+    const size_t at = (size_t)slot * SLICE + row % SLICE;
+    const reals value = part->value;
+    part->column[at] = column;
+    for (size_t k = 0; k < BLOCK_FIELDS; k++)
+        real_set(value, sliced(at, BLOCK_FIELDS) + k * SLICE, 0);
+}
+
+PASS(pad_rows)
+{
+    const device_blocks *b = CONTEXT(device_blocks);
     GLOBAL const sparse_part *part = &b->forces->system->parts[PART_DYNAMIC];
-    const span slots = {part->start[row / SLICE], part->start[row / SLICE + 1]};
-    FOR_SPAN (slot, slots) {
-        const size_t at = (size_t)slot * SLICE + row % SLICE, n = slot - slots.first;
-        part->column[at] =
-            n < b->lengths[row] ? b->columns.items[(size_t)3 * b->runs[row].first + n] : row;
-        for (size_t k = 0; k < BLOCK_FIELDS; k++)
-            real_set(part->value, sliced(at, BLOCK_FIELDS) + k * SLICE, 0);
+    FOR_EACH (row, span_of(GROUP, CHUNK, b->forces->system->rows)) {
+        const span unused = {part->start[row / SLICE] + b->lengths[row],
+                             part->start[row / SLICE + 1]};
+        FOR_SPAN (slot, unused)
+            clear_slot(part, slot, row, row);
     }
 }
 
-HELPER void add_in_column(const linear_system *s, uint32_t row, uint32_t column, mat3 value)
-{
-    uint32_t slot = slot_of_column(&s->parts[PART_EDGE], row, column);
-    GLOBAL const sparse_part *part = &s->parts[slot == NO_SLOT ? PART_DYNAMIC : PART_EDGE];
-    slot = slot == NO_SLOT ? slot_of_column(part, row, column) : slot;
-    add_to_slot(part->value, slot, row, value);
-}
-
-HELPER void gather_entry(const device_blocks *b, uint32_t row, uint32_t term, int i)
+// What all of a row's entries add to its right-hand side and to its own block.
+HELPER void gather_diagonal(const device_blocks *b, uint32_t row)
 {
     const trial *t = b->trial;
-    if (term < b->term_count) {
-        GLOBAL const block_term *s = numbered_term(b, term);
-        term_add_to_row(t, s, i);
-        for (int j = 0; j < 4; j++)
-            if (term_row(t, s, j) != row && term_row(t, s, j) != NO_PARTICLE)
-                add_in_column(t->system, row, term_row(t, s, j), term_block(t, s, i, j));
-    } else {
-        const crease_term c = crease_at(b->forces, term - b->term_count, 0);
-        crease_damp(b->forces, &c, i);
-        for (int j = 0; j < 4; j++)
-            if (c.rows[j] != row)
-                add_in_column(t->system, row, c.rows[j], crease_block(&c, i, j));
+    vec3 force = {0, 0, 0};
+    sym3 stiffness = sym3_identity(0);
+    uint32_t particle = NO_PARTICLE;
+    bool is_held = false;
+    FOR_SPAN (n, b->runs[row]) {
+        const uint32_t term = b->entries.items[n] / 4, i = b->entries.items[n] % 4;
+        if (term < b->term_count) {
+            GLOBAL const block_term *s = numbered_term(b, term);
+            particle = s->particles[i];
+            force = vec3_mad(force, s->weight[i], s->force);
+            is_held |= s->on_collider;
+            stiffness =
+                sym3_add(stiffness, sym3_scale(term_outside_weight(s, (int)i), s->stiffness));
+        } else if (b->forces->damped[t->system->slice_piece[row / SLICE]]) {
+            const crease_term c = crease_at(b->forces, term - b->term_count, 0);
+            crease_damp(b->forces, &c, (int)i);
+        }
     }
+    if (particle != NO_PARTICLE)
+        trial_add_force(t, particle, force);
+    if (is_held)
+        trial_add_stiffness(t, particle, 1, stiffness);
+}
+
+HELPER mat3 block_of_target(const device_blocks *b, uint32_t target)
+{
+    const uint32_t entry = b->entries.items[target / 4], term = entry / 4;
+    if (term < b->term_count)
+        return term_block(b->trial, numbered_term(b, term), (int)(entry % 4), (int)(target % 4));
+    const crease_term c = crease_at(b->forces, term - b->term_count, 0);
+    return crease_block(&c, (int)(entry % 4), (int)(target % 4));
+}
+
+// The search for the next target is a loop of its own, so that threads find their blocks together.
+HELPER mat3 sum_column(const device_blocks *b, uint32_t target, uint32_t end)
+{
+    GLOBAL const uint32_t *columns = b->columns.items;
+    const uint32_t column = columns[target];
+    mat3 sum = {0};
+    while (target < end) {
+        const mat3 block = block_of_target(b, target);
+        for (int k = 0; k < 3; k++)
+            sum.row[k] = vec3_add(sum.row[k], block.row[k]);
+        do
+            target++;
+        while (target < end && columns[target] != column);
+    }
+    return sum;
+}
+
+HELPER void gather_column(const device_blocks *b, uint32_t target, uint32_t row, bool is_dynamic)
+{
+    GLOBAL const sparse_part *part =
+        &b->forces->system->parts[is_dynamic ? PART_DYNAMIC : PART_EDGE];
+    const uint32_t column = b->columns.items[target];
+    const span run = b->runs[row];
+    uint32_t slot = is_dynamic ? part->start[row / SLICE] : slot_of_column(part, row, column);
+    if (is_dynamic) {
+        for (uint32_t earlier = 4 * run.first; earlier < target; earlier++)
+            slot += b->roles.items[earlier] == TARGET_DYNAMIC;
+        clear_slot(part, slot, row, column);
+    }
+    add_to_slot(part->value, slot, row, sum_column(b, target, 4 * run.end));
 }
 
 PASS(gather_terms)
 {
     const device_blocks *b = CONTEXT(device_blocks);
-    FOR_EACH (row, span_of(GROUP, CHUNK, b->forces->system->rows)) {
-        lay_out_row(b, row);
-        FOR_SPAN (n, b->runs[row])
-            gather_entry(b, row, b->entries.items[n] / 4, (int)(b->entries.items[n] % 4));
+    FOR_EACH_LISTED (target, b, 4) {
+        const uint8_t role = b->roles.items[target];
+        if (role == TARGET_ON_DIAGONAL)
+            gather_diagonal(b, row_of_target(b, target));
+        else if (role != TARGET_FOLLOWS)
+            gather_column(b, target, row_of_target(b, target), role == TARGET_DYNAMIC);
     }
 }
 

@@ -16,7 +16,8 @@ device_blocks *device_blocks_open(const forces *f, const trial *t, pool *memory,
                          .lengths = POOL_NEW(memory, uint32_t, rows),
                          .widths = POOL_NEW(memory, uint32_t, slices)};
     mirror_add(m, b, sizeof *b, MIRROR_WATCHED);
-    MIRROR_LINKS(m, &b->trial, &b->forces, &b->links.items, &b->entries.items, &b->columns.items);
+    MIRROR_LINKS(m, &b->trial, &b->forces, &b->links.items, &b->unsorted.items, &b->entries.items,
+                 &b->columns.items, &b->roles.items);
     for (int k = 0; k < MAX_TERM_ARRAYS; k++)
         mirror_link(m, &b->arrays[k].first);
     MIRROR(m, b->heads, rows, MIRROR_BLANK);
@@ -40,18 +41,20 @@ static void forget_terms(device_blocks *b)
 }
 
 // The lists have room for every entry there can be, so they never overflow.
-static void sort_entries(device_blocks *b, bool finds_pattern)
+static void sort_entries(device_blocks *b, bool with_hinges)
 {
     const linear_system *s = b->forces->system;
     mirror *m = s->mirror;
-    b->finds_pattern = finds_pattern;
-    b->hinge_count = finds_pattern && b->forces->has_creases ? b->forces->hinges.count : 0;
+    b->hinge_count = with_hinges && b->forces->has_creases ? b->forces->hinges.count : 0;
     const size_t terms = (size_t)b->term_count + b->hinge_count;
     MIRROR_RESERVE(m, &b->links, 4 * terms + 1, MIRROR_BLANK);
+    MIRROR_RESERVE(m, &b->unsorted, 4 * terms + 1, MIRROR_BLANK);
     MIRROR_RESERVE(m, &b->entries, 4 * terms + 1, MIRROR_BLANK);
-    MIRROR_RESERVE(m, &b->columns, 12 * terms + 1, MIRROR_BLANK);
+    MIRROR_RESERVE(m, &b->columns, 16 * terms + 1, MIRROR_BLANK);
+    MIRROR_RESERVE(m, &b->roles, 16 * terms + 1, MIRROR_BLANK);
     MIRROR_RUN(m, link_terms, max_u32((uint32_t)terms, s->piece_count), b);
-    MIRROR_RUN(m, sort_rows, s->rows, b);
+    MIRROR_RUN(m, list_entries, s->rows, b);
+    mirror_run(m, "rank_entries", entry_groups(b, 1), ENTRY_THREADS, b);
 }
 
 void device_blocks_index(device_blocks *b)
@@ -65,11 +68,14 @@ bool device_blocks_assemble(device_blocks *b)
     linear_system *s = b->forces->system;
     uint32_t *slots = &s->parts[PART_DYNAMIC].start[s->slices];
     sort_entries(b, true);
+    mirror_run(s->mirror, "find_roles", entry_groups(b, 4), ENTRY_THREADS, b);
     MIRROR_RUN(s->mirror, sum_widths, 1, b);
     MIRROR_FETCH(s->mirror, s->joined, s->piece_count);
     const bool ok = !FETCH_NOW(s, slots, 1) || system_size_slots(s, PART_DYNAMIC, *slots);
-    if (ok)
-        MIRROR_RUN(s->mirror, gather_terms, s->rows, b);
+    if (ok) {
+        mirror_run(s->mirror, "gather_terms", entry_groups(b, 4), ENTRY_THREADS, b);
+        MIRROR_RUN(s->mirror, pad_rows, *slots > 0 ? s->rows : 0, b);
+    }
     forget_terms(b);
     return ok;
 }

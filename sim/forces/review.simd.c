@@ -23,41 +23,64 @@ enum face_term {
     TERM_COUNT
 };
 
+// Each kind starts in another bank of a GPU's memory.
 typedef struct face_terms {
-    wide of[TERM_COUNT][CHUNK / LANES];
+    wide of[TERM_COUNT][CHUNK / LANES + 1];
 } face_terms;
 
-// Of some faces of one chunk.
-INLINE membrane_sums sum_faces(LOCAL const face_terms *terms, int count, span faces)
+INLINE GLOBAL double *place_of_term(GLOBAL membrane_sums *sums, uint32_t which)
 {
-    wide sums[TERM_COUNT] = {0};
-    for (size_t item = faces.first - faces.first % LANES; item < faces.end; item += LANES) {
-        const wide_mask own = lanes_within(item, faces);
-        for (int k = 0; k < count; k++) {
-            const wide term = pick(own, terms->of[k][place_in_chunk(item)], splat(0));
-            if (k == TERM_STRAIN || k == TERM_GROWTH || k == TERM_RESIDUAL)
-                sums[k] = wide_max(sums[k], term);
-            else
-                sums[k] += term;
-        }
-    }
-    return (membrane_sums){.energy = wide_sum(sums[TERM_ENERGY]),
-                           .peak_strain = wide_greatest(sums[TERM_STRAIN]),
-                           .peak_growth = wide_greatest(sums[TERM_GROWTH]),
-                           .growth_squares = wide_sum(sums[TERM_SQUARES]),
-                           .peak_residual = wide_greatest(sums[TERM_RESIDUAL]),
-                           .excess = wide_sum(sums[TERM_EXCESS])};
+    return which == TERM_ENERGY     ? &sums->energy
+           : which == TERM_STRAIN   ? &sums->peak_strain
+           : which == TERM_GROWTH   ? &sums->peak_growth
+           : which == TERM_RESIDUAL ? &sums->peak_residual
+           : which == TERM_SQUARES  ? &sums->growth_squares
+                                    : &sums->excess;
 }
 
-// Of the first `count` terms.
-INLINE void sum_pieces(const forces *f, uint32_t chunk, LOCAL const face_terms *terms, int count)
+INLINE bool is_peak(uint32_t which)
 {
+    return which == TERM_STRAIN || which == TERM_GROWTH || which == TERM_RESIDUAL;
+}
+
+// Over some faces of one chunk, `stride` apart. It takes both, so that a GPU's threads do the same.
+INLINE wide sum_or_peak(LOCAL const face_terms *terms, uint32_t which, span faces, uint32_t stride)
+{
+    wide sum = {0}, peak = {0};
+    for (uint32_t item = faces.first - faces.first % LANES; item < faces.end; item += stride) {
+        const wide term =
+            pick(lanes_within(item, faces), terms->of[which][place_in_chunk(item)], splat(0));
+        sum += term;
+        peak = wide_max(peak, term);
+    }
+    return is_peak(which) ? peak : sum;
+}
+
+// Of the first `count` terms; the rest are zero. A chunk that is all of one piece is first summed
+// in runs, each into its first place.
+INLINE void sum_pieces(const forces *f, uint32_t chunk, LOCAL face_terms *terms, uint32_t count)
+{
+    enum { RUN = SLICE * LANES, RUNS = CHUNK / RUN };
     const model *m = f->model;
     const span all = span_of(chunk, CHUNK, m->face_count);
-    const span pieces = {m->particle_piece[m->faces[(size_t)3 * all.first]],
-                         m->particle_piece[m->faces[(size_t)3 * (all.end - 1)]] + 1};
-    FOR_EACH (k, pieces)
-        f->partials[chunk + k] = sum_faces(terms, count, span_within(all, m->pieces[k].faces));
+    const span places = {TERM_COUNT * m->particle_piece[m->faces[(size_t)3 * all.first]],
+                         TERM_COUNT * (m->particle_piece[m->faces[(size_t)3 * (all.end - 1)]] + 1)};
+    const bool has_runs = places.end - places.first == TERM_COUNT && all.end - all.first == CHUNK;
+    SYNC();
+    FOR_EACH (place, ((span){0, has_runs ? count * RUNS : 0})) {
+        const span run = span_of(chunk * RUNS + place / count, RUN, all.end);
+        terms->of[place % count][place_in_chunk(run.first)] =
+            sum_or_peak(terms, place % count, run, LANES);
+    }
+    SYNC();
+    FOR_EACH (place, places) {
+        const uint32_t k = place / TERM_COUNT, which = place % TERM_COUNT;
+        const span faces = span_within(all, m->pieces[k].faces);
+        const wide own =
+            which < count ? sum_or_peak(terms, which, faces, has_runs ? RUN : LANES) : splat(0);
+        *place_of_term(&f->partials[chunk + k], which) =
+            is_peak(which) ? wide_greatest(own) : wide_sum(own);
+    }
 }
 
 INLINE wide4 guess_of(const forces *f, size_t item, enum face_result which)
@@ -162,7 +185,6 @@ PASS(VARIANT_OF(review_faces))
     const forces *f = OWN_CONTEXT(forces);
     FOR_ROWS (item, GROUP)
         review_lanes(f, item, &terms);
-    SYNC();
     sum_pieces(f, GROUP, &terms, TERM_COUNT);
 }
 
@@ -182,6 +204,5 @@ PASS(VARIANT_OF(measure_faces))
             stored_energy(m, strain_u, strain_v, dot3(u, v));
         terms.of[TERM_STRAIN][place_in_chunk(item)] = wide_max(strain_u, strain_v);
     }
-    SYNC();
     sum_pieces(f, GROUP, &terms, TERM_STRAIN + 1);
 }

@@ -3,6 +3,12 @@
 
 #include <stdint.h>
 
+static inline void sets_start(uint32_t *sets, uint32_t count)
+{
+    for (uint32_t member = 0; member < count; member++)
+        sets[member] = member;
+}
+
 static inline uint32_t set_find(uint32_t *sets, uint32_t member)
 {
     while (sets[member] != member)

@@ -65,9 +65,9 @@ static void note_failure(job *j, const char *failure)
 static void require_unsolved(job *j)
 {
     linear_system *s = j->bench->system;
-    master_fetch(s->workers, BUFFER_SLOTS);
+    master_fetch(s->workers, BUFFER_SEGMENT_SCALARS);
     note_failure(j, master_wait(s->workers));
-    if (j->result.status == TIMING_OK && s->slots[SLOT_DONE] != 0)
+    if (j->result.status == TIMING_OK && system_is_solved(s))
         j->result.status = TIMING_AT_REST;
 }
 

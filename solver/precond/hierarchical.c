@@ -21,20 +21,20 @@ static bool set_up(linear_system *s)
     return true;
 }
 
-// Each way passes over the factors once.
+// A group reads its factors twice, but the second time from its cache.
 static precond_size size(const linear_system *s)
 {
     const size_t field = s->rows * real_size(s->is_double);
     const size_t factors = (size_t)s->parent_count * FAMILY * FAMILY * real_size(s->is_double);
     precond_size total = jacobi_precond.size(s);
     total.working_set += VECTOR_FIELDS * field + factors;
-    total.traffic += (2 * VECTOR_FIELDS + FILTER_FIELDS) * field + 2 * factors;
+    total.traffic += (2 * VECTOR_FIELDS + FILTER_FIELDS) * field + factors;
     return total;
 }
 
 const precond hierarchical_precond = {
     .size = size,
-    .setup = KERNELS(KERNEL_FACTOR, KERNEL_PROJECT, KERNEL_COARSEN, KERNEL_COARSEN_UPPER),
-    .apply = KERNELS(KERNEL_UPDATE_XR_RESTRICT, KERNEL_ASCEND, KERNEL_TURN_UPPER, KERNEL_DESCEND),
+    .setup = KERNELS(KERNEL_FACTOR, KERNEL_PROJECT, KERNEL_COARSEN, KERNEL_FACTOR_PARENTS),
+    .apply = KERNELS(KERNEL_UPDATE_XR_RESTRICT, KERNEL_TRANSFORM),
     .direction = KERNELS(KERNEL_PROLONG_UPDATE_P),
     .host_setup = set_up};

@@ -9,5 +9,5 @@ static precond_size size(const linear_system *s)
 
 const precond jacobi_precond = {.size = size,
                                 .setup = KERNELS(KERNEL_FACTOR),
-                                .apply = KERNELS(KERNEL_UPDATE_XR),
+                                .apply = KERNELS(KERNEL_UPDATE_XR, KERNEL_SUM),
                                 .direction = KERNELS(KERNEL_UPDATE_P)};

@@ -100,8 +100,7 @@ static void apply(linear_system *s)
 {
     master_fetch(s->workers, BUFFER_COARSE);
     master_fetch(s->workers, BUFFER_SEGMENT_SCALARS);
-    master_fetch(s->workers, BUFFER_SLOTS);
-    if (master_wait(s->workers) || s->slots[SLOT_DONE] != 0)
+    if (master_wait(s->workers) || system_is_solved(s))
         return;
     for_islands((job){.s = s, .work = cycle_island});
     master_send(s->workers, BUFFER_COARSE);

@@ -120,8 +120,8 @@ static void check_kernel(rig *r, kernel_id id)
     FOR_BYTES (b, k, r)
         b->expected[k] = b->live[k];
 
-    const uint32_t counted = id == KERNEL_START || id == KERNEL_ALPHA ? OF(SLOTS) : 0;
-    if ((run(r, id, kernel->reads) | counted) != kernel->writes) // they leave SLOT_DONE at 0
+    const uint32_t counted = id == KERNEL_ALPHA ? OF(SEGMENT_SCALARS) : 0; // if it breaks down
+    if ((run(r, id, kernel->reads) | counted) != kernel->writes)
         fail_msg("kernel %d does not write all that it declares", id);
     if (!gave_expected(r, id))
         fail_msg("kernel %d reads more than it declares", id);
@@ -147,7 +147,9 @@ static void check_kernels(bool is_double)
     assert_int_equal(mpcg_solve(&r.system, &options).iterations, 2);
     track_all(&r);
 
-    // So that the slices' alpha and beta are stale.
+    // So that the segments' sums, and the slices' alpha and beta, are stale.
+    real_set(r.system.segment_scalars, SEGMENT_SUM,
+             3 * real_get(r.system.segment_scalars, SEGMENT_SUM));
     real_set(r.system.sums, 0, 2 * real_get(r.system.sums, 0));
     FOR_BYTES (b, k, &r)
         b->before[k] = b->live[k];

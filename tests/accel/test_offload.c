@@ -71,7 +71,7 @@ TEST(the_pattern_is_sent_only_when_it_changes)
     rig_close(&r);
 }
 
-TEST(one_device_returns_only_its_slots_and_not_every_iteration)
+TEST(one_device_returns_only_its_scalars_and_not_every_iteration)
 {
     rig r;
     rig_open(&r, 1);
@@ -79,11 +79,12 @@ TEST(one_device_returns_only_its_slots_and_not_every_iteration)
     assert_true(ahead > 1);
     traffic_of_solve(&r, 1);
     const uint64_t fewer = traffic_of_solve(&r, ahead).bytes;
-    assert_int_equal(traffic_of_solve(&r, 2 * ahead).bytes - fewer, SLOT_COUNT * sizeof(double));
+    assert_int_equal(traffic_of_solve(&r, 2 * ahead).bytes - fewer,
+                     r.system.segment_count * SEGMENT_FIELDS * sizeof(float));
     rig_close(&r);
 }
 
-TEST(the_multilevel_preconditioner_adds_three_launches_and_no_wait)
+TEST(the_multilevel_preconditioner_adds_one_launch_and_no_wait)
 {
     rig r;
     rig_open(&r, 1);
@@ -93,11 +94,11 @@ TEST(the_multilevel_preconditioner_adds_three_launches_and_no_wait)
     const worker_traffic more = traffic_with(&r, ahead, PRECOND_MULTILEVEL);
     assert_int_equal(more.bytes, fewer.bytes);
     assert_int_equal(more.waits, 2);
-    assert_int_equal(more.launches - fewer.launches, (5 + 3) * (ahead - 1));
+    assert_int_equal(more.launches - fewer.launches, (7 + 1) * (ahead - 1));
     rig_close(&r);
 }
 
-// The first piece has none before it, nor has the one after the wait for the slots.
+// The first piece has none before it, nor has the one after the wait for the scalars.
 TEST(each_piece_is_prepared_while_the_last_is_under_way)
 {
     rig r;
@@ -131,8 +132,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_pattern_is_sent_only_when_it_changes),
-        cmocka_unit_test(one_device_returns_only_its_slots_and_not_every_iteration),
-        cmocka_unit_test(the_multilevel_preconditioner_adds_three_launches_and_no_wait),
+        cmocka_unit_test(one_device_returns_only_its_scalars_and_not_every_iteration),
+        cmocka_unit_test(the_multilevel_preconditioner_adds_one_launch_and_no_wait),
         cmocka_unit_test(each_piece_is_prepared_while_the_last_is_under_way),
         cmocka_unit_test(two_devices_share_the_rows_and_exchange_only_the_halo),
     };

@@ -348,7 +348,7 @@ void reference_run(reference *ref, kernel_id id)
         ref->iterations += id == KERNEL_BETA;
         ref->delta = ref->sum;
         break;
-    default: // KERNEL_FACTOR shows in the steps that use the diagonal
+    default: // KERNEL_FACTOR and KERNEL_SUM show in the steps that follow
         break;
     }
 }

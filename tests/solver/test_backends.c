@@ -93,7 +93,6 @@ static void compare_state(linear_system *s, const reference *ref, kernel_id afte
                    {BUFFER_RESIDUAL, ref->r},
                    {BUFFER_DIRECTION, ref->p},
                    {BUFFER_WORK, ref->work}};
-    master_fetch(s->workers, BUFFER_SLOTS);
     master_fetch(s->workers, BUFFER_SEGMENT_SCALARS);
     for (uint32_t k = 0; k < COUNT_OF(vectors); k++) {
         const double error = error_of(s, vectors[k].id, vectors[k].expected, ref->problem->count);
@@ -104,29 +103,23 @@ static void compare_state(linear_system *s, const reference *ref, kernel_id afte
     }
     assert_near(real_get(s->segment_scalars, SEGMENT_DELTA), ref->delta,
                 rounding(s) * (1 + ref->delta));
-    assert_int_equal(s->slots[SLOT_ITERATIONS], ref->iterations);
+    assert_int_equal(island_scalar(s, 0, SEGMENT_ITERATIONS), ref->iterations);
 }
 
 // ---- Kernels -----------------------------------------------------------------------------------
 
 // Every kernel, each followed by one that shows what it left.
-static const kernel_id script[] = {KERNEL_BEGIN,
-                                   KERNEL_FACTOR,
-                                   KERNEL_PRODUCT,
-                                   KERNEL_UPDATE_XR,
-                                   KERNEL_START,
-                                   KERNEL_UPDATE_P,
-                                   KERNEL_PRODUCT,
-                                   KERNEL_ALPHA,
-                                   KERNEL_UPDATE_XR,
-                                   KERNEL_BETA,
-                                   KERNEL_UPDATE_P,
-                                   KERNEL_PRODUCT,
-                                   KERNEL_ALPHA,
-                                   KERNEL_UPDATE_XR_RESTRICT,
-                                   KERNEL_DOT,
-                                   KERNEL_BETA,
-                                   KERNEL_PROLONG_UPDATE_P,
+static const kernel_id script[] = {KERNEL_BEGIN,     KERNEL_FACTOR,
+                                   KERNEL_PRODUCT,   KERNEL_UPDATE_XR,
+                                   KERNEL_SUM,       KERNEL_START,
+                                   KERNEL_UPDATE_P,  KERNEL_PRODUCT,
+                                   KERNEL_SUM,       KERNEL_ALPHA,
+                                   KERNEL_UPDATE_XR, KERNEL_SUM,
+                                   KERNEL_BETA,      KERNEL_UPDATE_P,
+                                   KERNEL_PRODUCT,   KERNEL_SUM,
+                                   KERNEL_ALPHA,     KERNEL_UPDATE_XR_RESTRICT,
+                                   KERNEL_DOT,       KERNEL_SUM,
+                                   KERNEL_BETA,      KERNEL_PROLONG_UPDATE_P,
                                    KERNEL_AXPY};
 
 // As the host's part of the preconditioner would, it takes the coarse vector and gives it back.
@@ -166,11 +159,6 @@ static void check_kernels(linear_system *s, uint32_t count)
         if (script[k] == KERNEL_UPDATE_XR_RESTRICT)
             check_coarse(s, &ref);
     }
-
-    s->slots[SLOT_DONE] = 1;
-    master_send(s->workers, BUFFER_SLOTS);
-    master_launch(s->workers, (kernel_list){script, COUNT_OF(script)}, s->chunks);
-    compare_state(s, &ref, KERNEL_COUNT);
     reference_free(&ref);
     problem_free(&p);
 }
@@ -264,6 +252,32 @@ static void solves_stop_where_they_are_told(void **state)
     assert_between(check_solve(s, &p, options).iterations, 1, 10);
     s->pieces[0].goal = 1e9;
     assert_int_equal(check_solve(s, &p, options).iterations, 0);
+    problem_free(&p);
+}
+
+// A worker may run ahead of the host.
+static void iterations_past_the_end_change_nothing(void **state)
+{
+    linear_system *s = system_of(state);
+    problem p = contact_problem(5 * CHUNK + 77);
+    problem_load(&p, s);
+    const size_t bytes = (size_t)s->rows * VECTOR_FIELDS * real_size(s->is_double);
+    for (precond_id id = 0; id < PRECOND_COUNT; id++) {
+        const mpcg_options options = options_of(id);
+        const uint32_t iterations = mpcg_solve(s, &options).iterations;
+        const void *x = pool_copy(&p.memory, s->solution.data, bytes, 1);
+        const void *r = pool_copy(&p.memory, s->residual.data, bytes, 1);
+        assert_false(p.memory.failed);
+        mpcg_iterate(s, id);
+        mpcg_iterate(s, id);
+        master_fetch(s->workers, BUFFER_SEGMENT_SCALARS);
+        master_fetch(s->workers, BUFFER_SOLUTION);
+        master_fetch(s->workers, BUFFER_RESIDUAL);
+        assert_no_failure(master_wait(s->workers));
+        assert_int_equal(island_scalar(s, 0, SEGMENT_ITERATIONS), iterations);
+        assert_memory_equal(s->solution.data, x, bytes);
+        assert_memory_equal(s->residual.data, r, bytes);
+    }
     problem_free(&p);
 }
 
@@ -407,6 +421,7 @@ static int run_target(const char *name, target t)
         cmocka_unit_test(solves_agree_as_the_topology_changes),
         cmocka_unit_test(solves_agree_as_contacts_change),
         cmocka_unit_test(solves_stop_where_they_are_told),
+        cmocka_unit_test(iterations_past_the_end_change_nothing),
         cmocka_unit_test(islands_are_solved_as_if_alone),
         cmocka_unit_test(touching_pieces_are_solved_together),
         cmocka_unit_test(repeats_give_the_same_bytes),

@@ -139,7 +139,6 @@ TEST(the_vector_may_lie_across_two_windows_of_4_gib)
     problem p = contact_problem(3 * CHUNK);
     linear_system s = load(&p, 0, false);
     assert_non_null(solve(&s));
-    s.slots[SLOT_DONE] = 0;
     master_launch(s.workers, product, s.chunks);
     assert_null(master_wait(s.workers));
     memcpy(s.solution.data, buffer_of(&s, BUFFER_WORK), vector_bytes(&s));

@@ -2,10 +2,7 @@
 #include "accel/kernels/cpu/diagonal.h"
 #include "accel/kernels/cpu/product.h"
 
-// The host runs the scalar kernels as a group of one thread.
 typedef double total;
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
-#define FOR_PLACES(place, count) for (unsigned place = 0; place < (count); place++)
 #include "accel/kernels/common/scalars.h"
 
 static void factor(void *args, uint32_t chunk)
@@ -160,12 +157,49 @@ static void dot(void *args, uint32_t chunk)
     }
 }
 
-static void reduce_scalars(void *args, uint32_t id)
+static uint32_t segment_count(const kernel_args *a)
 {
-    void *const *b = ((const kernel_args *)args)->buffers;
-    update_scalars(&(scalar_buffers){b[BUFFER_SLOTS], b[BUFFER_SEGMENTS], b[BUFFER_SEGMENT_SCALARS],
-                                     b[BUFFER_SLICE_SCALARS], b[BUFFER_SUMS]},
-                   id);
+    return (uint32_t)((const double *)a->buffers[BUFFER_SLOTS])[SLOT_SEGMENTS];
+}
+
+static real *segment_scalars(const kernel_args *a, uint32_t k)
+{
+    return (real *)a->buffers[BUFFER_SEGMENT_SCALARS] + (size_t)k * SEGMENT_FIELDS;
+}
+
+static void sum_segments(void *args, uint32_t id)
+{
+    (void)id;
+    const kernel_args *a = args;
+    const segment *segments = a->buffers[BUFFER_SEGMENTS];
+    const real *sums = a->buffers[BUFFER_SUMS];
+    for (uint32_t k = 0; k < segment_count(a); k++) {
+        total sum = 0;
+        for (uint32_t slice = segments[k].first; slice < segments[k].end; slice++)
+            sum += (total)sums[slice];
+        segment_scalars(a, k)[SEGMENT_SUM] = (real)sum;
+    }
+}
+
+static void update_islands(void *args, uint32_t id)
+{
+    const kernel_args *a = args;
+    const segment *segments = a->buffers[BUFFER_SEGMENTS];
+    const double tolerance = ((const double *)a->buffers[BUFFER_SLOTS])[SLOT_TOLERANCE];
+    for (uint32_t first = 0; first < segment_count(a); first = segments[first].island_end) {
+        const span own = {first, segments[first].island_end};
+        real *island = segment_scalars(a, first), step = 0;
+        island_sums sums = {0};
+        FOR_SPAN (k, own)
+            sums = add_segment(sums, segment_scalars(a, k)[SEGMENT_SUM],
+                               goal_share(id) * segment_scalars(a, k)[SEGMENT_GOAL]);
+        if (island[SEGMENT_STATUS] == ISLAND_SOLVING)
+            step = update_island(island, sums, tolerance, id);
+        FOR_SPAN (k, own)
+            for (size_t slice = segments[k].first; slice < segments[k].end; slice++)
+                set_step(a->buffers[BUFFER_SLICE_SCALARS], slice, step,
+                         island[SEGMENT_STATUS] != ISLAND_SOLVING, id);
+    }
 }
 
 const cpu_kernels VARIANT_OF(kernels) = {{
@@ -178,7 +212,8 @@ const cpu_kernels VARIANT_OF(kernels) = {{
     [KERNEL_PROLONG_UPDATE_P] = prolong_update_p,
     [KERNEL_AXPY] = axpy,
     [KERNEL_DOT] = dot,
-    [KERNEL_START] = reduce_scalars,
-    [KERNEL_ALPHA] = reduce_scalars,
-    [KERNEL_BETA] = reduce_scalars,
+    [KERNEL_SUM] = sum_segments,
+    [KERNEL_START] = update_islands,
+    [KERNEL_ALPHA] = update_islands,
+    [KERNEL_BETA] = update_islands,
 }};

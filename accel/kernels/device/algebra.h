@@ -7,6 +7,8 @@
 //   GLOBAL, LOCAL, SHARED     pointers to device memory and to a group's, and a group's arrays
 //   GROUP, THREAD, THREADS    which group this is, which of its threads, and how many it has
 //   SYNC()                    a barrier for the group, over both kinds of memory
+//   raise_flag(word)          sets a word to 1, as other threads may be doing
+//   leading_zeros(word)       of one that is not zero
 #ifndef ACCEL_KERNELS_DEVICE_ALGEBRA_H
 #define ACCEL_KERNELS_DEVICE_ALGEBRA_H
 

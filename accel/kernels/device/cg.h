@@ -4,8 +4,6 @@
 
 #include "accel/kernels/device/group.h"
 
-#include "accel/kernels/common/scalars.h"
-
 // ---- Vectors -----------------------------------------------------------------------------------
 
 KERNEL(begin)
@@ -32,6 +30,9 @@ KERNEL(product)
     ENTER(c);
     FOR_PLACES (place, CHUNK) {
         const unsigned row = row_at(&c, place);
+        terms[place] = 0;
+        if (row_is_done(&c, row))
+            continue;
         const real3 own = narrow(direction[row]);
         real3 q = make3(0, 0, 0);
         FOR_SLOTS (at, bend_start, row)
@@ -53,16 +54,17 @@ KERNEL(product)
 INLINE real3 update_row(const context *c, unsigned place, LOCAL real *terms)
 {
     const unsigned row = row_at(c, place);
+    terms[place] = 0;
+    if (row_is_done(c, row))
+        return make3(0, 0, 0);
     const real alpha = slice_scalar(c, row, SLICE_ALPHA);
     const real3 x = mad3(load3(c->solution, row), alpha, narrow(c->direction[row]));
     const real3 r = mad3(load3(c->residual, row), -alpha, load3(c->work, row));
     const real3 free_r = filtered(load_filter(c->filter, row), r);
     const real3 z = symmetric_apply(load_symmetric(c->inverse, row), free_r);
-    if (slice_scalar(c, row, SLICE_DONE) == 0) {
-        store3(c->solution, row, x);
-        store3(c->residual, row, r);
-        store3(c->work, row, z);
-    }
+    store3(c->solution, row, x);
+    store3(c->residual, row, r);
+    store3(c->work, row, z);
     terms[place] = dot3(free_r, z);
     return free_r;
 }
@@ -81,7 +83,7 @@ KERNEL(update_p)
     ENTER(c);
     FOR_PLACES (place, CHUNK) {
         const unsigned row = row_at(&c, place);
-        if (slice_scalar(&c, row, SLICE_DONE) != 0)
+        if (row_is_done(&c, row))
             continue;
         real3 z = load3(work, row);
         if (id == KERNEL_PROLONG_UPDATE_P) {
@@ -113,15 +115,6 @@ KERNEL(dot)
         terms[place] = dot3(load3(residual, row), load3(work, row));
     }
     store_sums(&c, terms);
-}
-
-// ---- Scalars -----------------------------------------------------------------------------------
-
-KERNEL(reduce_scalars)
-{
-    ENTER(c);
-    const scalar_buffers b = {slots, segments, of_segments, of_slices, sums};
-    update_scalars(&b, c.id);
 }
 
 // ---- The halo ----------------------------------------------------------------------------------

@@ -2,7 +2,10 @@
 //
 // A group has one chunk and, where the device allows, a thread for each row, so that neighbouring
 // threads read neighbouring words. A smaller group takes several rows a thread. Sums go through
-// the group's own memory in an order that depends on neither, and there are no atomics.
+// the group's own memory in an order that depends on neither.
+//
+// A group with nothing to do still goes through its kernel's barriers, with empty loops. PoCL 3.1
+// miscompiles what follows a barrier that may be skipped.
 #ifndef ACCEL_KERNELS_DEVICE_GROUP_H
 #define ACCEL_KERNELS_DEVICE_GROUP_H
 
@@ -27,14 +30,14 @@ typedef struct context {
     ENTRY void SYMBOL(tela_##name)(DEVICE_BUFFERS(AS_PARAMETER) unsigned first, unsigned end,      \
                                    unsigned id)
 
-// Opens a kernel: gathers its parameters into `c`, and returns if the solve is done.
-#define ENTER(c)                                                                                   \
-    const context c = {DEVICE_BUFFERS(AS_ARGUMENT) first, end, id};                                \
-    if (slots[SLOT_DONE] != 0)                                                                     \
-    return
+// Opens a kernel: gathers its parameters into `c`.
+#define ENTER(c) const context c = {DEVICE_BUFFERS(AS_ARGUMENT) first, end, id}
 
 // Shares the places 0 .. count - 1 among the group's threads.
 #define FOR_PLACES(place, count) for (unsigned place = THREAD; place < (count); place += THREADS)
+// The same from the last thread down, so that other warps have a second job.
+#define FOR_LAST_PLACES(place, count)                                                              \
+    for (unsigned place = THREADS - 1 - THREAD; place < (count); place += THREADS)
 
 // `at` is the place of the row's column, in each of its slice's slots.
 #define FOR_SLOTS(at, start, row)                                                                  \
@@ -42,6 +45,11 @@ typedef struct context {
                 stop = (size_t)(start)[(row) / SLICE + 1] * SLICE;                                 \
          at < stop; at += SLICE)
 // NOLINTEND(bugprone-macro-parentheses)
+
+INLINE unsigned least_of(unsigned a, unsigned b)
+{
+    return a < b ? a : b;
+}
 
 INLINE unsigned own_chunk(const context *c)
 {
@@ -62,6 +70,21 @@ INLINE unsigned staggered(unsigned slice, unsigned k)
 INLINE real slice_scalar(const context *c, unsigned row, unsigned which)
 {
     return c->of_slices[row / SLICE * SLICE_FIELDS + which];
+}
+
+INLINE bool row_is_done(const context *c, unsigned row)
+{
+    return slice_scalar(c, row, SLICE_DONE) != 0;
+}
+
+INLINE GLOBAL real *segment_scalars(const context *c, unsigned k)
+{
+    return c->of_segments + (size_t)k * SEGMENT_FIELDS;
+}
+
+INLINE bool is_solving(const context *c, unsigned k)
+{
+    return segment_scalars(c, k)[SEGMENT_STATUS] == ISLAND_SOLVING;
 }
 
 // From a term for each of the chunk's rows.

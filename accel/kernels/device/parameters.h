@@ -52,7 +52,7 @@ enum { BEFORE_HEAPS = FIRST_HEAP - 1, HEAP_BUFFERS(AS_BUFFER_ID) };
     X(SLICE_SCALARS, real, of_slices)                                                              \
     X(SEGMENTS, const segment, segments)                                                           \
     X(SEGMENT_SCALARS, real, of_segments)                                                          \
-    X(SLOTS, total, slots)                                                                         \
+    X(SLOTS, const total, slots)                                                                   \
     X(SUMS, real, sums)                                                                            \
     X(COARSE, real4, coarse)                                                                       \
     X(SOLUTION, real, solution)                                                                    \

@@ -4,6 +4,7 @@
 #include "tests/accel/cuda/fibres.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 #define TOTAL_BYTES 8
 
@@ -15,3 +16,4 @@
 #define THREAD fibre_here.thread
 #define THREADS fibre_here.threads
 #define SYNC() fibres_barrier()
+#define raise_flag(word) (*(word) = 1)

@@ -1,4 +1,5 @@
 // The test driver's streams, events and graphs. A stream advances only as far as a wait requires.
+#include "accel/cuda/copies.h"
 #include "accel/kernels/device/parameters.h"
 #include "tests/accel/cuda/driver.h"
 #include "tests/accel/cuda/fibres.h"
@@ -16,9 +17,11 @@ struct CUevent_st {
 #define AS_POINTER_TYPE(id, type, name) void *,
 typedef void entry_point(DEVICE_BUFFERS(AS_POINTER_TYPE) unsigned, unsigned, unsigned);
 
+void tela_copy_4(copy_list list);
+void tela_copy_8(copy_list list);
+
 typedef struct command {
-    enum { WAIT, FILL, UPLOAD, DOWNLOAD, LAUNCH } kind;
-    struct CUevent_st awaited;
+    enum { FILL, UPLOAD, DOWNLOAD, LAUNCH, COPY } kind;
 
     CUdeviceptr address;
     void *host;
@@ -29,6 +32,7 @@ typedef struct command {
     unsigned blocks, threads;
     void *buffers[DEVICE_BUFFER_COUNT];
     unsigned numbers[ENTRY_NUMBERS];
+    copy_list copies;
 
     struct command *next;
 } command;
@@ -63,6 +67,24 @@ static CUresult run_kernel(CUcontext context, command *c)
     return ran ? CUDA_SUCCESS : CUDA_ERROR_LAUNCH_FAILED;
 }
 
+static void call_copy(const void *launch)
+{
+    tela_copy_4(((const command *)launch)->copies);
+}
+
+static CUresult run_copies(CUcontext context, command *c)
+{
+    unsigned groups = 0;
+    for (const small_copy *k = c->copies.items; groups < c->blocks; groups += copy_groups(*k++)) {
+        const bool is_upload = is_pinned(k->source, k->bytes);
+        if (!is_on_device(context, (uintptr_t)(is_upload ? k->target : k->source), k->bytes) ||
+            !(is_upload || is_pinned(k->target, k->bytes)))
+            return CUDA_ERROR_ILLEGAL_ADDRESS;
+    }
+    return fibres_run(c->blocks, c->threads, call_copy, c) ? CUDA_SUCCESS
+                                                           : CUDA_ERROR_LAUNCH_FAILED;
+}
+
 static CUresult run_transfer(CUcontext context, const command *c)
 {
     if (!is_on_device(context, c->address, c->bytes) ||
@@ -91,11 +113,10 @@ static CUresult reach(struct CUevent_st place)
     CUstream s = place.stream;
     while (s->done < place.commands) {
         command *c = take_first(s);
-        if (c->kind == WAIT) {
-            reach(c->awaited);
-        } else if (s->context->failure == CUDA_SUCCESS) {
-            s->context->failure =
-                c->kind == LAUNCH ? run_kernel(s->context, c) : run_transfer(s->context, c);
+        if (s->context->failure == CUDA_SUCCESS) {
+            s->context->failure = c->kind == LAUNCH ? run_kernel(s->context, c)
+                                  : c->kind == COPY ? run_copies(s->context, c)
+                                                    : run_transfer(s->context, c);
         }
         free(c);
     }
@@ -168,6 +189,9 @@ CUresult cuLaunchKernel(CUfunction function, unsigned gridDimX, unsigned gridDim
     if (gridDimX == 0 || blockDimX == 0 || blockDimX > most_threads() ||
         gridDimY * gridDimZ * blockDimY * blockDimZ != 1 || sharedMemBytes || extra)
         return CUDA_ERROR_INVALID_VALUE;
+    if ((void *)function == (void *)tela_copy_4 || (void *)function == (void *)tela_copy_8)
+        return push(stream, (command){COPY, .blocks = gridDimX, .threads = blockDimX,
+                                      .copies = *(copy_list *)params[0]});
     command c = {LAUNCH, .kernel = (entry_point *)function, .blocks = gridDimX,
                  .threads = blockDimX};
     for (int k = 0; k < DEVICE_BUFFER_COUNT; k++)
@@ -208,13 +232,6 @@ CUresult cuEventQuery(CUevent event)
 CUresult cuEventSynchronize(CUevent event)
 {
     return event->stream ? reach(*event) : CUDA_ERROR_ILLEGAL_STATE;
-}
-
-CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags)
-{
-    (void)flags;
-    return event->stream ? push(stream, (command){WAIT, .awaited = *event})
-                         : CUDA_ERROR_ILLEGAL_STATE;
 }
 
 // ---- Graphs ------------------------------------------------------------------------------------
