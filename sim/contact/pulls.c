@@ -3,6 +3,7 @@
 #include "accel/host/team.h"
 #include "sim/collision/inside_test.h"
 #include "sim/contact/contours.h"
+#include "sim/math/concurrent_sets.h"
 #include "sim/math/union_find.h"
 
 static contact_point pull_on(const trial *t, const crossing *p, int end)
@@ -61,8 +62,39 @@ static bool goes_through_collider(const crossing *c)
     return c->pair.point_count == EDGE_THROUGH_FACE && c->pair.collider != NO_COLLIDER;
 }
 
-static bool find_parts(parts *p, const crossing_list *all, const model *m, pool *memory)
+typedef struct uncut_edges {
+    const edge_table *edges;
+    const bool *cut;
+    uint32_t *sets;
+} uncut_edges;
+
+enum { EDGES_A_TASK = 4096 };
+
+// Path halving. Only roots are swapped by others, and any ancestor will do for a parent.
+static uint32_t root_at_once(uint32_t *sets, uint32_t member)
 {
+    for (uint32_t parent = word_read(&sets[member]); parent != member;
+         parent = word_read(&sets[member])) {
+        const uint32_t above = word_read(&sets[parent]);
+        if (above != parent)
+            __atomic_store_n(&sets[member], above, __ATOMIC_RELAXED);
+        member = above;
+    }
+    return member;
+}
+
+static void join_edges(void *context, uint32_t task)
+{
+    const uncut_edges u = *(const uncut_edges *)context;
+    FOR_SPAN (e, span_of(task, EDGES_A_TASK, u.edges->edge_count))
+        if (!u.cut[e])
+            set_union_at_once(u.sets, root_at_once(u.sets, u.edges->edges[e].ends[0]),
+                              root_at_once(u.sets, u.edges->edges[e].ends[1]));
+}
+
+static bool find_parts(parts *p, const crossing_list *all, const trial *t, pool *memory)
+{
+    const model *m = t->model;
     *p = (parts){POOL_NEW(memory, uint32_t, m->particle_count),
                  POOL_NEW(memory, uint32_t, m->particle_count),
                  POOL_NEW(memory, uint64_t, m->particle_count)};
@@ -72,17 +104,10 @@ static bool find_parts(parts *p, const crossing_list *all, const model *m, pool 
     for (const crossing *c = all->items; c < all->items + all->count; c++)
         if (goes_through_collider(c) && c->pair.particles[0] != NO_PARTICLE)
             cut[edge_table_find(&m->edges, c->pair.particles[0], c->pair.particles[1])] ^= true;
-    // The lesser root stays. Most edges then join what is joined already, and are soon passed over.
     uint32_t *of = p->of;
     sets_start(of, m->particle_count);
-    for (uint32_t e = 0, count = m->edges.edge_count; e < count; e++) {
-        const uint32_t first = of[m->edges.edges[e].ends[0]],
-                       second = of[m->edges.edges[e].ends[1]];
-        if (first != second && !cut[e]) {
-            const uint32_t a = set_find(of, first), b = set_find(of, second);
-            of[max_u32(a, b)] = min_u32(a, b);
-        }
-    }
+    team_for(t->threads, groups_of(EDGES_A_TASK, m->edges.edge_count), join_edges,
+             &(uncut_edges){&m->edges, cut, of});
     for (uint32_t i = 0, count = m->particle_count; i < count; i++)
         p->size[of[i] = of[of[i]]]++;
     return true;
@@ -173,7 +198,7 @@ bool pulls_from_colliders(pull_list *pulls, const crossing_list *all, const tria
     pool scratch = {0};
     judging j = {t, all, no_room, .verdicts = POOL_NEW(&scratch, verdict, all->count)};
     const parts *p = &j.parts;
-    bool ok = find_parts(&j.parts, all, t->model, &scratch), cuts_off = false;
+    bool ok = find_parts(&j.parts, all, t, &scratch), cuts_off = false;
     team_for(t->threads, ok ? (uint32_t)all->count : 0, judge_crossing, &j);
     for (size_t n = 0; ok && n < all->count; n++) {
         const verdict *v = &j.verdicts[n];

@@ -1,6 +1,7 @@
 // The passes of device_blocks.h.
 #include "sim/forces/crease_term.h"
 #include "sim/forces/device_blocks.h"
+#include "sim/math/concurrent_sets.h"
 
 // NO_PARTICLE for a point that has no blocks.
 HELPER uint32_t row_of_point(const device_blocks *b, uint32_t term, int k)
@@ -92,18 +93,6 @@ PASS(rank_entries)
     }
 }
 
-// A concurrent union-find, which hangs the greater root under the lesser.
-HELPER void join_pieces(GLOBAL uint32_t *joined, uint32_t a, uint32_t b)
-{
-    while (a != b) {
-        const uint32_t greater = max_u32(a, b);
-        b = min_u32(a, b);
-        a = word_read(&joined[greater]);
-        a = a == greater ? word_compare_swap(&joined[greater], greater, b) : a;
-        a = a == greater ? b : a;
-    }
-}
-
 HELPER uint32_t row_of_target(const device_blocks *b, uint32_t target)
 {
     return b->columns.items[target / 4 * 4 + b->entries.items[target / 4] % 4];
@@ -136,7 +125,8 @@ PASS(find_roles)
             continue;
         word_max(&b->widths[row / SLICE], word_add(&b->lengths[row], 1U) + 1);
         if (column < row)
-            join_pieces(s->joined, s->slice_piece[row / SLICE], s->slice_piece[column / SLICE]);
+            set_union_at_once(s->joined, s->slice_piece[row / SLICE],
+                              s->slice_piece[column / SLICE]);
     }
 }
 

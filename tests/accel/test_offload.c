@@ -3,6 +3,8 @@
 #include "tests/solver/problem.h"
 #include "tests/support/check.h"
 
+#include <stdlib.h>
+
 enum { PARTICLES = 16 * CHUNK };
 
 typedef struct rig {
@@ -11,7 +13,7 @@ typedef struct rig {
     linear_system system;
 } rig;
 
-static void rig_open(rig *r, uint32_t devices)
+static void rig_open_with(rig *r, uint32_t devices, uint32_t particles)
 {
     device_list found;
     error_text why = {0};
@@ -21,10 +23,15 @@ static void rig_open(rig *r, uint32_t devices)
         skip();
     }
     r->threads = team_create(1);
-    r->problem = problem_make(PARTICLES, 1);
+    r->problem = problem_make(particles, 1);
     assert_true(
         system_open(&r->system, &(worker_config){BACKEND_CUDA, devices, .threads = r->threads}));
     problem_load(&r->problem, &r->system);
+}
+
+static void rig_open(rig *r, uint32_t devices)
+{
+    rig_open_with(r, devices, PARTICLES);
 }
 
 static void rig_close(rig *r)
@@ -128,6 +135,35 @@ TEST(two_devices_share_the_rows_and_exchange_only_the_halo)
     rig_close(&two);
 }
 
+// The reference is dense, and so too slow for a tree of three tiers. But r' P^-1 r is summed on the
+// way up, and must be what the motions that come down give.
+TEST(the_tiers_of_a_tall_tree_agree_with_their_sum)
+{
+    skip_if_quick();
+    rig r;
+    setenv("TELA_TEST_CUDA_THREADS", "1", true);
+    setenv("TELA_TEST_CUDA_MEMORY", "2000000000", true);
+    rig_open_with(&r, 1, (1U << 2 * tier_floor(2)) * SLICE + 5000);
+    linear_system *s = &r.system;
+    assert_above(s->tree_height, tier_floor(2));
+    // With little mass, the highest levels correct the most.
+    for (size_t k = 0; k < (size_t)s->rows * SYMMETRIC_FIELDS; k++)
+        real_set(s->mass, k, 1e-4 * real_get(s->mass, k));
+    assert_true(mpcg_begin(s, &(mpcg_options){.precond = PRECOND_MULTILEVEL}));
+    master_launch(s->workers, (kernel_list)KERNELS(KERNEL_PROLONG_UPDATE_P), s->chunks);
+    const float *p = master_size(s->workers, BUFFER_DIRECTION, sizeof(float) * 4 * s->rows);
+    master_fetch(s->workers, BUFFER_DIRECTION);
+    master_fetch(s->workers, BUFFER_SEGMENT_SCALARS);
+    assert_null(master_wait(s->workers));
+    double sum = 0;
+    for (size_t row = 0; row < s->rows; row++)
+        for (size_t axis = 0; axis < 3; axis++)
+            sum += real_get(s->rhs, sliced(row, VECTOR_FIELDS) + axis * SLICE) * p[4 * row + axis];
+    assert_above(sum, 0);
+    assert_relative(island_scalar(s, 0, SEGMENT_DELTA), sum, 1e-6);
+    rig_close(&r);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -136,6 +172,7 @@ int main(void)
         cmocka_unit_test(the_multilevel_preconditioner_adds_one_launch_and_no_wait),
         cmocka_unit_test(each_piece_is_prepared_while_the_last_is_under_way),
         cmocka_unit_test(two_devices_share_the_rows_and_exchange_only_the_halo),
+        cmocka_unit_test(the_tiers_of_a_tall_tree_agree_with_their_sum),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -149,6 +149,7 @@ static void check_repeats(const char *name, const char *const *assignments, uint
         tela_sim *next = resume(&s, saved);
         tela_destroy(broken);
         advance_scene(&s, broken = next);
+        need_test_driver("1");
         advance_scene(&s, whole);
     }
     assert_same_state(whole, broken);
@@ -169,6 +170,24 @@ TEST(nor_of_a_drape_of_several_chunks)
     check_repeats("sphere", (const char *[]){ON_CUDA, "cloths.0.grid.particles=20", NULL}, 11);
 }
 
+// Their compilers share nothing, so this finds what either has made wrongly of a kernel.
+TEST(pocl_and_the_test_driver_agree_to_the_byte)
+{
+    skip_if_quick();
+    need_test_driver("1");
+    const char *const grid = "cloths.0.grid.particles=36";
+    scene_desc s = load_file("sphere", (const char *[]){ON_CUDA, grid, NULL});
+    scene_desc other = load_file("sphere", (const char *[]){"solver.backend=opencl", grid, NULL});
+    tela_sim *sim = start(&s), *pocl = start(&other);
+    advance_to(&s, sim, 14);
+    advance_to(&other, pocl, 14);
+    assert_same_state(sim, pocl);
+    tela_destroy(sim);
+    tela_destroy(pocl);
+    scene_free(&s);
+    scene_free(&other);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -178,6 +197,7 @@ int main(void)
         cmocka_unit_test(a_large_pin_that_moves_takes_few_bytes),
         cmocka_unit_test(neither_resuming_nor_the_size_of_a_group_changes_a_byte_of_any_pass),
         cmocka_unit_test(nor_of_a_drape_of_several_chunks),
+        cmocka_unit_test(pocl_and_the_test_driver_agree_to_the_byte),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

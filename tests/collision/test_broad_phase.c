@@ -156,6 +156,72 @@ TEST(so_it_is_in_a_mesh_that_is_finer_than_it_is_thick)
     assert_every_near_pair_is_found(0.004, true);
 }
 
+// The least distance, at three moments, from a vertex of one patch to a face of another that it
+// is not on.
+static double least_apart(const patch_bvh *w, uint32_t own, uint32_t other, const vec3 *from,
+                          const vec3 *to)
+{
+    const patch *p = &w->patches[own], *q = &w->patches[other];
+    double least = INFINITY;
+    for (uint32_t n = 0; n < 3U * p->vertex_count * q->face_count; n++) {
+        const uint8_t *face = q->faces[n / 3 / p->vertex_count];
+        const uint32_t *of = w->vertices + q->first_vertex;
+        const uint32_t i[4] = {w->vertices[p->first_vertex + n / 3 % p->vertex_count], of[face[0]],
+                               of[face[1]], of[face[2]]};
+        vec3 x[4];
+        for (int k = 0; k < 4; k++)
+            x[k] = vec3_lerp(from[i[k]], to[i[k]], n % 3 / 2.0);
+        if (i[0] != i[1] && i[0] != i[2] && i[0] != i[3])
+            least = min_d(least, closest_points(VERTEX_FACE, x).distance);
+    }
+    return least;
+}
+
+// A sheet that is ever more sheared and rumpled, with a gap that its faces' altitudes come down to.
+TEST(cones_with_altitudes_cull_only_what_is_beyond_the_gap)
+{
+    enum { WIDE = 21, COUNT = WIDE * WIDE, MOST_PATCHES = 64 };
+    const double gap = 0.4;
+    test_mesh sheet = grid_mesh(WIDE - 1, WIDE - 1, WIDE, WIDE);
+    pool memory = {0};
+    patch_bvh w;
+    assert_true(bvh_build(&w, sheet.positions.items, COUNT, sheet.triangles.items,
+                          (uint32_t)sheet.triangles.count / 3, &memory));
+    assert_true(bvh_find_neighbours(&w, &memory) && w.patch_count <= MOST_PATCHES);
+    rng r = {5};
+    uint32_t culled = 0, saved_by_altitudes = 0;
+    for (int round = 0; round < 16; round++) {
+        vec3 from[COUNT], to[COUNT];
+        for (int i = 0; i < COUNT; i++) {
+            from[i] = vec3_add(sheet.positions.items[i], rng_vec3(&r, 0.01 * round));
+            to[i] = vec3_add(from[i], rng_vec3(&r, 0.05));
+            to[i].x *= 1 - 0.04 * round;
+        }
+        normal_cone cones[MOST_PATCHES];
+        double altitudes[MOST_PATCHES];
+        for (uint32_t k = 0; k < w.patch_count; k++) {
+            const uint32_t *vertices = w.vertices + w.patches[k].first_vertex;
+            cones[k] = normal_cone_fit(&w.patches[k], vertices, from, to);
+            altitudes[k] = patch_least_altitude(&w.patches[k], vertices, from, to);
+        }
+        for (uint32_t n = 0; n < w.patch_count * w.patch_count; n++) {
+            const uint32_t a = n / w.patch_count, b = n % w.patch_count;
+            if (!normal_cone_culls(&w, a, b) || !normal_cone_is_flat(&w, cones, NULL, gap, a))
+                continue;
+            const double apart =
+                min_d(least_apart(&w, a, b, from, to), least_apart(&w, b, a, from, to));
+            const bool is_flat = normal_cone_is_flat(&w, cones, altitudes, gap, a);
+            assert_true(!is_flat || apart > gap);
+            culled += is_flat;
+            saved_by_altitudes += apart <= gap;
+        }
+    }
+    assert_above(culled, 500);
+    assert_above(saved_by_altitudes, 50);
+    pool_free(&memory);
+    mesh_free(&sheet);
+}
+
 TEST(a_fine_mesh_that_has_only_turned_has_no_pairs)
 {
     test_mesh sheet = grid_mesh(0.002, 0.002, SIDE, SIDE);
@@ -242,6 +308,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_near_pair_is_found_once),
         cmocka_unit_test(so_it_is_in_a_mesh_that_is_finer_than_it_is_thick),
+        cmocka_unit_test(cones_with_altitudes_cull_only_what_is_beyond_the_gap),
         cmocka_unit_test(a_fine_mesh_that_has_only_turned_has_no_pairs),
         cmocka_unit_test(a_patch_is_never_nearer_to_a_capsule_than_its_bound),
     };
