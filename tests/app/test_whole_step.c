@@ -143,14 +143,14 @@ static void check_repeats(const char *name, const char *const *assignments, uint
     need_test_driver("1");
     scene_desc s = load_file(name, assignments);
     tela_sim *whole = start(&s), *broken = start(&s);
+    for (uint32_t frame = 0; frame < frames; frame++)
+        advance_scene(&s, whole);
     for (uint32_t frame = 0; frame < frames; frame++) {
         const tela_checkpoint saved = save(broken);
         need_test_driver((const char *[]){"3", "32", "7", "256"}[frame % 4]);
         tela_sim *next = resume(&s, saved);
         tela_destroy(broken);
         advance_scene(&s, broken = next);
-        need_test_driver("1");
-        advance_scene(&s, whole);
     }
     assert_same_state(whole, broken);
     tela_destroy(whole);
