@@ -1,5 +1,7 @@
 #include "sim/dress/figure.h"
 
+#include "sim/math/rigid_fit.h"
+
 // A mesh with so many limbs is a whole body, and what else is near it are props.
 enum { WHOLE_BODY_LIMBS = 4 };
 
@@ -35,9 +37,7 @@ static bool trace_figure(figure *f, figure_set *set, uint32_t first, uint32_t co
 // that could be a part of a body.
 static uint32_t nearest_mesh(const figure_set *set, const cloth *c)
 {
-    vec3 centre = {0, 0, 0};
-    for (uint32_t i = 0; i < c->mesh.particle_count; i++)
-        centre = vec3_mad(centre, 1.0 / c->mesh.particle_count, cloth_start(c)[i]);
+    const vec3 centre = centroid_of(cloth_start(c), c->mesh.particle_count);
     uint32_t nearest = set->collider_count, parts = 0;
     double least = INFINITY;
     for (uint32_t k = 0; k < set->collider_count; k++) {

@@ -102,16 +102,22 @@ void keep_long_edges_out_of_skeleton(const relaxation *r, double share)
     }
 }
 
-void keep_to_own_side(const relaxation *r, const threading *t)
+// By the surface that is midway between the limbs. Near the crotch, where the ways to the two hems
+// differ by little, the margin tapers.
+void keep_to_own_side(const relaxation *r, const threading *t, double most)
 {
-    const vec3 own = threading_axis(t, r->f, t->along).at;
-    const vec3 other = threading_axis(t->beside, r->f, t->along).at;
-    const vec3 middle = vec3_lerp(own, other, 0.5), normal = vec3_unit(vec3_sub(own, other));
+    const skeleton *s = &r->f->skeleton;
+    const double highest = min_d(threading_fork(t, s) + trunk_radius(r->f), t->along);
     for (uint32_t i = 0; i < r->g->vertex_count; i++) {
         const double ahead = (double)t->beside->opening->distances[i] - t->opening->distances[i];
-        const double depth = r->f->clearance / 2 - vec3_dot(vec3_sub(r->g->x[i], middle), normal);
-        if (depth > 0 && ahead > trunk_radius(r->f))
-            r->g->x[i] = vec3_mad(r->g->x[i], min_d(depth, r->speed), normal);
+        if (ahead <= r->g->spacing || t->opening->distances[i] > t->reach)
+            continue;
+        const double along = clamp(s->nodes.items[r->near[i][0]].along, highest, t->along);
+        const vec3 own = threading_point(t, s, along), other = threading_point(t->beside, s, along);
+        const vec3 normal = vec3_unit(vec3_sub(own, other));
+        const double depth = r->f->clearance / 2 * min_d(ahead / r->g->spacing - 1, 1) -
+                             vec3_dot(vec3_sub(r->g->x[i], vec3_lerp(own, other, 0.5)), normal);
+        r->g->x[i] = vec3_mad(r->g->x[i], clamp(depth, 0, most), normal);
     }
 }
 

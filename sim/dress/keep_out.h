@@ -13,8 +13,8 @@ void keep_out_of_skeleton(const relaxation *r, uint32_t iteration, double share)
 // After that. The edges across the gaps between panels could pass a limb between their ends.
 void keep_long_edges_out_of_skeleton(const relaxation *r, double share);
 
-// A trouser leg, of the other one's half of the space between them.
-void keep_to_own_side(const relaxation *r, const threading *t);
+// A trouser leg, of the other one's half of the space between them. It moves by `most` at most.
+void keep_to_own_side(const relaxation *r, const threading *t, double most);
 
 // Of the body less a layer of that depth, and of the other colliders.
 void keep_out_of_body(const relaxation *r, double depth);

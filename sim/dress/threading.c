@@ -22,7 +22,7 @@ static const skeleton_node *node_at(const skeleton *s, const limb *l, double alo
     return &s->nodes.items[l->nodes[low]];
 }
 
-static vec3 point_at(const threading *t, const skeleton *s, double along)
+vec3 threading_point(const threading *t, const skeleton *s, double along)
 {
     return vec3_lerp(node_at(s, &s->limbs[t->limbs[0]], along)->at,
                      node_at(s, &s->limbs[t->limbs[1]], along)->at, 0.5);
@@ -32,8 +32,9 @@ axis_point threading_axis(const threading *t, const figure *f, double along)
 {
     const skeleton *s = &f->skeleton;
     const double step = trunk_radius(f) / 2;
-    const vec3 chord = vec3_sub(point_at(t, s, along + step), point_at(t, s, along - step));
-    return (axis_point){point_at(t, s, along), vec3_unit(chord)};
+    const vec3 chord =
+        vec3_sub(threading_point(t, s, along + step), threading_point(t, s, along - step));
+    return (axis_point){threading_point(t, s, along), vec3_unit(chord)};
 }
 
 double threading_project(const threading *t, const skeleton *s, vec3 p)
@@ -42,7 +43,7 @@ double threading_project(const threading *t, const skeleton *s, vec3 p)
     double best = INFINITY, along = 0;
     for (uint32_t k = 0; k < l->count; k++) {
         const double at = s->nodes.items[l->nodes[k]].along;
-        const double distance = vec3_distance(p, point_at(t, s, at));
+        const double distance = vec3_distance(p, threading_point(t, s, at));
         along = distance < best ? at : along;
         best = min_d(best, distance);
     }
@@ -62,6 +63,11 @@ static const skeleton_node *fork_of(const skeleton *s, uint32_t a, uint32_t b)
     while (!(n->limbs >> b & 1))
         n = &s->nodes.items[n->parent];
     return n;
+}
+
+double threading_fork(const threading *t, const skeleton *s)
+{
+    return fork_of(s, t->limbs[0], t->beside->limbs[0])->along;
 }
 
 static bool are_side_by_side(const skeleton *s, uint32_t a, uint32_t b)

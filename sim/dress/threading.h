@@ -36,6 +36,10 @@ typedef struct axis_point {
 
 // On the limb, or midway between the two.
 axis_point threading_axis(const threading *t, const figure *f, double along);
+vec3 threading_point(const threading *t, const skeleton *s, double along);
+
+// How far along its limb parts from the one beside it.
+double threading_fork(const threading *t, const skeleton *s);
 
 // How far along that a point is.
 double threading_project(const threading *t, const skeleton *s, vec3 p);

@@ -170,9 +170,14 @@ static void iterate(const relaxation *r, uint32_t number, double open)
             level(r, t, a.tangent);
     }
     tighten(r, open, number % 2);
+}
+
+static void part_legs(const relaxation *r, double most)
+{
+    const threading_list *all = r->threadings;
     for (const threading *t = all->items; t < all->items + all->count; t++)
         if (t->beside)
-            keep_to_own_side(r, t);
+            keep_to_own_side(r, t, most);
 }
 
 // Returns the widest gap.
@@ -205,6 +210,7 @@ static void relax(const relaxation *r)
     for (uint32_t n = 0; n < drawing + settling; n++) {
         const double share = min_d(0.3 + 8 * n / settling, 1);
         iterate(r, n, max_d(1 - n / drawing, 0));
+        part_legs(r, r->speed);
         keep_out_of_skeleton(r, n, share);
         if (n < drawing)
             keep_long_edges_out_of_skeleton(r, share);
@@ -217,6 +223,8 @@ static void relax(const relaxation *r)
         keep_out_of_body(r, left * 0.6 * trunk_radius(r->f));
         if (n > 0.8 * settling)
             keep_edges_out_of_body(r);
+        // Last, since between two thighs the body pushes each leg at the other.
+        part_legs(r, INFINITY);
     }
 }
 

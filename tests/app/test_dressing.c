@@ -141,6 +141,40 @@ TEST(a_garment_that_is_restored_as_it_grows_gives_the_same_bytes)
     scene_free(&s);
 }
 
+// The thighs part slowly from the crotch, which leaves no room for the clearance that cloth keeps
+// from each.
+TEST(trouser_legs_start_uncrossed_between_thighs_that_nearly_touch)
+{
+    skip_if_quick();
+    const char *const figure =
+        "colliders=["
+        "{capsule: {from: [0, 0.99, 0], to: [0, 1.35, 0], radius: 0.125}}, "
+        "{capsule: {from: [0, 1.35, 0], to: [0, 1.65, 0], radius: 0.06}}, "
+        "{capsule: {from: [0.073, 0.92, 0], to: [0.081, 0.6, 0], radius: 0.075}}, "
+        "{capsule: {from: [-0.073, 0.92, 0], to: [-0.081, 0.6, 0], radius: 0.075}}, "
+        "{capsule: {from: [0.085, 0.6, 0], to: [0.16, 0.05, 0], radius: 0.045}}, "
+        "{capsule: {from: [-0.085, 0.6, 0], to: [-0.16, 0.05, 0], radius: 0.045}}]";
+    const char *const cloths[] = {"cloths=[{pattern: slacks, edge: 0.025}]",
+                                  "cloths=[{pattern: slacks, edge: 0.03}]"};
+    for (size_t k = 0; k < COUNT_OF(cloths); k++) {
+        scene_desc s = load_file("outfit", (const char *[]){figure, cloths[k], NULL});
+        tela_sim *sim = start(&s);
+        assert_true(is_wrapped(sim, 0));
+        tela_mesh legs = cloth_now(sim, 0);
+        LIST(uint32_t) low = {0}; // from under the crotch's seam, which may start ruffled
+        for (size_t n = 0; n < (size_t)3 * legs.triangle_count; n++)
+            if (legs.positions[(size_t)3 * legs.triangles[n - n % 3] + 1] < 0.73)
+                assert_true(LIST_PUSH(&low, legs.triangles[n]));
+        legs.triangles = low.items;
+        legs.triangle_count = (uint32_t)low.count / 3;
+        assert_int_equal(count_crossings(&legs, &legs), 0);
+        assert_int_equal(finish_lead_in(&s, sim).crossings, 0);
+        LIST_FREE(&low);
+        tela_destroy(sim);
+        scene_free(&s);
+    }
+}
+
 TEST(only_a_free_garment_near_a_figure_is_wrapped)
 {
     skip_if_quick();
@@ -224,6 +258,7 @@ int main(void)
         cmocka_unit_test(panels_may_start_through_the_body),
         cmocka_unit_test(the_higher_layer_is_worn_outside),
         cmocka_unit_test(a_garment_that_is_restored_as_it_grows_gives_the_same_bytes),
+        cmocka_unit_test(trouser_legs_start_uncrossed_between_thighs_that_nearly_touch),
         cmocka_unit_test(only_a_free_garment_near_a_figure_is_wrapped),
         cmocka_unit_test(a_figure_of_several_parts_is_one_body),
         cmocka_unit_test(props_and_other_people_are_no_part_of_the_figure),
