@@ -4,8 +4,8 @@
 
 #include "accel/master/backend.h"
 
-// Below this, launches and transfers would cost a GPU what its bandwidth gains.
-enum { MIN_GPU_PARTICLES = 1 << 16 };
+// From here an H100 beats 16 cores within 30 frames, with its start; see docs/device-step.md.
+enum { MIN_GPU_PARTICLES = 1 << 15 };
 
 // The devices that can do the precision.
 uint32_t usable_devices(const device_list *found, bool is_double);
