@@ -69,12 +69,12 @@ PORTABLE bool normal_cone_is_flat(const patch_bvh *s, GLOBAL const normal_cone *
 {
     GLOBAL const patch *p = &s->patches[index];
     bool flat = true;
-    for (uint32_t k = 0; k < p->neighbour_count; k++) {
+    for (uint32_t k = 0; flat && k < p->neighbour_count; k++) {
         const uint32_t n = s->neighbours[p->first_neighbour + k];
         const double cosine = vec3_dot(cones[index].axis, cones[n].axis);
         const double sine = sqrt(max_d(1 - cosine * cosine, 0));
         const double least = cosine * cones[n].cosine - sine * cones[n].sine;
-        flat &= least > MIN_COSINE && (!altitudes || least * altitudes[n] > gap);
+        flat = least > MIN_COSINE && (!altitudes || least * altitudes[n] > gap);
     }
     return flat;
 }
@@ -82,8 +82,10 @@ PORTABLE bool normal_cone_is_flat(const patch_bvh *s, GLOBAL const normal_cone *
 PORTABLE bool normal_cone_culls(const patch_bvh *s, uint32_t flat, uint32_t other)
 {
     GLOBAL const patch *p = &s->patches[flat];
-    bool is_neighbour = false;
+    if (p->on_border && s->patches[other].on_border)
+        return false;
     for (uint32_t n = 0; n < p->neighbour_count; n++)
-        is_neighbour |= s->neighbours[p->first_neighbour + n] == other;
-    return is_neighbour && !(p->on_border && s->patches[other].on_border);
+        if (s->neighbours[p->first_neighbour + n] == other)
+            return true;
+    return false;
 }

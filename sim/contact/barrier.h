@@ -23,18 +23,22 @@ typedef struct barrier_tangent {
     double stiffness; // N/m
 } barrier_tangent;
 
+INLINE double barrier_force_at_root(barrier_law b, double r)
+{
+    return b.mass * r * (BARRIER_LINEAR + BARRIER_QUADRATIC * r);
+}
+
 // Infinite at no distance.
 INLINE double barrier_force(barrier_law b, double distance)
 {
-    const double r = distance > 0 ? max_d(sqrt(b.gap / distance) - 1, 0) : INFINITY;
-    return b.mass * r * (BARRIER_LINEAR + BARRIER_QUADRATIC * r);
+    return barrier_force_at_root(b, distance > 0 ? max_d(sqrt(b.gap / distance) - 1, 0) : INFINITY);
 }
 
 INLINE barrier_tangent barrier_at_force(barrier_law b, double force)
 {
     const double slope = // of f / m in r
-        sqrt(BARRIER_LINEAR * BARRIER_LINEAR + 4 * BARRIER_QUADRATIC * force / b.mass);
+        sqrt(BARRIER_LINEAR * BARRIER_LINEAR + 4 * BARRIER_QUADRATIC / b.mass * force);
     const double root = 1 + (slope - BARRIER_LINEAR) * (0.5 / BARRIER_QUADRATIC);
-    const double distance = b.gap / (root * root);
-    return (barrier_tangent){force, distance, b.mass * slope * root / (2 * distance)};
+    return (barrier_tangent){force, b.gap / (root * root),
+                             b.mass / (2 * b.gap) * slope * (root * root * root)};
 }

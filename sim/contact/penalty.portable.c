@@ -2,8 +2,9 @@
 
 #include "sim/contact/barrier.h"
 
-// The law is linearized no deeper than this share of the gap. CCD calls that a crossing.
-#define DEEPEST 0.01
+// The law is linearized no deeper than a hundredth of the gap, which CCD calls a crossing. This is
+// its r there.
+#define DEEPEST_ROOT 9
 // m/s. Cloth is drawn back through cloth quickly, before the two can fall into common folds.
 #define UNTANGLING_SPEED 1.5
 // A slide is slow if friction could stop it within this many steps.
@@ -27,24 +28,22 @@ HELPER double particle_mass(const trial *t, const contact_point *c)
 
 // A pair may start a step deeper than its load accounts for: at a tight start, after an impulse, or
 // where Newton's method stopped early. The law would throw it apart with energy that it was never
-// given. So its gap is narrowed to fit, and regained gradually.
-HELPER double fitted_gap(const trial *t, barrier_law law, double start, double load)
+// given. So it keeps only the share of its gap that fits, and regains the rest gradually.
+HELPER float fitted_share(const trial *t, double start, double due)
 {
-    const double due = barrier_at_force(law, load).distance;
-    return start < due ? law.gap * recovered_gap(max_d(start, 0), due, t->h) / due : law.gap;
+    return start < due ? (float)max_d(recovered_gap(max_d(start, 0), due, t->h) / due, FLT_MIN) : 1;
 }
 
 // The law is linearized at a force, and not at the guess's distance, where it may be infinite. That
 // is Newton's method on d(f), which is convex. The force is the last one, or what it would take to
 // stop the pair's own mass besides, but no more than the guess calls for.
 HELPER barrier_tangent linearize(const trial *t, const contact_point *c, barrier_law law,
-                                 double load, double mass, bool loaded)
+                                 barrier_tangent last, double mass, bool loaded)
 {
-    const barrier_tangent last = barrier_at_force(law, load);
     if (c->end >= last.distance)
         return loaded ? last : barrier_at_force(law, barrier_force(law, c->end));
     const double stopping = mass / (t->h * t->h) * (last.distance - c->end);
-    return barrier_at_force(law, min_d(load + stopping, barrier_force(law, c->end)));
+    return barrier_at_force(law, min_d(last.force + stopping, barrier_force(law, c->end)));
 }
 
 // A pair that overlaps is beyond the law, and a spring draws it out.
@@ -132,14 +131,15 @@ PORTABLE bool penalty_make(const trial *t, const contact_point *c, double fricti
     // A pair that is new takes over from those beside it.
     const double borne =
         previous ? previous->normal_force : min_d(history.nearby_force, barrier_force(law, start));
-    const double load = min_d(borne, barrier_force(law, DEEPEST * law.gap));
+    const double load = min_d(borne, barrier_force_at_root(law, DEEPEST_ROOT));
     const bool overlaps = c->ccd == CCD_INITIAL_OVERLAP;
-    s->gap_kept = previous && previous->gap_kept > 0
-                      ? previous->gap_kept
-                      : fmaxf((float)(fitted_gap(t, law, start, load) / c->gap), FLT_MIN);
+    const barrier_tangent due = barrier_at_force(law, load);
+    s->gap_kept = previous && previous->gap_kept > 0 ? previous->gap_kept
+                                                     : fitted_share(t, start, due.distance);
     law.gap *= s->gap_kept;
+    const barrier_tangent last = {load, due.distance * s->gap_kept, due.stiffness / s->gap_kept};
     const barrier_tangent at =
-        overlaps ? recovery_spring(t, c, law, history) : linearize(t, c, law, load, mass, loaded);
+        overlaps ? recovery_spring(t, c, law, history) : linearize(t, c, law, last, mass, loaded);
     const double force = repulsion(t, c, at, overlaps ? at.distance : law.gap);
     if (force <= 0 && !loaded)
         return false;

@@ -11,6 +11,17 @@ typedef struct block6 {
     vec6 column[6];
 } block6;
 
+// As much of one as a register holds. The compiler takes a larger vector through memory to scale
+// it, so work that treats all lanes alike takes a register at a time.
+#define REGISTER_BYTES                                                                             \
+    (WIDE_BYTES < COARSE_FIELDS * REAL_BYTES ? WIDE_BYTES : COARSE_FIELDS * REAL_BYTES)
+typedef real register6 __attribute__((vector_size(REGISTER_BYTES), may_alias));
+#define REGISTER(v, k) (((register6 *)&(v))[k])
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define FOR_REGISTERS(k)                                                                           \
+    _Pragma("GCC unroll 4") for (size_t k = 0; k < sizeof(vec6) / REGISTER_BYTES; k++)
+
 #define FOR_SIX(k)                                                                                 \
     _Pragma("GCC unroll 6") for (int k = 0; k < 6; k++) // NOLINT(bugprone-macro-parentheses)
 
@@ -35,9 +46,16 @@ INLINE real dot6(vec6 a, vec6 b)
 
 INLINE vec6 apply6(const block6 *b, const vec6 *v)
 {
-    const vec6 *c = b->column;
-    return (c[0] * element(v, 0) + c[1] * element(v, 1) + c[2] * element(v, 2)) +
-           (c[3] * element(v, 3) + c[4] * element(v, 4) + c[5] * element(v, 5));
+    vec6 product;
+    FOR_REGISTERS (k) {
+        register6 c[6];
+        FOR_SIX (n)
+            c[n] = REGISTER(b->column[n], k);
+        REGISTER(product, k) =
+            (c[0] * element(v, 0) + c[1] * element(v, 1) + c[2] * element(v, 2)) +
+            (c[3] * element(v, 3) + c[4] * element(v, 4) + c[5] * element(v, 5));
+    }
+    return product;
 }
 
 // The sum of each column.
@@ -132,7 +150,8 @@ INLINE vec6 times_transposed(const block6 *a, const block6 *b, int c)
 {
     vec6 sum = {0};
     FOR_SIX (k)
-        sum += a->column[k] * element(&b->column[k], c);
+        FOR_REGISTERS (n)
+            REGISTER(sum, n) += REGISTER(a->column[k], n) * element(&b->column[k], c);
     return sum;
 }
 

@@ -49,15 +49,14 @@ INLINE block6 *find_block(const block_row *r, uint32_t column)
     return &r->blocks[k];
 }
 
-// b += [u] [ I  -[a]x ], where u is a 6 x 3 matrix.
-INLINE void add_rigid(block6 *b, const vec6 u[3], real x, real y, real z)
+// b += [u] [ I  -[a]x ], where u is a 6 x 3 matrix; in the rows of register k.
+INLINE void add_rigid(block6 *b, size_t k, const register6 u[3], real x, real y, real z)
 {
-    b->column[0] += u[0];
-    b->column[1] += u[1];
-    b->column[2] += u[2];
-    b->column[3] = b->column[3] + y * u[2] - z * u[1];
-    b->column[4] = b->column[4] + z * u[0] - x * u[2];
-    b->column[5] = b->column[5] + x * u[1] - y * u[0];
+    FOR_THREE (c)
+        REGISTER(b->column[c], k) += u[c];
+    REGISTER(b->column[3], k) = REGISTER(b->column[3], k) + y * u[2] - z * u[1];
+    REGISTER(b->column[4], k) = REGISTER(b->column[4], k) + z * u[0] - x * u[2];
+    REGISTER(b->column[5], k) = REGISTER(b->column[5], k) + x * u[1] - y * u[0];
 }
 
 // ---- Level 0 -----------------------------------------------------------------------------------
@@ -105,32 +104,31 @@ INLINE void find_modes(const slice_work *w, size_t row)
     }
 }
 
-// Adds u Z_column to its block, where u is 6 x 3.
-INLINE void add_coupling(const slice_work *w, vec6 u[3], size_t column)
-{
-    if (w->constrained[column / SLICE] >> column % SLICE & 1) {
-        const real *f = w->filter + sliced(column, FILTER_FIELDS);
-        if (f[(size_t)3 * SLICE] == 0)
-            return;
-        const vec6 along = u[0] * f[0] + u[1] * f[SLICE] + u[2] * f[(size_t)2 * SLICE];
-        FOR_THREE (k)
-            u[k] -= along * f[k * SLICE];
-    }
-    const real *a = w->arms + sliced(column, VECTOR_FIELDS);
-    add_rigid(find_block(&w->row, w->node[column / SLICE]), u, a[0], a[SLICE],
-              a[(size_t)2 * SLICE]);
-}
-
-// Z_i' A_ij Z_j
+// Adds Z_i' A_ij Z_j to its block.
 INLINE void add_entry(const slice_work *w, part_id id, const real *value, const vec6 modes[3],
                       size_t column)
 {
-    vec6 u[3];
-    FOR_THREE (k)
-        u[k] = id == PART_BEND ? modes[k] * (w->bend_scale * value[0])
-                               : modes[0] * value[k * SLICE] + modes[1] * value[(3 + k) * SLICE] +
-                                     modes[2] * value[(6 + k) * SLICE];
-    add_coupling(w, u, column);
+    const bool is_constrained = w->constrained[column / SLICE] >> column % SLICE & 1;
+    const real *f = w->filter + sliced(column, FILTER_FIELDS);
+    if (is_constrained && f[(size_t)3 * SLICE] == 0)
+        return;
+    const real *a = w->arms + sliced(column, VECTOR_FIELDS);
+    block6 *block = find_block(&w->row, w->node[column / SLICE]);
+    FOR_REGISTERS (n) {
+        const register6 z[3] = {REGISTER(modes[0], n), REGISTER(modes[1], n),
+                                REGISTER(modes[2], n)};
+        register6 u[3];
+        FOR_THREE (k)
+            u[k] = id == PART_BEND ? z[k] * (w->bend_scale * value[0])
+                                   : z[0] * value[k * SLICE] + z[1] * value[(3 + k) * SLICE] +
+                                         z[2] * value[(6 + k) * SLICE];
+        if (is_constrained) {
+            const register6 along = u[0] * f[0] + u[1] * f[SLICE] + u[2] * f[(size_t)2 * SLICE];
+            FOR_THREE (k)
+                u[k] -= along * f[k * SLICE];
+        }
+        add_rigid(block, n, u, a[0], a[SLICE], a[(size_t)2 * SLICE]);
+    }
 }
 
 // Adds -B [d]x, by columns.
@@ -264,7 +262,10 @@ INLINE void add_child(const level *fine, uint32_t child, const block_row *own)
                 weight * shift_load(((const block6 *)fine->blocks)[at].column[c], offsets[child]);
         FOR_THREE (c)
             target->column[3 + c] += u[3 + c];
-        add_rigid(target, u, element(d, 0), element(d, 1), element(d, 2));
+        FOR_REGISTERS (k)
+            add_rigid(target, k,
+                      (register6[3]){REGISTER(u[0], k), REGISTER(u[1], k), REGISTER(u[2], k)},
+                      element(d, 0), element(d, 1), element(d, 2));
     }
 }
 
