@@ -268,8 +268,10 @@ static void code_cache(codec *c, const scene *described, const model *m, contact
         cache_renumber(cache, ranks);
     }
     code_cached_contacts(c, &cache->contacts, m->particle_count);
-    if (c->version > 1)
+    if (c->version > 1) {
         code_penetrations(c, &cache->penetrations, m->particle_count, described->colliders.count);
+        cache->passing = code_unsigned(c, cache->passing, 8);
+    }
     if (codec_ok(c) && !c->written)
         cache_renumber(cache, order);
     code_bool(c, &cache->known_clear);

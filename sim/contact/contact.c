@@ -90,6 +90,7 @@ void contact_build(contact *c, const trial *t, contact_cache *cache)
         c->held += t->state->filter_contacts[i].mode != FILTER_FREE;
     c->pairs.inherited = cache->contacts;
     c->tangles.penetrations = cache->penetrations;
+    c->tangles.passing = cache->passing;
     cache->contacts = (cached_list){0};
     cache->penetrations = (penetration_list){0};
     if (!c->out_of_memory && !cache->known_clear)
@@ -142,8 +143,9 @@ void contact_free(contact *c)
 
 bool contact_save_cache(const contact *c, contact_cache *cache)
 {
-    *cache =
-        (contact_cache){.tangle_age = c->tangles.known.age, .known_clear = !contact_is_crossed(c)};
+    *cache = (contact_cache){.passing = c->tangles.passing,
+                             .tangle_age = c->tangles.known.age,
+                             .known_clear = !contact_is_crossed(c)};
     bool ok = pairs_to_cache(&c->pairs, &cache->contacts);
     for (size_t n = 0; ok && n < c->tangles.penetrations.count; n++)
         ok = LIST_PUSH(&cache->penetrations, c->tangles.penetrations.items[n]);

@@ -11,6 +11,7 @@ typedef LIST(cached_contact) cached_list;
 typedef struct contact_cache {
     cached_list contacts;
     penetration_list penetrations;
+    uint64_t passing; // see untangle.h
     double tangle_age;
     bool known_clear; // nothing crosses, so there is no need to look
 } contact_cache;

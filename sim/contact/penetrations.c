@@ -19,7 +19,7 @@ bool penetrations_add(penetration_list *all, const contact_point *c, bool knows_
     return true;
 }
 
-static bool has_passed_through(const trial *t, const penetration *p)
+bool penetration_has_passed(const trial *t, const penetration *p)
 {
     if (vec3_dot(p->push, p->push) == 0)
         return false;
@@ -57,11 +57,27 @@ bool penetrations_find_inside(const penetration_list *all, crossing_list *crossi
     return ok;
 }
 
+// No crossed edge need lead to a particle that is inside, as when detail has just put it there.
+static void join_inside(const crossing_list *crossings, const uint64_t *forced,
+                        const uint64_t *marks, const edge_table *edges, uint32_t *contour)
+{
+    uint64_t unexplained = 0;
+    for (const crossing *c = crossings->items; c < crossings->items + crossings->count; c++)
+        if (c->pair.point_count == PARTICLE_INSIDE)
+            unexplained |= mark_for(c->pair.collider) & ~forced[c->pair.particles[0]];
+    for (uint32_t e = 0; unexplained && e < edges->edge_count; e++) {
+        const uint32_t *ends = edges->edges[e].ends;
+        if (marks[ends[0]] & marks[ends[1]] & unexplained)
+            set_union(contour, ends[0], ends[1]);
+    }
+}
+
 // Crossings that share a particle are on one contour, and all are forced if any is. `forced` has
 // the colliders' marks, by particle.
-static void classify(crossing_list *crossings, const uint64_t *forced, uint32_t particles,
-                     pool *scratch)
+static void classify(crossing_list *crossings, const uint64_t *forced, const uint64_t *marks,
+                     const model *m, pool *scratch)
 {
+    const uint32_t particles = m->particle_count;
     uint32_t *contour = POOL_NEW(scratch, uint32_t, particles);
     uint64_t *of_contour = POOL_NEW(scratch, uint64_t, particles);
     if (scratch->failed)
@@ -72,6 +88,7 @@ static void classify(crossing_list *crossings, const uint64_t *forced, uint32_t 
         for (uint32_t k = 0; k < c->pair.point_count; k++)
             if (c->pair.particles[k] != NO_PARTICLE)
                 set_union(contour, crossing_particle(c), c->pair.particles[k]);
+    join_inside(crossings, forced, marks, &m->edges, contour);
     for (uint32_t i = 0; i < particles; i++)
         if (forced[i])
             of_contour[set_find(contour, i)] |= forced[i];
@@ -119,7 +136,7 @@ bool penetrations_review(penetration_list *all, crossing_list *crossings, const 
     for (size_t n = 0; forced && n < all->count; n++)
         if (all->items[n].forced)
             forced[all->items[n].particle] |= mark_for(all->items[n].collider);
-    classify(crossings, forced, particles, &scratch);
+    classify(crossings, forced, marks, t->model, &scratch);
     const size_t entered = all->count;
     bool ok = !scratch.failed && add_forced_crossings(all, crossings);
     for (size_t n = entered; ok && n < all->count; n++)
@@ -136,7 +153,7 @@ bool penetrations_review(penetration_list *all, crossing_list *crossings, const 
         p.forced = forced[p.particle] & mark;
         if (marks && (marks[p.particle] | crossed[p.particle]) & mark)
             all->items[kept++] = p;
-        else if (has_passed_through(t, &p))
+        else if (penetration_has_passed(t, &p))
             ok = LIST_PUSH(passed, p);
     }
     all->count = kept;

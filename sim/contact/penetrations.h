@@ -12,6 +12,9 @@ typedef LIST(penetration) penetration_list;
 // memory.
 bool penetrations_add(penetration_list *all, const contact_point *c, bool knows_push, bool forced);
 
+// Whether the particle is now on the far side of its collider.
+bool penetration_has_passed(const trial *t, const penetration *p);
+
 // Cloth that a closed mesh has swallowed whole crosses none of its faces, so the particles that a
 // pinch has let in count for as long as they are inside. False if there is no memory.
 bool penetrations_find_inside(const penetration_list *all, crossing_list *crossings,

@@ -70,26 +70,13 @@ typedef struct uncut_edges {
 
 enum { EDGES_A_TASK = 4096 };
 
-// Path halving. Only roots are swapped by others, and any ancestor will do for a parent.
-static uint32_t root_at_once(uint32_t *sets, uint32_t member)
-{
-    for (uint32_t parent = word_read(&sets[member]); parent != member;
-         parent = word_read(&sets[member])) {
-        const uint32_t above = word_read(&sets[parent]);
-        if (above != parent)
-            __atomic_store_n(&sets[member], above, __ATOMIC_RELAXED);
-        member = above;
-    }
-    return member;
-}
-
 static void join_edges(void *context, uint32_t task)
 {
     const uncut_edges u = *(const uncut_edges *)context;
     FOR_SPAN (e, span_of(task, EDGES_A_TASK, u.edges->edge_count))
         if (!u.cut[e])
-            set_union_at_once(u.sets, root_at_once(u.sets, u.edges->edges[e].ends[0]),
-                              root_at_once(u.sets, u.edges->edges[e].ends[1]));
+            set_union_at_once(u.sets, set_find_at_once(u.sets, u.edges->edges[e].ends[0]),
+                              set_find_at_once(u.sets, u.edges->edges[e].ends[1]));
 }
 
 static bool find_parts(parts *p, const crossing_list *all, const trial *t, pool *memory)

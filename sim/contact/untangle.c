@@ -118,11 +118,26 @@ static uint64_t find_pinching(const untangler *g, const trial *t)
     return pinching;
 }
 
+// Once a pinch has taken some cloth to a collider's far side, to push the rest back out would only
+// stretch what lies between. So that collider goes on through, until it is clear.
+static uint64_t find_passing(const untangler *g, const trial *t)
+{
+    uint64_t passed = g->passing, crossed = 0;
+    for (size_t n = 0; n < g->penetrations.count; n++) {
+        const penetration *p = &g->penetrations.items[n];
+        if (p->forced && t->colliders[p->collider].shape->kind != TELA_MESH) {
+            crossed |= mark_for(p->collider);
+            passed |= penetration_has_passed(t, p) ? mark_for(p->collider) : 0;
+        }
+    }
+    return passed & crossed;
+}
+
 static void find_yielding(untangler *g, const trial *t)
 {
     const model *m = t->model;
     const tangle *known = &g->known;
-    const uint64_t pinching = find_pinching(g, t);
+    const uint64_t pinching = find_pinching(g, t) | g->passing;
     for (size_t n = 0; n < g->penetrations.count; n++) {
         const penetration *p = &g->penetrations.items[n];
         known->forced[p->particle] |= p->forced ? mark_for(p->collider) : 0;
@@ -158,8 +173,10 @@ bool untangle_review(untangler *g)
     const trial *t = known->trial;
     if (!penetrations_find_inside(&g->penetrations, &g->crossings, t))
         return false;
-    if (g->crossings.count == 0)
+    if (g->crossings.count == 0) {
+        g->passing = 0;
         return penetrations_review(&g->penetrations, &g->crossings, NULL, t, &g->passed);
+    }
     if (!allocate_marks(g))
         return false;
     mark_crossings(known, &g->crossings);
@@ -167,6 +184,7 @@ bool untangle_review(untangler *g)
         !penetrations_review(&g->penetrations, &g->crossings, known->marks, t, &g->passed))
         return false;
     g->collider_pulls = g->pulls.count;
+    g->passing = find_passing(g, t);
     if (g->penetrations.count > 0)
         find_yielding(g, t);
     send_marks(known);

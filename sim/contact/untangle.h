@@ -12,6 +12,7 @@ typedef struct untangler {
     crossing_list crossings;
     penetration_list penetrations;
     penetration_list passed; // right through, in the last step
+    uint64_t passing;        // the marks of the analytic colliders that are going right through
     tangle known;
     pool memory; // of its arrays
 

@@ -48,7 +48,9 @@ static tela_status try_step(world *w, step_outcome *outcome, double *strain_rati
         if (clear && crosses &&
             !contact_is_crossed(&w->contact)) // no step is short enough for a pinch
             converged &= newton_energy_ratio(w, true) <= 1;
-        *outcome = t->last_resort || (clear && converged) ? STEP_ACCEPTED : STEP_COLLISION;
+        // A shorter step may still save the energy, though contact can no longer ask for one.
+        *outcome =
+            clear && (converged || t->h < SHORTEST_POWER_TIME) ? STEP_ACCEPTED : STEP_COLLISION;
         w->stats.steps_not_converged += *outcome == STEP_ACCEPTED && !converged;
     }
     return w->contact.out_of_memory ? world_out_of_memory(w) : TELA_OK;

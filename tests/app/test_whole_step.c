@@ -170,11 +170,26 @@ TEST(nor_of_a_drape_of_several_chunks)
     check_repeats("sphere", (const char *[]){ON_CUDA, "cloths.0.grid.particles=20", NULL}, 11);
 }
 
+// PoCL names its devices for their drivers. Others fuse operations, and so round differently.
+static void need_only_pocl(void)
+{
+    tela_sim *sim = tela_create();
+    tela_device_info info = TELA_SIZED(info);
+    uint32_t count = 0;
+    const bool found = tela_find_devices(sim, TELA_BACKEND_OPENCL, &count) == TELA_OK &&
+                       count == 1 && tela_get_device(sim, 0, &info) == TELA_OK &&
+                       (!strncmp(info.name, "pthread-", 8) || !strncmp(info.name, "cpu-", 4));
+    tela_destroy(sim);
+    if (!found)
+        skip();
+}
+
 // Their compilers share nothing, so this finds what either has made wrongly of a kernel.
 TEST(pocl_and_the_test_driver_agree_to_the_byte)
 {
     skip_if_quick();
     need_test_driver("1");
+    need_only_pocl();
     const char *const grid = "cloths.0.grid.particles=36";
     scene_desc s = load_file("sphere", (const char *[]){ON_CUDA, grid, NULL});
     scene_desc other = load_file("sphere", (const char *[]){"solver.backend=opencl", grid, NULL});

@@ -212,27 +212,33 @@ TEST(a_press_that_is_smaller_than_a_cell_forces_crossings_and_takes_no_cloth_alo
     }
 }
 
-TEST(a_box_that_goes_through_a_rail_does_not_tear_the_cloth_on_it)
+// Detail adds particles inside the box, and it leaves the rail while cloth still hangs in it.
+TEST(a_box_that_goes_through_a_rail_leaves_the_cloth_on_it_unstretched)
 {
     skip_if_quick();
     static const tela_key sink[] = {{.time = 0}, {.time = 0.6, .translate = {0, -0.65, 0}}};
-    stage s = stage_open(in_air());
-    add_collider(&s, capsule_between(xyz(-0.25, 0, 0), xyz(0.25, 0, 0), 0.09));
-    tela_collider_def box = box_at(xyz(0, 0.39, 0), xyz(0.8, 0.2, 0.8));
-    box.animation = KEYS(sink);
-    add_collider(&s, box);
-    add_cloth(&s, grid_mesh(0.69, 0.69, 27, 27), cotton_at(xyz(0.01, 0.18, 0.13)));
-    uint32_t steps = 0, most_forced = 0;
-    for (int frame = 0; frame < 13; frame++) {
-        advance(&s, 1);
-        const tela_frame_stats stats = frame_stats(&s);
-        steps += stats.steps + stats.rejected_steps;
-        most_forced = stats.forced_crossings > most_forced ? stats.forced_crossings : most_forced;
-        assert_below(stats.peak_strain, 0.25);
+    for (uint32_t levels = 0; levels <= 2; levels += 2) {
+        stage s = stage_open(in_air());
+        add_collider(&s, capsule_between(xyz(-0.25, 0, 0), xyz(0.25, 0, 0), 0.09));
+        tela_collider_def box = box_at(xyz(0, 0.39, 0), xyz(0.8, 0.2, 0.8));
+        box.animation = KEYS(sink);
+        add_collider(&s, box);
+        tela_cloth_def def = cotton_at(xyz(0.01, 0.18, 0.13));
+        def.detail_levels = levels;
+        add_cloth(&s, grid_mesh(0.69, 0.69, levels ? 14 : 27, levels ? 14 : 27), def);
+        uint32_t steps = 0, most_forced = 0;
+        for (int frame = 0; frame < 18; frame++) {
+            advance(&s, 1);
+            const tela_frame_stats stats = frame_stats(&s);
+            steps += stats.steps + stats.rejected_steps;
+            most_forced = stats.crossings > most_forced ? stats.crossings : most_forced;
+            assert_int_equal(stats.forced_crossings, stats.crossings);
+            assert_below(stats.peak_strain, 0.06);
+        }
+        assert_above(most_forced, 100);
+        assert_below(steps, 2 * 4 * 18);
+        stage_close(&s);
     }
-    assert_above(most_forced, 100);
-    assert_below(steps, 3 * 4 * 13);
-    stage_close(&s);
 }
 
 TEST(a_thin_rod_through_a_face_is_reported)
@@ -272,7 +278,7 @@ int main(void)
         cmocka_unit_test(a_ball_or_rod_that_passes_between_particles_is_reported),
         cmocka_unit_test(
             a_press_that_is_smaller_than_a_cell_forces_crossings_and_takes_no_cloth_along),
-        cmocka_unit_test(a_box_that_goes_through_a_rail_does_not_tear_the_cloth_on_it),
+        cmocka_unit_test(a_box_that_goes_through_a_rail_leaves_the_cloth_on_it_unstretched),
         cmocka_unit_test(a_shallow_overlap_with_a_sphere_is_pushed_out),
         cmocka_unit_test(a_shallow_overlap_with_a_closed_mesh_is_pushed_out),
         cmocka_unit_test(cloth_pinched_under_a_sphere_recovers),

@@ -149,6 +149,13 @@ TEST(a_struck_piece_does_not_coast_on_against_its_bending)
     assert_true(soak(1150) && soak(1227) && soak(1813));
 }
 
+// The impact zones of a step that is just short enough for them would bend it with 2 J.
+TEST(a_metal_plate_that_falls_on_another_gains_no_energy)
+{
+    skip_if_quick();
+    assert_true(soak(1771));
+}
+
 int main(int argc, char **argv)
 {
     if (argc > 1)
@@ -157,6 +164,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_scene_of_each_kind_passes_every_judge),
         cmocka_unit_test(small_stiff_pieces_gain_no_energy_as_they_land),
         cmocka_unit_test(a_struck_piece_does_not_coast_on_against_its_bending),
+        cmocka_unit_test(a_metal_plate_that_falls_on_another_gains_no_energy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
