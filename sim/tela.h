@@ -127,6 +127,7 @@ typedef struct tela_settings {
     // s: what jumps in the frame that ends nearest to each is a cut, and carries its cloth along.
     const double *cuts;
     uint32_t cut_count;
+    bool measure_loads; // for tela_read_pin_load and tela_read_collider_load
 } tela_settings;
 
 static inline tela_settings tela_default_settings(void)
@@ -232,6 +233,8 @@ typedef struct tela_fabric {
     double shear_stiffening; // likewise, of the cosine between the threads
     double strain_limit;     // along the threads, from 0.001 to 1; 0 or infinity for none
     double hysteresis;       // the share of a slow cycle's work in shear and bending that is lost
+    double yield_curvature;  // 1/m: bending past this stays; 0 or infinity for none
+    double tear[2];          // N/m of tension along warp and weft; likewise
 } tela_fabric;
 
 // As tela_preset, with all of the preset's parameters. Set `size` first.
@@ -337,6 +340,9 @@ typedef struct tela_cloth_def {
     // The placement applies to both. Seams that are shut here need no sewing.
     const double *start;
     double shrink; // as of a region, for the faces that are in none
+    // From time 0 it holds a fixed amount of air, at one temperature: (101,325 Pa + pressure) times
+    // the volume stays as it is then. A tear lets the air out.
+    bool sealed;
 } tela_cloth_def;
 
 static inline tela_cloth_def tela_default_cloth_def(void)
@@ -432,8 +438,8 @@ tela_status tela_get_cloth_info(tela_sim *sim, tela_id id, tela_cloth_info *info
 // cloth is next read.
 typedef struct tela_cloth_view {
     size_t size;
-    // The input's vertices in their order, then those made by chains and by detail; the faces that
-    // are simulated.
+    // The input's vertices in their order, then those made by chains, detail and tears; the faces
+    // that are simulated.
     tela_mesh mesh;
     const double *velocities; // m/s (vertex_count x 3); rounded to single by a device's whole step
     uint32_t topology;        // while this is the same, so is all of `mesh` but its positions
@@ -443,7 +449,8 @@ typedef struct tela_cloth_view {
 tela_status tela_read_cloth(tela_sim *sim, tela_id id, tela_cloth_view *view);
 
 // The same surface on a mesh that never changes: the input's, subdivided to the finest level of
-// detail. The input's vertices come first. Its arrays are not those of tela_read_cloth.
+// detail. The input's vertices come first. It shows no tear: faces stretch across those. Its arrays
+// are not those of tela_read_cloth.
 tela_status tela_read_finest_cloth(tela_sim *sim, tela_id id, tela_cloth_view *view);
 
 // Either of those, with one vertex for all that are welded or to be sewn together, and none that is
@@ -508,6 +515,11 @@ tela_status tela_rekey_pin(tela_sim *sim, tela_id id, const tela_pin_def *def);
 // Carries the pin, in the course of the next frame, to `offset` from where its keys put it.
 tela_status tela_move_pin(tela_sim *sim, tela_id id, const double offset[3]);
 
+// The same, and turns it about its pivot to `rotation` from how its keys have it, the shorter way
+// round. That is a unit quaternion w, x, y, z in the scene's axes, and holds until the next.
+tela_status tela_pose_pin(tela_sim *sim, tela_id id, const double offset[3],
+                          const double rotation[4]);
+
 // Carries the places of a pin that is not attached, in straight lines in the course of the next
 // frame, to those of its vertices in `positions`. That has all the vertices of the cloth's
 // definition, in its coordinates. The keys still apply. Before tela_start it puts them there at
@@ -552,6 +564,11 @@ tela_status tela_add_collider(tela_sim *sim, const tela_collider_def *def, tela_
 // Carries the collider, in the course of the next frame, to `offset` from where its keys put it.
 tela_status tela_move_collider(tela_sim *sim, tela_id id, const double offset[3]);
 
+// As tela_pose_pin. For a collider that is defined with its pivot at the origin, and has no
+// placement or keys, this is its pose in the scene.
+tela_status tela_pose_collider(tela_sim *sim, tela_id id, const double offset[3],
+                               const double rotation[4]);
+
 // Carries the vertices of a TELA_MESH collider, in straight lines in the course of the next frame,
 // to `positions` (vertex_count x 3). These are in the coordinates of its definition, so the
 // placement and the keys still apply. Before tela_start it puts them there at once.
@@ -570,6 +587,20 @@ tela_status tela_read_collider(tela_sim *sim, tela_id id, tela_collider_view *vi
 // Where the collider is now: a point p of its definition is at matrix * (p, 1). The matrix is
 // 3 x 4, row by row, and includes the placement.
 tela_status tela_get_collider_transform(tela_sim *sim, tela_id id, double matrix[12]);
+
+// ---- Loads -------------------------------------------------------------------------------------
+
+// What the cloth has done to a pin or collider: the mean over the last frame, in the scene's axes.
+typedef struct tela_load {
+    size_t size;
+    double force[3];  // N
+    double torque[3]; // N m, about its pivot as that moves
+} tela_load;
+
+// After tela_start, with `measure_loads`. They are zero until a frame has been simulated, and again
+// after tela_restore. An attached pin has its collider's pivot, but a load of its own.
+tela_status tela_read_pin_load(tela_sim *sim, tela_id id, tela_load *load);
+tela_status tela_read_collider_load(tela_sim *sim, tela_id id, tela_load *load);
 
 // ---- Values that change in time ----------------------------------------------------------------
 

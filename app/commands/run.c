@@ -78,6 +78,20 @@ static bool load_scene(run *r, problem *p)
     return scene_load(&r->scene, &request, p);
 }
 
+static void warn_of_hidden_tears(const run *r)
+{
+    const bool is_input = r->scene.output_mesh == MESH_INPUT;
+    if (!(r->options->formats & (is_input ? ~(unsigned)FORMAT_PNG : FORMAT_PC2)))
+        return;
+    for (const scene_cloth *c = r->scene.cloths; c < r->scene.cloths + r->scene.cloth_count; c++)
+        if (scene_cloth_strength(c) > 0)
+            fprintf(stderr,
+                    "%s: warning: '%s' can tear, and %s keeps its faces, which will stretch across "
+                    "any tear; %s\n",
+                    c->source, c->name, is_input ? "'output.mesh: input'" : "a PC2 file",
+                    is_input ? "use 'simulated' or 'welded'" : "use --format usd, obj or ply");
+}
+
 // Everything that can refuse the run. It changes nothing.
 static bool prepare(run *r, problem *p)
 {
@@ -97,6 +111,7 @@ static bool prepare(run *r, problem *p)
         !call(r, tela_get_stats(r->sim, &r->stats), p))
         return false;
     r->lead_frames = r->stats.lead_in;
+    warn_of_hidden_tears(r);
     return report_findings(o->quiet ? NULL : stderr, &r->scene, r->sim, p) && open_frames(r, p) &&
            checkpointer_open(&r->checkpoints, &r->record.info, p) &&
            (!o->resume || find_checkpoint(r, p));

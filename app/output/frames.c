@@ -156,7 +156,7 @@ static bool save_stats_if_due(frame_writer *w, problem *p)
 
 bool frame_writer_begin(frame_writer *w, const output_state *from, problem *p)
 {
-    return stats_csv_begin(&w->stats, from->stats, p) && save_stats_if_due(w, p) &&
+    return stats_csv_begin(&w->stats, w->scene, from->stats, p) && save_stats_if_due(w, p) &&
            (!wants(w, FORMAT_PC2) || begin_caches(w, &from->marks, p)) &&
            (!wants(w, FORMAT_USD) ||
             growing_file_open(&w->usd_samples, w->spec.folder, USD_SAMPLES_FILE, &from->marks, p));
@@ -172,7 +172,8 @@ bool frame_writer_write(frame_writer *w, const tela_frame_stats *stats, problem 
         (w->spec.formats && w->scene->output_colliders && !write_colliders(w, frame, p)))
         return false;
     const double output_ms = 1e3 * (clock_seconds() - start_s);
-    return frame == 0 || (stats_csv_add(&w->stats, stats, output_ms, p) && save_stats_if_due(w, p));
+    return frame == 0 || (stats_csv_add(&w->stats, w->scene, w->sim, stats, output_ms, p) &&
+                          save_stats_if_due(w, p));
 }
 
 bool frame_writer_write_lead(frame_writer *w, uint32_t number, problem *p)

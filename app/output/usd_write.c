@@ -15,7 +15,8 @@
 
 // ---- Samples -----------------------------------------------------------------------------------
 
-// With detail, even a topology that stays is repeated, or USD would blend the UVs across the gap.
+// With detail or tears, even a topology that stays is repeated, or USD would blend the UVs across
+// the gap.
 static bool sample_cloth(packer *out, const scene_desc *s, tela_sim *sim, tela_id id,
                          uint32_t frame, problem *p)
 {
@@ -24,7 +25,9 @@ static bool sample_cloth(packer *out, const scene_desc *s, tela_sim *sim, tela_i
         return false;
     usd_pack_points(out, id, frame, &view.mesh, s->output_scale);
     usd_pack_velocities(out, id, frame, view.velocities, view.mesh.vertex_count, s->output_scale);
-    if (s->cloths[id].def.detail_levels && s->output_mesh != MESH_INPUT)
+    const bool changes =
+        s->cloths[id].def.detail_levels || scene_cloth_strength(&s->cloths[id]) > 0;
+    if (changes && s->output_mesh != MESH_INPUT)
         usd_pack_topology(out, id, frame, &view.mesh);
     else if (frame == 0)
         usd_pack_topology(out, id, USD_ALWAYS, &view.mesh);

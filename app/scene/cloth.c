@@ -78,6 +78,7 @@ const field cloth_fields[] = {
     {.key = "regions"},
     {"pressure", read_number, IN_CLOTH(def.pressure),
      .keys_offset = offsetof(scene_cloth, pressure_keys)},
+    {"sealed", read_bool, IN_CLOTH(def.sealed)},
     {"shrink", read_number, IN_CLOTH(def.shrink), .keys_offset = offsetof(scene_cloth, shrink_keys),
      .range = &shrink_share},
     {.key = "maps"},

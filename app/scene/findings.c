@@ -82,6 +82,17 @@ static bool check_seams(finding_list *list, const scene_cloth *cloth, uint32_t l
                cloth->name, left_out, left_out == 1 ? "" : "es");
 }
 
+static bool check_sealing(finding_list *list, const scene_desc *s, const scene_cloth *cloth,
+                          const tela_cloth_info *info, problem *p)
+{
+    return !cloth->def.sealed || info->stitches == 0 || cloth->def.start ||
+           s->settings.settle > 0 ||
+           add_warning(list, cloth->source, p,
+                       "'%s' is sealed as soon as it is sewn, before its pressure can fill it; "
+                       "give time.settle a second or so",
+                       cloth->name);
+}
+
 // Only where the scene does not give the value itself.
 static bool check_fit(finding_list *list, const scene_fit *fit, problem *p)
 {
@@ -242,6 +253,7 @@ bool scene_findings(finding_list *list, const scene_desc *s, tela_sim *sim, prob
             !library_call(sim, tela_read_cloth(sim, id, &view), cloth->source, p) ||
             !note_repairs(list, cloth, &info, p) || !check_size(list, cloth, &view.mesh, p) ||
             !check_seams(list, cloth, info.stitches_left_out, p) || !check_fits(list, cloth, p) ||
+            !check_sealing(list, s, cloth, &info, p) ||
             (cloth->def.rest == TELA_REST_PATTERN && !info.is_wrapped && !cloth->def.start &&
              !check_pattern(list, cloth, sim, id, &view.mesh, p)))
             return false;

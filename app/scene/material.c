@@ -52,6 +52,8 @@ const field material_fields[] = {
     {"strain_limit", read_number, IN_FABRIC(strain_limit), .unlimited = true,
      .range = &strain_limit},
     {"hysteresis", read_number, IN_FABRIC(hysteresis), .range = &zero_to_one},
+    {"yield_curvature", read_number, IN_FABRIC(yield_curvature), .range = &not_negative},
+    {"tear", read_pair, IN_FABRIC(tear), .range = &not_negative},
     {0},
 };
 

@@ -117,6 +117,7 @@ static const field output_fields[] = {
     {"scale", read_number, IN_SCENE(output_scale), .range = &positive},
     {"colliders", read_bool, IN_SCENE(output_colliders)},
     {"lead_in", read_bool, IN_SCENE(output_lead_in)},
+    {"loads", read_bool, IN_SCENE(settings.measure_loads)},
     {"mesh", read_choice, IN_SCENE(output_mesh), .choices = output_mesh_names},
     {0},
 };
@@ -296,4 +297,12 @@ void scene_free(scene_desc *s)
 {
     arena_free(&s->memory);
     *s = (scene_desc){0};
+}
+
+double scene_cloth_strength(const scene_cloth *cloth)
+{
+    double most = fmax(cloth->fabric.tear[0], cloth->fabric.tear[1]);
+    for (const scene_region *r = cloth->regions; r != cloth->regions + cloth->region_count; r++)
+        most = fmax(most, fmax(r->fabric.tear[0], r->fabric.tear[1]));
+    return most;
 }

@@ -184,3 +184,6 @@ bool library_call(tela_sim *sim, tela_status status, const char *source, problem
 
 // Of the vertices that are in a face.
 scene_box mesh_bounds(const tela_mesh *mesh);
+
+// N/m: the greatest `tear` of its fabrics, or 0 if none can tear.
+double scene_cloth_strength(const scene_cloth *cloth);

@@ -6,6 +6,10 @@
 // cloth of mass m, so that silk and leather drag alike.
 static const double spring_frequency = 30; // rad/s
 
+// Cloth that can tear gets at least this times its strength, which at the spring's greatest stretch
+// is enough to start a tear.
+static const double tearing_share = 2;
+
 // As fractions of the scene's radius: the most that the spring is ever stretched, which limits the
 // force, and the furthest that a pin or collider, which nothing holds back, goes in one frame.
 static const float max_stretch = 0.2F;
@@ -17,7 +21,7 @@ static const float grab_radius = 0.04F;
 
 bool drag_create(drag_tool *d, const scene_desc *s, const stage *st, tela_sim *sim)
 {
-    *d = (drag_tool){.sim = sim, .stage = st};
+    *d = (drag_tool){.sim = sim, .scene = s, .stage = st};
     d->collider_offsets = ARENA_NEW(&d->memory, vec3s, s->collider_count);
     bool listed = d->collider_offsets;
     for (tela_id cloth = 0; cloth < s->cloth_count; cloth++) {
@@ -111,7 +115,9 @@ static bool attach_spring(drag_tool *d)
     def.cloth = d->held.cloth;
     def.vertices = grabbed;
     def.vertex_count = widen_grab(d, grabbed);
-    def.stiffness = info.mass * spring_frequency * spring_frequency / def.vertex_count;
+    def.stiffness = fmax(info.mass * spring_frequency * spring_frequency,
+                         tearing_share * scene_cloth_strength(&d->scene->cloths[d->held.cloth])) /
+                    def.vertex_count;
     return tela_add_pin(d->sim, &def, &d->id) == TELA_OK;
 }
 

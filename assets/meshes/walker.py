@@ -261,7 +261,29 @@ def trousers() -> None:
     g.save("walker_trousers.obj")
 
 
+def cape() -> None:
+    """Part of a cone that lies over the shoulders and flares below them. It rests as it is."""
+    obj = Obj("A cape. Its first row of faces is the collar.")
+    columns, rows = 32, 48
+    grid: list[list[int]] = []
+    for j in range(rows + 1):
+        drop = 1.05 * j / rows
+        over = 1 - exp(-drop / 0.05)
+        grid.append([])
+        for i in range(columns + 1):
+            angle = radians(160) * (i / columns - 0.5)
+            x = (0.09 + 0.15 * over + 0.2 * drop) * sin(angle)
+            z = -0.02 - 0.04 * over - (0.05 + 0.03 * over + 0.22 * drop) * cos(angle)
+            grid[j].append(obj.vertex((x, 1.5 - drop, z), (i / columns, 1 - j / rows)))
+    for j, i in product(range(rows), range(columns)):
+        if i == 0 and j < 2:
+            obj.lines.append("g body" if j else "g collar")
+        obj.face(grid[j][i], grid[j][i + 1], grid[j + 1][i + 1], grid[j + 1][i])
+    obj.save("walker_cape.obj")
+
+
 if __name__ == "__main__":
     walk(surface())
     shirt()
     trousers()
+    cape()

@@ -100,6 +100,7 @@ tela_status tela_restore(tela_sim *sim, const void *bytes, size_t byte_count)
         if (c.version < 2)
             integrator_adopt_euler_state(w);
         w->stats = (tela_frame_stats){0};
+        w->loads.frame.count = 0;
         status = sim->failure = frame_describe(w);
     }
     return status;

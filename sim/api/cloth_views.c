@@ -23,7 +23,7 @@ tela_status tela_get_cloth_info(tela_sim *sim, tela_id id, tela_cloth_info *info
 static bool subdivide_uvs(const cloth *c, const node_map *present, cloth_view *v)
 {
     const size_t given = c->mesh.uv_count;
-    if (!subdivision_make(&v->uvs, &c->tree, present, c->mesh.face_uvs, c->mesh.uv_count) ||
+    if (!subdivision_make(&v->uvs, &c->tree, present, NULL, c->mesh.face_uvs, c->mesh.uv_count) ||
         !LIST_RESIZE(&v->uv_points, 2 * (given + v->uvs.made.count)))
         return false;
     double *uv = v->uv_points.items;
@@ -49,8 +49,8 @@ static cloth_view *update_faces(tela_sim *sim, tela_id id, bool finest)
     const uint32_t version = 1 + (finest ? 0 : t->version + views->rewound);
     if (v->version == version)
         return v;
-    if (!subdivision_make(&v->vertices, &c->tree, present, c->mesh.face_vertices,
-                          c->vertex_count) ||
+    if (!subdivision_make(&v->vertices, &c->tree, present, finest ? NULL : &t->tears,
+                          c->mesh.face_vertices, c->vertex_count) ||
         (c->mesh.uvs && !subdivide_uvs(c, present, v)) ||
         !LIST_RESIZE(&v->positions, c->vertex_count + v->vertices.made.count) ||
         !LIST_RESIZE(&v->velocities, v->positions.count))
@@ -107,7 +107,7 @@ static void update_vertices(const tela_sim *sim, tela_id id, cloth_view *v)
         if (node == NO_PARTICLE) {
             x[k] = vec3_add(sim->scene.origin, c->vertex_start[k]);
             velocity[k] = (vec3){0, 0, 0};
-        } else if (k < c->vertex_count || node_map_get(present, node)) {
+        } else if (k < c->vertex_count || node_is_copy(node) || node_map_get(present, node)) {
             x[k] = vec3_add(sim->scene.origin, sim_position(sim, id, node));
             velocity[k] = sim->started ? velocity_of(&sim->world, id, node) : c->velocity;
         } else {

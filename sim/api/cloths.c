@@ -101,6 +101,7 @@ tela_status tela_add_cloth(tela_sim *sim, const tela_cloth_def *def, tela_id *id
                .placed = place_in_scene(s, &d.placement, (vec3){0, 0, 0}),
                .velocity = vec3_load(d.velocity),
                .pressure = d.pressure,
+               .is_sealed = d.sealed,
                .layer = d.layer,
                .is_given_start = d.start != NULL,
                .info.size = sizeof c.info,
@@ -113,6 +114,7 @@ tela_status tela_add_cloth(tela_sim *sim, const tela_cloth_def *def, tela_id *id
     topology t;
     const bool pushed = made == TELA_OK && topology_start(&t, &c, &start->memory) &&
                         LIST_PUSH(&start->topologies, t) &&
+                        LIST_PUSH(&start->gases, (gas_state){0}) &&
                         LIST_PUSH(&sim->cloth_views, (cloth_views){0}) && LIST_PUSH(&s->cloths, c);
     if (!pushed)
         cloth_free(&c);

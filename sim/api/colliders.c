@@ -140,8 +140,15 @@ tela_status tela_move_collider(tela_sim *sim, tela_id id, const double offset[3]
 {
     REQUIRE_ID(sim, colliders, id);
     REQUIRE_VECTOR(sim, offset, "the offset");
-    sim->world.state.colliders.items[id].offset[1] = vec3_load(offset);
+    sim->world.state.colliders.items[id].steering.offset[1] = vec3_load(offset);
     return TELA_OK;
+}
+
+tela_status tela_pose_collider(tela_sim *sim, tela_id id, const double offset[3],
+                               const double rotation[4])
+{
+    REQUIRE_ID(sim, colliders, id);
+    return read_pose(sim, offset, rotation, &sim->world.state.colliders.items[id].steering);
 }
 
 #define REQUIRE_MESH(sim, id)                                                                      \

@@ -24,6 +24,8 @@ static const struct {
     {"shear stiffening", IN_FABRIC(shear_stiffening), 1, true},
     {"the strain limit", IN_FABRIC(strain_limit), 1, true},
     {"hysteresis", IN_FABRIC(hysteresis), 1, true},
+    {"the yield curvature", IN_FABRIC(yield_curvature), 1, true},
+    {"the tension that tears", IN_FABRIC(tear), 2, true},
 };
 
 // Typical values, in the middle of the ranges that are reported for each fabric.
@@ -86,8 +88,10 @@ tela_status read_fabric(tela_sim *sim, const tela_fabric *fabric, const tela_mat
             "the fabric's size is not set; use TELA_SIZED");
     if (fabric)
         TRY(sim_copy_sized(sim, whole, fabric));
-    if (whole->strain_limit == INFINITY)
-        whole->strain_limit = 0;
+    double *const limits[] = {&whole->strain_limit, &whole->yield_curvature, &whole->tear[0],
+                              &whole->tear[1]};
+    for (int k = 0; k < 4; k++)
+        *limits[k] = *limits[k] == INFINITY ? 0 : *limits[k];
     for (size_t k = 0; k < sizeof parameters / sizeof *parameters; k++) {
         const double *values = (const double *)((const char *)whole + parameters[k].offset);
         for (const double *x = values; x < values + parameters[k].count; x++)

@@ -134,8 +134,15 @@ tela_status tela_move_pin(tela_sim *sim, tela_id id, const double offset[3])
 {
     REQUIRE_PIN(sim, id);
     REQUIRE_VECTOR(sim, offset, "the offset");
-    sim->world.state.pins.items[id].offset[1] = vec3_load(offset);
+    sim->world.state.pins.items[id].steering.offset[1] = vec3_load(offset);
     return TELA_OK;
+}
+
+tela_status tela_pose_pin(tela_sim *sim, tela_id id, const double offset[3],
+                          const double rotation[4])
+{
+    REQUIRE_PIN(sim, id);
+    return read_pose(sim, offset, rotation, &sim->world.state.pins.items[id].steering);
 }
 
 // In the scene, for each given particle. NULL if there is no memory.

@@ -25,6 +25,9 @@ typedef struct cloth_view {
 
 static inline uint32_t view_node(const cloth *c, const cloth_view *v, size_t vertex)
 {
+    const uint32_t copy = node_map_get(&v->vertices.moved, (uint32_t)vertex);
+    if (copy)
+        return copy;
     return vertex < c->vertex_count ? c->mesh.vertex_particle[vertex]
                                     : v->vertices.made.items[vertex - c->vertex_count].node;
 }

@@ -25,6 +25,8 @@ static tela_status check_owner(tela_sim *sim, const tela_track_def *def)
         REQUIRE_ID(sim, colliders, def->id);
     if (def->quantity == TELA_PRESSURE || def->quantity == TELA_SHRINK)
         REQUIRE_ID(sim, cloths, def->id);
+    REQUIRE(sim, def->quantity != TELA_PRESSURE || !sim->scene.cloths.items[def->id].is_sealed,
+            "the pressure of a sealed cloth follows its volume, and takes no keys");
     if (def->quantity == TELA_SHRINK) {
         const cloth *c = &sim->scene.cloths.items[def->id];
         REQUIRE(sim, !c->is_mapped, "the keys of shrink come before the cloth's maps");

@@ -76,3 +76,15 @@ tela_status report_added(tela_sim *sim, bool pushed, size_t count, tela_id *id)
         *id = (tela_id)count - 1;
     return TELA_OK;
 }
+
+tela_status read_pose(tela_sim *sim, const double offset[3], const double rotation[4], steering *s)
+{
+    REQUIRE_VECTOR(sim, offset, "the offset");
+    REQUIRE(sim, rotation && usable(rotation, 4), "the rotation is missing, or not finite");
+    const double length = hypot(rotation[0], vec3_length(vec3_load(rotation + 1)));
+    REQUIRE(sim, fabs(length - 1) < 0.01,
+            "the rotation must be a unit quaternion, not of length %g", length);
+    s->offset[1] = vec3_load(offset);
+    s->turn[1] = turn_of_quaternion(rotation);
+    return TELA_OK;
+}

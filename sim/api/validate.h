@@ -52,3 +52,6 @@ motion copy_animation(const scene *s, pool *memory, const tela_animation *a, con
 
 // Ends a function that has tried to push something onto a list, which now has `count` items.
 tela_status report_added(tela_sim *sim, bool pushed, size_t count, tela_id *id);
+
+// Sets it for the end of the next frame.
+tela_status read_pose(tela_sim *sim, const double offset[3], const double rotation[4], steering *s);

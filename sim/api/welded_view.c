@@ -29,7 +29,7 @@ static bool merge_vertices(const cloth *c, cloth_view *v, const tela_mesh *mesh,
         uint32_t node = view_node(c, v, k);
         if (node == NO_PARTICLE)
             continue;
-        node = k < c->vertex_count ? c->joint[node] : node;
+        node = node < c->tree.given_count ? c->joint[node] : node;
         if (!node_map_get(numbers, node)) {
             w->sources[w->vertex_count++] = k;
             ok = node_map_set(numbers, node, w->vertex_count);

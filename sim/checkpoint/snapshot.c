@@ -2,6 +2,7 @@
 
 #include "sim/checkpoint/version1.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static bool code_size(codec *c, size_t size)
@@ -99,6 +100,49 @@ static void code_midpoints(codec *c, const bisection *tree, topology *t)
     }
 }
 
+static int by_node(const void *left, const void *right)
+{
+    const node_entry *a = left, *b = right;
+    return (a->node > b->node) - (a->node < b->node);
+}
+
+// In the order of their keys.
+static void code_torn_corners(codec *c, tears *torn)
+{
+    pool scratch = {0};
+    const uint32_t count = (uint32_t)code_unsigned(c, torn->corners.count, 4);
+    node_entry *sorted = POOL_NEW(&scratch, node_entry, torn->corners.count);
+    c->out_of_memory |= !sorted;
+    for (size_t k = 0, n = 0; sorted && k < torn->corners.slot_count; k++)
+        if (torn->corners.slots[k].value)
+            sorted[n++] = torn->corners.slots[k];
+    if (sorted)
+        qsort(sorted, torn->corners.count, sizeof *sorted, by_node);
+    for (uint32_t k = 0; k < count && codec_ok(c); k++) {
+        node_entry e = c->written ? sorted[k] : (node_entry){0};
+        code_index(c, &e.node, NO_NODE);
+        code_index(c, &e.value, torn->sources.count + 1);
+        c->out_of_memory |=
+            !c->written && codec_ok(c) && !node_map_set(&torn->corners, e.node, e.value);
+    }
+    pool_free(&scratch);
+}
+
+static void code_tears(codec *c, const bisection *tree, topology *t)
+{
+    const uint32_t count = (uint32_t)code_unsigned(c, t->tears.sources.count, 4);
+    for (uint32_t k = 0; k < count && codec_ok(c); k++) {
+        uint32_t source = c->written ? t->tears.sources.items[k] : 0;
+        code_index(c, &source, FIRST_COPY + k);
+        codec_require(c, source < tree->given_count
+                             ? t->welded_to[source] == source
+                             : node_is_copy(source) || node_map_get(&t->midpoints, source));
+        c->out_of_memory |= !c->written && !LIST_PUSH(&t->tears.sources, source);
+        t->count += !c->written;
+    }
+    code_torn_corners(c, &t->tears);
+}
+
 static void code_topology(codec *c, const cloth *own, const uint32_t *old_nodes, topology *t)
 {
     const bisection *tree = &own->tree;
@@ -110,8 +154,10 @@ static void code_topology(codec *c, const cloth *own, const uint32_t *old_nodes,
     }
     code_u32(c, &t->version);
     code_node_bits(c, own, old_nodes, t);
-    if (!old_nodes)
+    if (!old_nodes) {
         code_midpoints(c, tree, t);
+        code_tears(c, tree, t);
+    }
     for (size_t k = 0; !c->written && k < t->midpoints.slot_count; k++) {
         const node_entry e = t->midpoints.slots[k];
         codec_require(c,
@@ -306,6 +352,14 @@ static void code_keys(codec *c, motion *m)
     code_vec3(c, &m->pivot);
 }
 
+static void code_steering(codec *c, steering *s)
+{
+    for (int end = 0; end < 2; end++)
+        code_vec3(c, &s->offset[end]);
+    for (int end = 0; end < 2 && c->version >= 2; end++)
+        code_vec3(c, &s->turn[end]);
+}
+
 static void code_binding(codec *c, const collider_shape *on, binding *b)
 {
     code_index(c, &b->frame_vertex_count, MAX_FRAME_VERTICES + 1);
@@ -358,7 +412,8 @@ static void code_node(codec *c, const bisection *tree, const uint32_t *old_nodes
 {
     code_index(c, node, old_nodes ? tree->node_count : NO_NODE);
     *node = old_nodes ? old_nodes[*node] : *node;
-    codec_require(c, *node < tree->given_count || bisection_is_midpoint(tree, *node));
+    codec_require(c, *node < tree->given_count || bisection_is_midpoint(tree, *node) ||
+                         node_is_copy(*node));
 }
 
 static void code_pin(codec *c, const scene *described, uint32_t *const *old_nodes, const model *m,
@@ -369,8 +424,7 @@ static void code_pin(codec *c, const scene *described, uint32_t *const *old_node
     code_unbounded(c, &p->release);
     code_not_negative(c, &p->stiffness);
     code_keys(c, &p->motion);
-    code_vec3(c, &p->offset[0]);
-    code_vec3(c, &p->offset[1]);
+    code_steering(c, &p->steering);
     code_attachment(c, described, p);
     if (c->version >= 2)
         code_control(c, p);
@@ -387,8 +441,7 @@ static void code_collider(codec *c, const collider_shape *shape, collider_state 
 {
     deformation *mesh = &own->mesh;
     vec3 *points[2] = {(vec3 *)mesh->vertices, (vec3 *)mesh->next_vertices};
-    code_vec3(c, &own->offset[0]);
-    code_vec3(c, &own->offset[1]);
+    code_steering(c, &own->steering);
     if (c->version >= 2)
         code_vec3(c, &own->last_move);
     code_bool(c, &mesh->has_deformed);
@@ -450,6 +503,12 @@ static void code_body(codec *c, const scene *described, uint32_t *const *old_nod
     for (size_t k = 0;
          k < described->colliders.count && NEXT_ITEM(c, &s->colliders, collider_state); k++)
         code_collider(c, &described->colliders.items[k].shape, &s->colliders.items[k]);
+    for (size_t k = 0; k < described->cloths.count && NEXT_ITEM(c, &s->gases, gas_state); k++) {
+        if (described->cloths.items[k].is_sealed && c->version >= 2) {
+            code_real(c, &s->gases.items[k].amount);
+            code_real(c, &s->gases.items[k].pressure);
+        }
+    }
 }
 
 void snapshot_write(codec *c, const world *w)
@@ -472,6 +531,8 @@ void snapshot_read(codec *c, const scene *described, state *s, model *m, contact
     if (codec_ok(c))
         c->out_of_memory = !model_build(m, described, s) ||
                            !attributes_allocate(state_attributes, s, m, &s->attribute_memory);
+    for (uint32_t i = 0; codec_ok(c) && m->is_torn && i < m->particle_count; i++)
+        codec_require(c, m->mass[i] > 0); // so it is in some face
     if (codec_ok(c))
         code_body(c, described, old_nodes, s, m, cache, false);
     pool_free(&scratch);

@@ -128,11 +128,11 @@ static void take_hold(pin *p, const trial *t)
         const vec3 x = t->x[pin_particle(t->model, p, k)];
         box = aabb_union(box, (aabb){x, x});
     }
-    const pose first = motion_pose(&p->motion, p->offset, t->from);
+    const pose first = motion_pose(&p->motion, &p->steering, t->from);
     const vec3 shift = vec3_sub(pose_apply(&first, p->motion.pivot), p->motion.pivot);
     if (!p->has_pivot && p->count > 0)
         p->motion.pivot = vec3_sub(vec3_lerp(box.low, box.high, 0.5), shift);
-    const pose now = motion_pose(&p->motion, p->offset, t->from);
+    const pose now = motion_pose(&p->motion, &p->steering, t->from);
     for (uint32_t k = 0; k < p->count; k++)
         p->anchors[k] = pose_undo(&now, t->x[pin_particle(t->model, p, k)]);
     p->unbound = false;

@@ -7,7 +7,7 @@
 
 static pose pose_of(const trial *t, const pin *p, instant when)
 {
-    const pose own = motion_pose(&p->motion, p->offset, when);
+    const pose own = motion_pose(&p->motion, &p->steering, when);
     if (!p->attached)
         return own;
     const pose carried = collider_pose(t->state, t->scene, p->collider, when);
@@ -21,6 +21,15 @@ static vec3 anchor_of(const trial *t, const pin *p, uint32_t k, instant when)
     return p->attached ? attachment_anchor(p, &t->state->colliders.items[p->collider].mesh, k,
                                            when.progress)
                        : p->anchors[k];
+}
+
+// An attached pin has none of its own, and takes its collider's.
+vec3 pin_pivot(const trial *t, const pin *p, const pose *now)
+{
+    if (!p->attached)
+        return pose_apply(now, p->motion.pivot);
+    const collider *c = &t->scene->colliders.items[p->collider];
+    return pose_apply(now, pose_undo(&c->placed, c->motion.pivot));
 }
 
 void pins_free(pin_work *work)
@@ -115,11 +124,13 @@ static bool list_midpoints(pin_work *work)
     for (uint32_t n = 0; n < t->model->midpoint_count; n++) {
         const midpoint mid = t->model->midpoints[n];
         if (t->pinned[mid.particle] || !t->pinned[mid.ends.a] || !t->pinned[mid.ends.b] ||
+            mid.ends.a == mid.ends.b ||
             targets[places[mid.ends.a]].pin != targets[places[mid.ends.b]].pin)
             continue;
         places[mid.particle] = places[mid.ends.a];
         t->pinned[mid.particle] = true;
-        if (!LIST_PUSH(&work->listed_midpoints, mid))
+        if (!LIST_PUSH(&work->listed_midpoints,
+                       ((pinned_midpoint){mid, targets[places[mid.particle]].pin})))
             return false;
     }
     return true;

@@ -2,6 +2,7 @@
 // springs.
 #pragma once
 
+#include "sim/constraints/tether.h"
 #include "sim/model/trial.h"
 
 // Where a pin is at the two ends of the step.
@@ -18,18 +19,24 @@ typedef struct pin_target {
     vec3 from, to;
 } pin_target;
 
+// Between two particles of one pin, and held with them.
+typedef struct pinned_midpoint {
+    midpoint at;
+    uint32_t pin;
+} pinned_midpoint;
+
 // The host works out the targets, and passes apply them.
 typedef GLOBAL struct pin_work {
     GLOBAL const struct trial *trial;
     GLOBAL const pin_poses *poses; // (pins)
     GLOBAL const pin_target *targets;
-    GLOBAL const midpoint *midpoints; // between two particles of one pin, and held with them
+    GLOBAL const pinned_midpoint *midpoints;
     uint32_t target_count, midpoint_count;
     bool has_springs;
 
     LIST(pin_poses) listed_poses;
     LIST(pin_target) listed_targets;
-    LIST(midpoint) listed_midpoints;
+    LIST(pinned_midpoint) listed_midpoints;
     mirror_copy copies[3]; // of those
 } pin_work;
 
@@ -40,6 +47,12 @@ void pins_mirror(pin_work *work, mirror *m);
 bool pins_prescribe(pin_work *work);
 
 void pins_add_springs(const pin_work *work);
+
+// Where a pin's pivot is, given its pose at the end of the step.
+vec3 pin_pivot(const trial *t, const struct pin *p, const pose *now);
+
+// What holds the particle of a target that is not pinned, at the trial's guess.
+PORTABLE tether pin_spring_of(const pin_work *work, uint32_t n);
 
 PASS(prescribe_pins);
 PASS(prescribe_midpoints);

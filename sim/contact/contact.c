@@ -197,12 +197,21 @@ void contact_constrain(contact *c, dynamic_blocks *blocks)
     }
 }
 
+bool contact_penalty_run(const contact *c, uint32_t k, const penalty **first, uint32_t *count)
+{
+    if (k >= (c->device ? 1 : c->pairs.patch_count))
+        return false;
+    *first = c->device ? device_contact_penalties(c->device, count)
+                       : pairs_penalties(&c->pairs, k, count);
+    return true;
+}
+
 void contact_add_penalties(const contact *c, dynamic_blocks *blocks)
 {
-    if (c->device)
-        device_contact_add_terms(c->device, blocks);
-    else
-        pairs_add_terms(&c->pairs, blocks);
+    const penalty *first;
+    for (uint32_t k = 0, count; contact_penalty_run(c, k, &first, &count); k++)
+        if (count > 0)
+            dynamic_blocks_add(blocks, &first->term, count, sizeof *first);
 }
 
 void contact_review(contact *c)

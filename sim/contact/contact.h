@@ -53,6 +53,9 @@ void contact_predict(contact *c, const trial *t);
 void contact_constrain(contact *c, dynamic_blocks *blocks);
 void contact_add_penalties(const contact *c, dynamic_blocks *blocks);
 
+// The penalties lie in runs, wherever the passes are. False past the last.
+bool contact_penalty_run(const contact *c, uint32_t k, const penalty **first, uint32_t *count);
+
 // Brings them up to date after a solve.
 void contact_review(contact *c);
 

@@ -192,11 +192,10 @@ void device_contact_add_residuals(const device_contact *d, contact_residual *of_
     }
 }
 
-void device_contact_add_terms(const device_contact *d, dynamic_blocks *blocks)
+const penalty *device_contact_penalties(const device_contact *d, uint32_t *count)
 {
-    if (d->pairs.penalty_count > 0)
-        dynamic_blocks_add(blocks, &d->pairs.penalties.items->term, d->pairs.penalty_count,
-                           sizeof(penalty));
+    *count = d->pairs.penalty_count;
+    return d->pairs.penalties.items;
 }
 
 // ---- For the host's own work -------------------------------------------------------------------

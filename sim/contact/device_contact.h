@@ -16,7 +16,7 @@ void device_contact_close(device_contact *d);
 // Of the pairs that would cross, this gives only the number.
 void device_contact_find(device_contact *d, pair_query q);
 void device_contact_add_residuals(const device_contact *d, contact_residual *of_pieces);
-void device_contact_add_terms(const device_contact *d, dynamic_blocks *blocks);
+const penalty *device_contact_penalties(const device_contact *d, uint32_t *count);
 
 // After the step's last review and each PASS_VERIFY: fetches those pairs, and their particles.
 void device_contact_fetch_hits(device_contact *d);

@@ -43,6 +43,9 @@ void filter_contacts_sum(const filter_work *work);
 void filter_contacts_constrain(const filter_work *work);
 void filter_contacts_accept(state *s);
 
+// N s that the solve has given a particle that is held, before the review.
+PORTABLE vec3 filter_applied_impulse(const filter_work *work, uint32_t i);
+
 PASS(predict_filter);
 PASS(review_filter);
 PASS(constrain_filter);

@@ -243,33 +243,59 @@ HELPER filter_contact predict_particle(const trial *t, uint64_t near, uint32_t i
     return find_approach(t, near, i, &a) ? land(t, i, &a) : NO_FILTER_CONTACT;
 }
 
+typedef struct sliding_friction {
+    vec3 force;
+    sym3 drag; // N s/m
+} sliding_friction;
+
 // Sliding friction has a fixed size, so it is truly stiff only against a change of direction. But
 // particles on the edge of sticking would throw each other to and fro for ever. So one whose slide
 // has turned back gets hysteresis: it sticks a little harder, and starts again against a drag,
 // which can do no work. While a piece has such particles or takes an impact, any of its slides that
 // friction could stop within the step is a drag too.
-HELPER void constrain_particle(const trial *t, uint32_t i, const filter_contact *s, bool chatters)
+HELPER sliding_friction friction_at(const filter_work *work, uint32_t i, const filter_contact *s,
+                                    vec3 slip)
 {
+    const trial *t = work->trial;
+    const double friction = surface_friction(t, s) * s->normal_force;
+    const vec3 across = vec3_cross(s->normal, s->slip);
+    const double drag = friction / max_d(vec3_length(slip), SLOWEST_SLIP);
+    const bool chatters = work->of_pieces[t->model->particle_piece[i]].chatters;
+    const double stoppable = chatters ? min_d(drag * t->h / t->model->mass[i], 1) : 0;
+    const double along = max_d(s->stick_hysteresis, stoppable);
+    // The drag counts from the guess, but not from one that slips backwards, or it would hold that.
+    const double resisting = friction + along * drag * min_d(vec3_dot(slip, s->slip), 0);
+    return (sliding_friction){
+        vec3_mad(vec3_scale(-resisting, s->slip), -drag * vec3_dot(slip, across), across),
+        sym3_add_outer(sym3_add_outer(sym3_identity(0), drag, across), along * drag, s->slip)};
+}
+
+HELPER void constrain_particle(const filter_work *work, uint32_t i, const filter_contact *s)
+{
+    const trial *t = work->trial;
     const vec3 change = vec3_sub(s->velocity, t->next_v[i]);
     if (s->mode == FILTER_STICKS) {
         trial_constrain(t, i, (vec3){0, 0, 0}, true, change);
         return;
     }
     trial_constrain(t, i, s->normal, false, vec3_scale(vec3_dot(change, s->normal), s->normal));
+    const sliding_friction friction = friction_at(work, i, s, slip_velocity(t, i, s));
+    trial_add_force(t, i, friction.force);
+    trial_add_stiffness(t, i, 1 / t->h, friction.drag);
+}
 
-    const double friction = surface_friction(t, s) * s->normal_force;
-    const vec3 slip = slip_velocity(t, i, s);
-    const vec3 across = vec3_cross(s->normal, s->slip);
-    const double drag = friction / max_d(vec3_length(slip), SLOWEST_SLIP);
-    const double stoppable = chatters ? min_d(drag * t->h / t->model->mass[i], 1) : 0;
-    const double along = max_d(s->stick_hysteresis, stoppable);
-    const sym3 sideways =
-        sym3_add_outer(sym3_add_outer(sym3_identity(0), 1, across), along, s->slip);
-    // The drag counts from the guess, but not from one that slips backwards, or it would hold that.
-    const double resisting = friction + along * drag * min_d(vec3_dot(slip, s->slip), 0);
-    trial_add_force(
-        t, i, vec3_mad(vec3_scale(-resisting, s->slip), -drag * vec3_dot(slip, across), across));
-    trial_add_stiffness(t, i, drag / t->h, sideways);
+PORTABLE vec3 filter_applied_impulse(const filter_work *work, uint32_t i)
+{
+    const trial *t = work->trial;
+    const filter_contact s = t->state->next_filter_contacts[i];
+    const vec3 held = vec3_scale(-1, trial_get(t, t->system->residual, i));
+    if (s.mode == FILTER_STICKS)
+        return held;
+    const vec3 change = vec3_reject(trial_get(t, t->system->solution, i), s.normal);
+    const sliding_friction friction =
+        friction_at(work, i, &s, vec3_sub(slip_velocity(t, i, &s), change));
+    return vec3_mad(vec3_scale(vec3_dot(held, s.normal), s.normal), t->h,
+                    vec3_sub(friction.force, sym3_apply(friction.drag, change)));
 }
 
 HELPER void review_friction(const trial *t, uint32_t i, filter_contact *s, contact_residual *m)
@@ -414,7 +440,7 @@ PASS(constrain_filter)
     FOR_EACH (i, chunk_particles(t->model, GROUP)) {
         if (t->state->next_filter_contacts[i].mode != FILTER_FREE) {
             const filter_contact s = t->state->next_filter_contacts[i];
-            constrain_particle(t, i, &s, work->of_pieces[t->model->particle_piece[i]].chatters);
+            constrain_particle(work, i, &s);
         }
     }
 }

@@ -8,13 +8,6 @@
 
 enum { SWEEPS = 16 };
 
-// The pair is clear while  normal . sum of weight x  is at least `least`.
-typedef struct half_space {
-    contact_point pair;
-    double least;
-    double mobility;
-} half_space;
-
 static double height(const trial *t, const contact_point *c)
 {
     double sum = 0;
@@ -24,11 +17,12 @@ static double height(const trial *t, const contact_point *c)
     return sum;
 }
 
-static bool project(const trial *t, const half_space *b, bool *moved)
+static bool project(const trial *t, half_space *b, bool *moved)
 {
     const double lack = b->least - height(t, &b->pair);
     if (lack < 0.01 * b->pair.gap)
         return false;
+    b->impulse += lack / (b->mobility * t->h);
     for (int k = 0; k < 4; k++) {
         const uint32_t i = b->pair.particles[k];
         if (i != NO_PARTICLE && !t->pinned[i]) {
@@ -56,8 +50,8 @@ bool impulses_apply(half_space_list *all, const trial *t, const contact_point_li
             }
         }
         // Where the push falls almost wholly on pins, the others would have to be flung away.
-        const half_space b = {*c, height(t, c) + kept - min_d(c->end, kept / 2),
-                              inverse_mass(t, c)};
+        const half_space b = {*c, height(t, c) + kept - min_d(c->end, kept / 2), inverse_mass(t, c),
+                              0};
         if (b.mobility * lightest > 1e-3 && !LIST_PUSH(all, b))
             return false;
     }

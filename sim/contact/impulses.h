@@ -13,7 +13,15 @@ static inline void move_particle(const trial *t, uint32_t i, vec3 place, bool *m
     t->next_v[i] = vec3_scale(1 / t->h, vec3_sub(place, t->x[i]));
 }
 
-typedef LIST(struct half_space) half_space_list;
+// The pair is clear while  normal . sum of weight x  is at least `least`.
+typedef struct half_space {
+    contact_point pair;
+    double least;
+    double mobility;
+    double impulse; // N s so far
+} half_space;
+
+typedef LIST(half_space) half_space_list;
 
 // A round adds the pairs that cross to those of earlier rounds, and answers them all. It flags the
 // particles to test again in `moved`. False if there is no memory.

@@ -204,12 +204,10 @@ void pairs_add_residuals(const pairs *p, contact_residual *of_pieces)
         }
 }
 
-void pairs_add_terms(const pairs *p, dynamic_blocks *blocks)
+const penalty *pairs_penalties(const pairs *p, uint32_t index, uint32_t *count)
 {
-    for (const patch_pairs *own = p->patches; own != p->patches + p->patch_count; own++)
-        if (own->penalties.count > 0)
-            dynamic_blocks_add(blocks, &own->penalties.items->term, own->penalties.count,
-                               sizeof(penalty));
+    *count = (uint32_t)p->patches[index].penalties.count;
+    return p->patches[index].penalties.items;
 }
 
 bool pairs_add_let_through(const pairs *p, penetration_list *all)

@@ -33,7 +33,7 @@ void pairs_free(pairs *p);
 
 void pairs_find(pairs *p, pair_query q);
 void pairs_add_residuals(const pairs *p, contact_residual *of_pieces); // after PASS_REVIEW
-void pairs_add_terms(const pairs *p, dynamic_blocks *blocks);
+const penalty *pairs_penalties(const pairs *p, uint32_t index, uint32_t *count); // of a patch
 
 // The particles that the last pass let colliders through. False if there is no memory.
 bool pairs_add_let_through(const pairs *p, penetration_list *all);

@@ -43,6 +43,9 @@ typedef struct penalty_history {
 PORTABLE bool penalty_make(const trial *t, const contact_point *c, double friction, double share,
                            penalty_history history, penalty *s);
 
+// N that the solve has given it.
+PORTABLE vec3 penalty_applied(const trial *t, const penalty *s);
+
 // Notes the normal force that the solve gave it. Returns the impulse that it should not have
 // applied.
 PORTABLE double penalty_review(const trial *t, penalty *s);

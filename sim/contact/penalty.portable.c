@@ -175,7 +175,7 @@ PORTABLE bool penalty_make(const trial *t, const contact_point *c, double fricti
     return true;
 }
 
-PORTABLE double penalty_review(const trial *t, penalty *s)
+PORTABLE vec3 penalty_applied(const trial *t, const penalty *s)
 {
     vec3 moved = {0, 0, 0};
     for (int k = 0; k < 4; k++) {
@@ -184,7 +184,12 @@ PORTABLE double penalty_review(const trial *t, penalty *s)
                              trial_get(t, t->system->solution, s->term.particles[k]));
         }
     }
-    const vec3 applied = vec3_sub(s->term.force, sym3_apply(s->term.stiffness, moved));
+    return vec3_sub(s->term.force, sym3_apply(s->term.stiffness, moved));
+}
+
+PORTABLE double penalty_review(const trial *t, penalty *s)
+{
+    const vec3 applied = penalty_applied(t, s);
     const double normal_force = vec3_dot(applied, s->normal);
     s->normal_force = max_d(normal_force, 0);
     const double friction_margin =

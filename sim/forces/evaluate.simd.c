@@ -81,7 +81,7 @@ INLINE void evaluate_lanes(const forces *f, size_t item)
 
     const air_push push =
         air_at(f, item, mad3(d.velocity, splat((real)1 / 3), add3(v1, v2)), normal, inverse);
-    const wide pressure = (real)f->conditions.inflated / 6 * material.pressure;
+    const wide pressure = (real)f->conditions.is_sewn / 6 * material.pressure;
     const wide3 air = scale3(push.force + pressure, normal);
     const wide air_weight = 4 * h * push.drag * rest_area * rest_area; // normal = 2 area w_u x w_v
 

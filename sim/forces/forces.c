@@ -38,7 +38,8 @@ static void describe_fabric(forces *f, size_t first_quad, const tela_fabric *fab
         [FABRIC_SHEAR] = {elastic_share(fabric) * uv.stiffness, uv.sextic, fabric->material.damping,
                           pressure},
         [FABRIC_SLACK] = {fabric_buckling_area(fabric, 0), fabric_buckling_area(fabric, 1),
-                          strictness(fabric)},
+                          strictness(fabric),
+                          fabric->yield_curvature > 0 ? 1 / fabric->yield_curvature : 0},
         [FABRIC_FRICTION] = {fabric->material.bend[0], fabric->material.bend[1],
                              elastic_share(fabric), friction_share(fabric)}};
     for (size_t k = 0; k < (size_t)4 * FABRIC_QUADS; k++)
@@ -173,8 +174,9 @@ void forces_mirror(const forces *f, mirror *m)
     const size_t pieces = f->model->piece_count;
     mirror_add(m, f, sizeof *f, MIRROR_WATCHED);
     MIRROR_LINKS(m, &f->model, &f->system, &f->stress, &f->next_stress, &f->bend, &f->next_bend,
-                 &f->shear_friction, &f->bend_friction, &f->guess_stress.data, &f->compliance.data,
-                 &f->hinge_turns.data, &f->hinge_compliance.data);
+                 &f->shear_friction, &f->bend_friction, &f->plastic_curvature,
+                 &f->guess_stress.data, &f->compliance.data, &f->hinge_turns.data,
+                 &f->hinge_compliance.data);
     for (const bending_sweep *s = f->sweeps; s < f->sweeps + SWEEPS_A_ROUND; s++)
         MIRROR_LINKS(m, &s->forces, &s->moments.data, &s->next_moments.data);
     mirror_elements(m, &f->hinges, HINGE_PARTICLES, HINGE_FIELDS);

@@ -50,7 +50,8 @@ enum fabric_quad {
     FABRIC_WARP, // a thread_law
     FABRIC_WEFT,
     FABRIC_SHEAR,    // a shear_law, the damping, and the cloth's pressure
-    FABRIC_SLACK,    // the buckling areas, and 1 / the strain residual that is allowed
+    FABRIC_SLACK,    // the buckling areas, 1 / the allowed strain residual, and 1 / the yield
+                     // curvature
     FABRIC_FRICTION, // the bending stiffnesses, and the two shares of hysteresis.h
     FABRIC_QUADS
 };
@@ -99,11 +100,11 @@ typedef GLOBAL struct elements {
 } elements;
 
 typedef struct force_conditions {
-    double h;      // s
-    vec3 wind;     // m/s
-    double drag;   // kg/m^3: the air's density times the drag coefficient
-    double lift;   // kg/m^3: that density times the slope of the normal force's coefficient
-    bool inflated; // the pressure is on
+    double h;     // s
+    vec3 wind;    // m/s
+    double drag;  // kg/m^3: the air's density times the drag coefficient
+    double lift;  // kg/m^3: that density times the slope of the normal force's coefficient
+    bool is_sewn; // so the pressure is on, and bending may yield
     bool has_eddies;
 } force_conditions;
 
@@ -148,8 +149,8 @@ typedef GLOBAL struct forces {
     GLOBAL bool *damped; // (pieces) by bending's bound; see false_inertia.h
 
     // These are NULL without hysteresis.
-    GLOBAL float4 *shear_friction, *bend_friction; // (faces) as in the state
-    reals rest_turns;                              // as the turns
+    GLOBAL float4 *shear_friction, *bend_friction, *plastic_curvature; // (faces) as in the state
+    reals rest_turns;                                                  // as the turns
 
     struct elements hinges;
     struct elements faces, stiffness, fans; // the faces end with a blank one, for gaps and borders

@@ -7,6 +7,7 @@ bool hysteresis_attach(forces *f, const state *s)
 {
     f->shear_friction = s->shear_friction;
     f->bend_friction = s->bend_friction;
+    f->plastic_curvature = s->plastic_curvature;
     f->rest_turns = new_reals(f, whole_chunks(f->faces.count) * SIDES);
     return f->rest_turns.data;
 }

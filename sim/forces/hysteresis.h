@@ -1,10 +1,14 @@
-// Friction between the threads, in shear and in bending.
+// What cloth remembers: friction between the threads, in shear and in bending; and plastic bending.
 //
 // With eta half the fabric's hysteresis, the elastic law keeps 1 - eta of its stress. Beside it is
 // a spring of 4 eta times the stiffness, whose anchor slides so as to stay within a quarter of the
 // greatest strain so far. So a first loading follows the elastic law, a cycle from rest to any
 // strain and back loses 2 eta of its work, and cloth that is let go keeps eta / (1 - eta) of its
 // strain. Anchors move between steps, and only so as to lessen the energy.
+//
+// Plastic bending moves with them. It is perfectly plastic: a face's rest curvature follows its
+// shape operator S by radial return, so that |S - rest| stays within the yield curvature. The norm
+// is Frobenius's, which for a fold in any direction is its curvature.
 #pragma once
 
 #include "sim/forces/forces.h"

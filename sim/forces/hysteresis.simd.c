@@ -1,4 +1,4 @@
-// The passes that move the anchors of friction between the threads.
+// The passes that move the anchors of friction, and the plastic curvature.
 #include "sim/forces/hysteresis.h"
 #include "sim/forces/anchors.h"
 
@@ -31,8 +31,10 @@ INLINE wide3 elastic_curvature(const forces *f, size_t item)
 // that is minus the turn over (4 area^2 slope).
 INLINE void store_rest_turns(const forces *f, size_t item)
 {
-    const wide3 rest =
+    wide3 rest =
         rest_curvature(friction_law_of(f, item), load_float4s(f->bend_friction + item).xyz);
+    if (f->plastic_curvature)
+        rest = add3(rest, load_float4s(f->plastic_curvature + item).xyz);
     const wide area = field(fields_of(&f->faces, item, FACE_FIELDS), FACE_AREA);
     FOR_THREE (k) {
         const corner_slope i = slope_at(f, item, (k + 1) % 3), j = slope_at(f, item, (k + 2) % 3);
@@ -50,11 +52,26 @@ PASS(VARIANT_OF(set_rest_turns))
         store_rest_turns(f, item);
 }
 
+// Takes the curvature beyond the plastic one, and returns what is left of that.
+INLINE wide3 yield_bending(const forces *f, size_t item, wide3 bent)
+{
+    const wide compliance =
+        fabric_quad(f, indices_of(&f->faces, item, FACE_INDICES, FACE_FABRIC), true, FABRIC_SLACK)
+            .w;
+    const wide ratio = compliance * wide_sqrt(dot3(bent, bent) + bent.z * bent.z);
+    const wide3 flow = scale3(1 - 1 / wide_max(ratio, splat(1)), bent);
+    store_float4s(f->plastic_curvature + item,
+                  (wide4){add3(load_float4s(f->plastic_curvature + item).xyz, flow), splat(0)});
+    return sub3(bent, flow);
+}
+
 // The peak is kept as the root of the product, and the anchor returns along the radius.
 INLINE wide4 slide_bending(const forces *f, size_t item, friction_law law)
 {
     const wide4 last = load_float4s(f->bend_friction + item);
-    const wide3 now = add3(elastic_curvature(f, item), rest_curvature(law, last.xyz));
+    wide3 now = add3(elastic_curvature(f, item), rest_curvature(law, last.xyz));
+    if (f->plastic_curvature && f->conditions.is_sewn)
+        now = yield_bending(f, item, now);
     const wide peak = wide_max(last.w, wide_sqrt(bending_product(law, now, now)));
     const wide3 stretch = sub3(now, last.xyz);
     const wide reach = FRICTION_SPRING * wide_sqrt(bending_product(law, stretch, stretch));

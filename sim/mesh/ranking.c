@@ -38,6 +38,17 @@ bool ranking_make(ranking *r, const bisection *tree, const node_map *present)
     return ok;
 }
 
+bool ranking_add_copies(ranking *r, const tears *torn)
+{
+    for (uint32_t k = 0; k < torn->sources.count; k++) {
+        const uint32_t source = rank_of(r, torn->sources.items[k]);
+        if (!LIST_PUSH(&r->midpoints, ((ranked_midpoint){FIRST_COPY + k, {source, source}})) ||
+            !node_map_set(&r->ranks, FIRST_COPY + k, r->count++))
+            return false;
+    }
+    return true;
+}
+
 void ranking_free(ranking *r)
 {
     LIST_FREE(&r->midpoints);

@@ -1,8 +1,9 @@
 // The nodes of one mesh in an order that depends on that mesh alone: the given ones, and then the
-// midpoints, level by level, and within a level by the ranks of their ends.
+// midpoints, level by level, and within a level by the ranks of their ends. Last come the copies
+// that tears have made, each as a midpoint with its source at both ends.
 #pragma once
 
-#include "sim/mesh/bisection.h"
+#include "sim/mesh/tears.h"
 
 typedef struct ranked_midpoint {
     uint32_t node;
@@ -19,6 +20,7 @@ typedef struct ranking {
 // `present` holds the midpoints of a mesh. `r` is to be freed whatever the result, which is false
 // if there is no memory.
 bool ranking_make(ranking *r, const bisection *tree, const node_map *present);
+bool ranking_add_copies(ranking *r, const tears *torn);
 void ranking_free(ranking *r);
 
 // NO_NODE for a midpoint that is not in the mesh.

@@ -2,13 +2,13 @@
 // cut, as at a welded border or a seam of the texture, each side gets its own copy of a midpoint.
 #pragma once
 
-#include "sim/mesh/bisection.h"
+#include "sim/mesh/tears.h"
 
 #define NO_VERTEX UINT32_MAX
 
 typedef struct made_vertex {
     uint32_t node;
-    uint32_t ends[2]; // earlier vertices, ascending
+    uint32_t ends[2]; // earlier vertices, ascending; for a tear, twice the one that it has left
     uint32_t other;   // the copy of the same node that was made before, or NO_VERTEX
 } made_vertex;
 
@@ -19,10 +19,11 @@ typedef struct subdivision {
     const uint32_t
         *faces; // (face_count x 3) the given corners if the tree has no levels, or else these:
     index_list corners;
+    node_map moved; // the vertices that tears have wholly given to a copy, and its node
 } subdivision;
 
 // `corners` are those of the tree's given faces. What lies beside a corner that is NO_VERTEX is so
-// too. `s` is zeroed or was made before. False if there is no memory.
+// too. `torn` may be NULL. `s` is zeroed or was made before. False if there is no memory.
 bool subdivision_make(subdivision *s, const bisection *tree, const node_map *present,
-                      const uint32_t *corners, uint32_t given_count);
+                      const tears *torn, const uint32_t *corners, uint32_t given_count);
 void subdivision_free(subdivision *s);

@@ -3,6 +3,7 @@
 #include "accel/host/reals.h"
 #include "sim/math/union_find.h"
 #include "sim/mesh/order.h"
+#include "sim/model/tips.h"
 #include "solver/system.h"
 
 // Of cloth_stiffness.
@@ -26,20 +27,73 @@ static void list_particles(const cloth_range *range, const topology *t, uint32_t
     }
 }
 
-// Gives each of the listed particles its piece, counted within the cloth, and returns how many
-// there are.
-static uint32_t label_pieces(const cloth_range *range, const topology *t, const uint32_t *ranks,
-                             uint32_t *sets, uint32_t *labels)
+static void follow_welds(const cloth_range *range, const topology *t)
+{
+    for (uint32_t node = 0; node < range->cloth->tree.given_count; node++)
+        range->particle_of[node] = range->particle_of[t->welded_to[node]];
+}
+
+static uint32_t particle_for(void *context, uint32_t node, uint32_t a, uint32_t b)
+{
+    (void)a, (void)b;
+    return range_particle(context, node);
+}
+
+// A damaged checkpoint may name a copy of some other node.
+static void tear_corners(const cloth_range *range, const tears *torn, face_origin o,
+                         uint32_t *corners)
+{
+    for (uint32_t k = 0; k < 3; k++) {
+        const uint32_t copy = tears_copy_at(torn, &range->cloth->tree, o, k);
+        if (copy != NO_NODE && range_particle(range, tears_original(torn, copy)) == corners[k])
+            corners[k] = range_particle(range, copy);
+    }
+}
+
+// Adds the cloth's faces to those of the walk.
+static bool split_faces(cloth_range *range, const topology *t, bisector *w, pool *scratch)
+{
+    const uint32_t *corners = renamed_faces(&range->cloth->mesh, range->particle_of, scratch);
+    w->tree = &range->cloth->tree;
+    w->present = &t->midpoints;
+    w->vertex_for = particle_for;
+    w->context = range;
+    range->first_face = (uint32_t)w->origins.count;
+    const bool ok = corners && bisector_run(w, corners);
+    range->face_count = (uint32_t)w->origins.count - range->first_face;
+    for (size_t f = range->first_face; ok && t->tears.sources.count > 0 && f < w->origins.count;
+         f++)
+        tear_corners(range, &t->tears, w->origins.items[f], w->corners.items + 3 * f);
+    return ok;
+}
+
+// Joins the listed particles that hang together. Until there are tears, the given faces show that.
+static bool join_particles(cloth_range *range, const topology *t, const uint32_t *ranks,
+                           uint32_t *sets, pool *scratch)
 {
     const cloth *c = range->cloth;
-    const uint32_t *corners = c->mesh.face_particles;
-    for (uint32_t k = 0; k < range->particle_count; k++) {
-        sets[k] = ranks[k] < c->tree.given_count ? k : range_ends(range, ranks[k]).a;
+    const bool is_torn = t->tears.sources.count > 0;
+    for (uint32_t k = 0; k < range->particle_count; k++)
+        sets[k] = is_torn || ranks[k] < c->tree.given_count ? k : range_ends(range, ranks[k]).a;
+    follow_welds(range, t);
+    bisector w = {0};
+    const uint32_t *corners = !is_torn ? renamed_faces(&c->mesh, range->particle_of, scratch)
+                              : split_faces(range, t, &w, scratch) ? w.corners.items
+                                                                   : NULL;
+    const size_t count = is_torn ? w.corners.count : (size_t)3 * c->mesh.face_count;
+    for (size_t k = 0; corners && k < count; k++)
+        set_union(sets, corners[k - k % 3], corners[k]);
+    const bool ok = corners != NULL;
+    bisector_free(&w);
+    return ok;
+}
+
+// Gives each of the listed particles its piece, counted within the cloth, and returns how many
+// there are.
+static uint32_t label_pieces(const cloth_range *range, uint32_t *sets, uint32_t *labels)
+{
+    for (uint32_t k = 0; k < range->particle_count; k++)
         labels[k] = UINT32_MAX;
-    }
-    for (uint32_t k = 0; k < 3 * c->mesh.face_count; k++)
-        set_union(sets, range->particle_of[t->welded_to[corners[k - k % 3]]],
-                  range->particle_of[t->welded_to[corners[k]]]);
     uint32_t count = 0;
     for (uint32_t k = 0; k < range->particle_count; k++) {
         uint32_t *of_root = &labels[set_find(sets, k)];
@@ -59,13 +113,14 @@ static uint32_t slice_size(uint32_t particles, double stiffness)
     return size;
 }
 
-// Adds the cloth's pieces, and orders the listed particles piece by piece.
-static bool order_pieces(model *m, double stiffness, const cloth_range *range, const topology *t,
-                         const uint32_t *ranks, const vec3 *layout, uint32_t *order)
+// Adds the cloth's pieces, and orders the listed particles piece by piece. `order` comes with their
+// sets.
+static bool order_pieces(model *m, double stiffness, const cloth_range *range, const vec3 *layout,
+                         uint32_t *order)
 {
     pool scratch = {0};
     uint32_t *labels = POOL_NEW(&scratch, uint32_t, range->particle_count);
-    const uint32_t count = labels ? label_pieces(range, t, ranks, order, labels) : 0;
+    const uint32_t count = labels ? label_pieces(range, order, labels) : 0;
     piece *pieces = m->pieces + m->piece_count;
     m->piece_count += count;
     for (uint32_t k = 0; labels && k < range->particle_count; k++)
@@ -93,7 +148,7 @@ static bool order_pieces(model *m, double stiffness, const cloth_range *range, c
 
 static bool place_particles(model *m, double h, uint32_t index, const topology *t, pool *scratch)
 {
-    const cloth_range *range = &m->cloths[index];
+    cloth_range *range = &m->cloths[index];
     const uint32_t count = range->particle_count;
     uint32_t *ranks = POOL_NEW(scratch, uint32_t, count);
     uint32_t *order = POOL_NEW(scratch, uint32_t, count);
@@ -101,7 +156,8 @@ static bool place_particles(model *m, double h, uint32_t index, const topology *
     if (scratch->failed)
         return false;
     list_particles(range, t, ranks, layout);
-    if (!order_pieces(m, cloth_stiffness(range->cloth, h, count), range, t, ranks, layout, order))
+    if (!join_particles(range, t, ranks, order, scratch) ||
+        !order_pieces(m, cloth_stiffness(range->cloth, h, count), range, layout, order))
         return false;
     for (uint32_t k = 0; k < count; k++) {
         const uint32_t particle = range->first_particle + k;
@@ -110,11 +166,22 @@ static bool place_particles(model *m, double h, uint32_t index, const topology *
         m->particle_cloth[particle] = index;
         m->particle_node[particle] = ranked_node(&range->nodes, ranks[order[k]]);
     }
-    for (uint32_t node = 0; node < range->cloth->tree.given_count; node++)
-        range->particle_of[node] = range->particle_of[t->welded_to[node]];
+    follow_welds(range, t);
     for (uint32_t rank = range->nodes.given_count; rank < range->nodes.count; rank++)
         m->midpoints[m->midpoint_count++] =
             (midpoint){range->particle_of[rank], range_ends(range, rank)};
+    return true;
+}
+
+static bool mark_tears(model *m)
+{
+    for (const midpoint *mid = m->midpoints; mid < m->midpoints + m->midpoint_count; mid++) {
+        if (mid->ends.a != mid->ends.b)
+            continue;
+        if (!m->is_torn && !(m->is_torn = POOL_NEW(&m->memory, bool, m->particle_count)))
+            return false;
+        m->is_torn[mid->particle] = m->is_torn[mid->ends.a] = true;
+    }
     return true;
 }
 
@@ -137,25 +204,6 @@ static bool place_rows(model *m)
     }
     m->slice_start[m->slice_count] = m->particle_count;
     return true;
-}
-
-static uint32_t particle_for(void *context, uint32_t node, uint32_t a, uint32_t b)
-{
-    (void)a, (void)b;
-    return range_particle(context, node);
-}
-
-// Adds the cloth's faces to those of the walk.
-static bool split_faces(cloth_range *range, const topology *t, bisector *w, pool *scratch)
-{
-    const uint32_t *corners = renamed_faces(&range->cloth->mesh, range->particle_of, scratch);
-    w->tree = &range->cloth->tree;
-    w->present = &t->midpoints;
-    w->context = range;
-    range->first_face = (uint32_t)w->origins.count;
-    const bool ok = corners && bisector_run(w, corners);
-    range->face_count = (uint32_t)w->origins.count - range->first_face;
-    return ok;
 }
 
 static uint32_t least_corner(const uint32_t *corners)
@@ -243,7 +291,9 @@ static void lump_masses(model *m, cloth_range *range)
                 m->particle_fabric[i] = m->face_fabrics[face];
             m->mass[i] += f->fabric.material.density * area / 3;
         }
-        m->has_hysteresis |= f->fabric.hysteresis > 0;
+        m->has_plasticity |= f->fabric.yield_curvature > 0;
+        m->has_hysteresis |= f->fabric.hysteresis > 0 || m->has_plasticity;
+        m->can_tear |= f->fabric.tear[0] > 0 || f->fabric.tear[1] > 0;
         range->material = thicker(range->material, &f->fabric.material);
         add_to_piece(&m->pieces[m->particle_piece[m->faces[3 * face]]], (uint32_t)face,
                      &f->fabric.material, area);
@@ -320,7 +370,8 @@ static bool allocate_particles(model *m, const scene *s, const topology *topolog
         const cloth *c = &s->cloths.items[k];
         cloth_range *range = &m->cloths[k];
         *range = (cloth_range){c, m->particle_count, .particle_count = topologies[k].count};
-        if (!ranking_make(&range->nodes, &c->tree, &topologies[k].midpoints))
+        if (!ranking_make(&range->nodes, &c->tree, &topologies[k].midpoints) ||
+            !ranking_add_copies(&range->nodes, &topologies[k].tears))
             return false;
         range->particle_of = POOL_NEW(&m->memory, uint32_t, range->nodes.count);
         m->particle_count += topologies[k].count;
@@ -349,14 +400,14 @@ bool model_build(model *m, const scene *s, const state *now)
     *m =
         (model){.cloth_count = (uint32_t)s->cloths.count, .has_eddies = s->settings.turbulence > 0};
     pool scratch = {0};
-    bisector w = {.vertex_for = particle_for};
+    bisector w = {0};
     bool ok = allocate_particles(m, s, topologies);
     for (uint32_t k = 0; ok && k < m->cloth_count; k++) {
         set_shaping(m, &m->cloths[k], &topologies[k], s, now);
         ok = place_particles(m, longest_step(&s->settings), k, &topologies[k], &scratch) &&
              split_faces(&m->cloths[k], &topologies[k], &w, &scratch);
     }
-    ok = ok && place_rows(m) && place_faces(m, &w, &scratch);
+    ok = ok && mark_tears(m) && place_rows(m) && place_faces(m, &w, &scratch);
     bisector_free(&w);
     pool_free(&scratch);
     for (uint32_t k = 0; ok && k < m->cloth_count; k++)
@@ -364,7 +415,8 @@ bool model_build(model *m, const scene *s, const state *now)
     for (piece *p = m->pieces; ok && p < m->pieces + m->piece_count; p++)
         finish_piece(m, p);
     return ok &&
-           edge_table_build(m->faces, m->face_count, m->particle_count, &m->memory, &m->edges);
+           edge_table_build(m->faces, m->face_count, m->particle_count, &m->memory, &m->edges) &&
+           (!m->can_tear || tips_find(m));
 }
 
 void model_free(model *m)
@@ -390,4 +442,5 @@ void model_mirror(const model *m, mirror *to)
     MIRROR(to, m->rows, particles, MIRROR_SENT);
     MIRROR(to, m->faces, 3 * faces, MIRROR_SENT);
     MIRROR(to, m->face_fabrics, faces, MIRROR_SENT);
+    MIRROR(to, m->concentration, m->can_tear ? particles : 0, MIRROR_SENT);
 }

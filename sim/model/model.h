@@ -80,6 +80,13 @@ static inline particle_pair particle_ends(const model *m, uint32_t particle)
     return range_ends(range, rank_of(&range->nodes, m->particle_node[particle]));
 }
 
+static inline bool face_is_torn(const model *m, uint32_t face)
+{
+    const uint32_t *corners = m->faces + (size_t)3 * face;
+    return m->is_torn &&
+           (m->is_torn[corners[0]] || m->is_torn[corners[1]] || m->is_torn[corners[2]]);
+}
+
 // The particle that a seam is to join this one to, or else itself.
 static inline uint32_t particle_joint(const model *m, uint32_t particle)
 {

@@ -20,7 +20,7 @@ typedef struct particle_pair {
     uint32_t a, b;
 } particle_pair;
 
-// A particle that detail has made.
+// A particle that detail has made; or a tear, and then both ends are the one that it has left.
 typedef struct midpoint {
     uint32_t particle;
     particle_pair ends;
@@ -44,7 +44,9 @@ typedef GLOBAL struct model {
     GLOBAL uint32_t *particle_cloth, *particle_node, *particle_piece;
     GLOBAL uint32_t *rows; // in the linear system
     uint32_t midpoint_count;
-    GLOBAL midpoint *midpoints; // each after its ends
+    GLOBAL midpoint *midpoints;  // each after its ends
+    GLOBAL float *concentration; // (particles) of stress, see tips.h; NULL unless it can tear
+    GLOBAL bool *is_torn;        // (particles) it is a copy or has one; NULL without tears
 
     uint32_t face_count;
     GLOBAL uint32_t *faces; // (face_count x 3), in order of their least particle
@@ -52,7 +54,8 @@ typedef GLOBAL struct model {
     GLOBAL struct face_origin *origins; // in the cloth's tree
     GLOBAL struct face_chart *charts;   // or NULL; see model_chart
     struct edge_table edges;
-    bool has_hysteresis, has_eddies;
+    bool has_hysteresis; // by friction, or by plastic bending
+    bool has_plasticity, can_tear, has_eddies;
 
     pool memory, chart_memory;
 } model;

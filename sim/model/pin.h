@@ -23,7 +23,7 @@ typedef struct pin {
     vec3 *next_anchors; // at the end of the coming frame; NULL until it first deforms
     double *weights;    // (count) or NULL
     motion motion;
-    vec3 offset[2];      // see motion_pose
+    steering steering;
     vec3 last_move;      // see step/cut.h
     double release;      // s; infinite for never
     double start;        // s; 0 for one that holds in the lead-in too
@@ -52,7 +52,7 @@ static inline bool pin_holds_from_start(const pin *p, uint32_t k)
 
 static inline void pin_end_frame(pin *p)
 {
-    p->offset[0] = p->offset[1];
+    steering_end_frame(&p->steering);
     for (uint32_t k = 0; p->next_anchors && k < p->count; k++)
         p->anchors[k] = p->next_anchors[k];
 }

@@ -7,17 +7,26 @@
 #include "sim/scene/scene.h"
 
 typedef struct collider_state {
-    vec3 offset[2]; // see motion_pose
+    steering steering;
     vec3 last_move; // see step/cut.h
     deformation mesh;
     vec3 *buffers[2]; // for its vertices, once it deforms
 } collider_state;
 
+// Of a sealed cloth; see forces/gas.h.
+typedef struct gas_state {
+    double amount;   // J: the whole pressure times the volume; 0 until time 0
+    double pressure; // Pa along the faces' normals
+} gas_state;
+
 static inline void state_free(state *s)
 {
-    for (size_t k = 0; k < s->topologies.count; k++)
+    for (size_t k = 0; k < s->topologies.count; k++) {
         node_map_free(&s->topologies.items[k].midpoints);
+        tears_free(&s->topologies.items[k].tears);
+    }
     LIST_FREE(&s->topologies);
+    LIST_FREE(&s->gases);
     LIST_FREE(&s->colliders);
     LIST_FREE(&s->pins);
     pool_free(&s->memory);
@@ -52,6 +61,6 @@ static inline double state_sewn_share(const state *s, const scene *described)
 static inline pose collider_pose(const state *s, const scene *described, size_t index, instant when)
 {
     const collider *c = &described->colliders.items[index];
-    const pose moved = motion_pose(&c->motion, s->colliders.items[index].offset, when);
+    const pose moved = motion_pose(&c->motion, &s->colliders.items[index].steering, when);
     return pose_then(&c->placed, &moved);
 }

@@ -12,11 +12,13 @@ typedef GLOBAL struct state {
     uint32_t frame;
     uint32_t lead_in;                 // frames to go before time 0
     bool is_cutting;                  // only within a frame; see step/cut.h
+    double progress;                  // likewise: how far through it a tear has come
     double step_size;                 // s to try next
     double last_step;                 // s; 0 before the first
     vec3 wind;                        // m/s
     vec3 drift;                       // m that it has carried its eddies
     LIST(struct topology) topologies; // (cloths)
+    LIST(struct gas_state) gases;     // (cloths)
     LIST(struct collider_state) colliders;
     LIST(struct pin) pins;
     pool memory; // of their arrays
@@ -30,8 +32,9 @@ typedef GLOBAL struct state {
                                          // and the slack of shear
     GLOBAL float *bend, *next_bend;      // (hinges) radians from rest, of any size
     // Only with hysteresis, on faces; see forces/hysteresis.h.
-    GLOBAL float4 *shear_friction; // the spring in N/m, its anchor, and the peak
-    GLOBAL float4 *bend_friction;  // the anchor's uu, vv and uv in 1/m, and the peak
+    GLOBAL float4 *shear_friction;    // the spring in N/m, its anchor, and the peak
+    GLOBAL float4 *bend_friction;     // the anchor's uu, vv and uv in 1/m, and the peak
+    GLOBAL float4 *plastic_curvature; // likewise; only where some fabric yields
     GLOBAL uint8_t
         *coarsen_votes; // the reviews of detail in a row that have not wanted the particle
     GLOBAL struct filter_contact *filter_contacts, *next_filter_contacts;

@@ -37,3 +37,12 @@ bool topology_set(topology *t, uint32_t node, bool present)
     t->version++;
     return true;
 }
+
+uint32_t topology_add_copy(topology *t, uint32_t source)
+{
+    if (!LIST_PUSH(&t->tears.sources, source))
+        return NO_NODE;
+    t->count++;
+    t->version++;
+    return FIRST_COPY + (uint32_t)t->tears.sources.count - 1;
+}

@@ -37,6 +37,7 @@ static void keep_what_is_wanted(const merger *g, const float *size_ratio)
         const double coarser =
             is_half_level(m->origins[face]) ? size_ratio[face] : 2 * size_ratio[face];
         g->stays[corners[0]] |= m->origins[face].place == 1 || coarser > COARSEN_RATIO ||
+                                face_is_torn(m, face) ||
                                 (node != NO_NODE && node_map_get(&t->midpoints, node));
         g->stays[corners[1]] = g->stays[corners[2]] = true;
     }

@@ -17,6 +17,7 @@ typedef struct splitter {
     const cloth *c;
     topology *t;
     const bool *open; // (given particles) at a seam that is not shut yet
+    node_map frozen;  // the midpoints of faces with a torn corner
     index_list waiting;
     bool failed;
 } splitter;
@@ -26,8 +27,8 @@ static bool is_allowed(const splitter *s, uint32_t node)
 {
     const node_pair ends = bisection_ends(&s->c->tree, node);
     const uint32_t given = s->c->tree.given_count;
-    return s->t->count < s->c->budget && !(ends.a < given && s->open[ends.a]) &&
-           !(ends.b < given && s->open[ends.b]);
+    return s->t->count < s->c->budget && !node_map_get(&s->frozen, node) &&
+           !(ends.a < given && s->open[ends.a]) && !(ends.b < given && s->open[ends.b]);
 }
 
 // Adds what the node needs first, so the mesh is whole wherever this has to give up.
@@ -84,6 +85,10 @@ bool refine_cloth(topology *t, const model *m, const cloth_range *range, const f
     for (uint32_t k = 0, face = range->first_face; !s.failed && k < range->face_count; k++, face++)
         if (size_ratio[face] > 1 && m->origins[face].place < c->tree.places)
             requests[count++] = (request){size_ratio[face], m->origins[face]};
+    for (uint32_t k = 0, face = range->first_face; count > 0 && k < range->face_count; k++, face++)
+        if (face_is_torn(m, face) && m->origins[face].place < c->tree.places)
+            s.failed |=
+                !node_map_set(&s.frozen, bisection_midpoint(&c->tree, m->origins[face]), true);
     const bool has_budget = c->budget < c->tree.node_count;
     if (has_budget && count > 0)
         qsort(requests, count, sizeof *requests, by_urgency);
@@ -92,6 +97,7 @@ bool refine_cloth(topology *t, const model *m, const cloth_range *range, const f
               (has_budget ? BUDGETED_SPLITS : MAX_SPLITS) - is_half_level(requests[k].face));
     }
     LIST_FREE(&s.waiting);
+    node_map_free(&s.frozen);
     pool_free(&scratch);
     return !s.failed;
 }

@@ -33,6 +33,7 @@ typedef struct cloth {
     vec3 velocity;
     double pressure;
     track pressure_keys;
+    bool is_sealed;
     tela_cloth_info info;
 
     bool flat_at_rest;

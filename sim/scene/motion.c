@@ -18,9 +18,43 @@ pose pose_of_placement(const tela_placement *placement)
     return (pose){rotation_of(vec3_load(placement->rotate)), vec3_load(placement->translate)};
 }
 
-pose motion_pose(const motion *m, const vec3 offset[2], instant when)
+vec3 turn_of_quaternion(const double q[4])
 {
-    vec3 shift = vec3_lerp(offset[0], offset[1], when.progress);
+    const vec3 axis = vec3_load(q + 1);
+    return vec3_scale(copysign(2 * atan2(vec3_length(axis), fabs(q[0])), q[0]), vec3_unit(axis));
+}
+
+// Rodrigues' formula, row by row.
+static mat3 rotation_by(vec3 turn)
+{
+    const double angle = vec3_length(turn);
+    const vec3 axis = vec3_unit(turn);
+    mat3 r = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    for (int k = 0; k < 3; k++)
+        r.row[k] = vec3_mad(
+            vec3_mad(vec3_scale(cos(angle), r.row[k]), sin(angle), vec3_cross(r.row[k], axis)),
+            (1 - cos(angle)) * vec3_axis(axis, k), axis);
+    return r;
+}
+
+// The shorter way round, at an even rate: R = (q1 q0*)^progress R0.
+static mat3 steered_rotation(const vec3 turn[2], double progress)
+{
+    double w[2], q[4];
+    vec3 v[2];
+    for (int k = 0; k < 2; k++) {
+        w[k] = cos(vec3_length(turn[k]) / 2);
+        v[k] = vec3_scale(sin(vec3_length(turn[k]) / 2), vec3_unit(turn[k]));
+    }
+    q[0] = w[0] * w[1] + vec3_dot(v[0], v[1]);
+    vec3_store(q + 1, vec3_mad(vec3_mad(vec3_cross(v[0], v[1]), w[0], v[1]), -w[1], v[0]));
+    return mat3_multiply(rotation_by(vec3_scale(progress, turn_of_quaternion(q))),
+                         rotation_by(turn[0]));
+}
+
+pose motion_pose(const motion *m, const steering *own, instant when)
+{
+    vec3 shift = vec3_lerp(own->offset[0], own->offset[1], when.progress);
     vec3 degrees = {0, 0, 0};
     if (m->key_count > 0) {
         const double time = max_d(when.time + when.ahead, 0); // keys wait for the lead-in
@@ -33,6 +67,10 @@ pose motion_pose(const motion *m, const vec3 offset[2], instant when)
         shift = vec3_add(shift, vec3_lerp(vec3_load(from->translate), vec3_load(to->translate), t));
         degrees = vec3_lerp(vec3_load(from->rotate), vec3_load(to->rotate), t);
     }
-    const mat3 rotation = rotation_of(degrees);
+    mat3 rotation = rotation_of(degrees);
+    if (!vec3_equal(own->turn[0], own->turn[1]) && when.progress < 1)
+        rotation = mat3_multiply(steered_rotation(own->turn, when.progress), rotation);
+    else if (!vec3_equal(own->turn[1], (vec3){0, 0, 0}))
+        rotation = mat3_multiply(rotation_by(own->turn[1]), rotation);
     return (pose){rotation, vec3_add(shift, vec3_sub(m->pivot, mat3_apply(rotation, m->pivot)))};
 }

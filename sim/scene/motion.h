@@ -21,5 +21,19 @@ typedef struct motion {
     vec3 pivot;
 } motion;
 
-// `offset` is the caller's own translation, at the start of the frame and at its end.
-pose motion_pose(const motion *m, const vec3 offset[2], instant when);
+// The caller's own motion, on top of the keys: at the start of the frame and at its end.
+typedef struct steering {
+    vec3 offset[2]; // m
+    vec3 turn[2];   // about the pivot: the axis, times the angle in radians
+} steering;
+
+static inline void steering_end_frame(steering *s)
+{
+    s->offset[0] = s->offset[1];
+    s->turn[0] = s->turn[1];
+}
+
+// Of a quaternion w, x, y, z, of any length but 0.
+vec3 turn_of_quaternion(const double q[4]);
+
+pose motion_pose(const motion *m, const steering *own, instant when);

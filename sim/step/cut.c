@@ -16,7 +16,8 @@ typedef struct mover {
     pose from, to;
     const vec3 *points, *next_points; // in its own frame; the second is NULL unless it deforms
     uint32_t count;
-    vec3 *offset, *last_move;
+    steering *steering;
+    vec3 *last_move;
 } mover;
 
 static mover collider_mover(world *w, size_t index)
@@ -28,18 +29,18 @@ static mover collider_mover(world *w, size_t index)
                    c->mesh.vertices,
                    c->mesh.deforms ? c->mesh.next_vertices : NULL,
                    w->scene->colliders.items[index].shape.vertex_count,
-                   c->offset,
+                   &c->steering,
                    &c->last_move};
 }
 
 static mover pin_mover(world *w, pin *p)
 {
-    return (mover){motion_pose(&p->motion, p->offset, state_instant(&w->state, w->scene, 0)),
-                   motion_pose(&p->motion, p->offset, state_instant(&w->state, w->scene, 1)),
+    return (mover){motion_pose(&p->motion, &p->steering, state_instant(&w->state, w->scene, 0)),
+                   motion_pose(&p->motion, &p->steering, state_instant(&w->state, w->scene, 1)),
                    p->anchors,
                    p->next_anchors,
                    p->count,
-                   p->offset,
+                   &p->steering,
                    &p->last_move};
 }
 
@@ -66,7 +67,8 @@ static pose jump(const mover *m, vec3 *points)
     const pose inverse = pose_inverse(&m->from), fitted = pose_then(&inverse, &fit);
     pose whole = pose_then(&fitted, &m->to);
     *m->last_move = mat3_apply(whole.rotation, *m->last_move);
-    m->offset[0] = vec3_sub(m->offset[1], *m->last_move);
+    m->steering->offset[0] = vec3_sub(m->steering->offset[1], *m->last_move);
+    m->steering->turn[0] = m->steering->turn[1];
     whole.translation = vec3_sub(whole.translation, *m->last_move);
     return whole;
 }

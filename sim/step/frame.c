@@ -4,6 +4,7 @@
 #include "sim/remesh/seam_weld.h"
 #include "sim/step/cut.h"
 #include "sim/step/energy.h"
+#include "sim/step/integrator.h"
 #include "sim/step/step_control.h"
 #include "sim/world/residence.h"
 
@@ -58,6 +59,7 @@ static void end_frame(world *w)
 {
     state *s = &w->state;
     s->is_cutting = false;
+    s->progress = 0;
     if (s->lead_in > 0)
         s->lead_in--;
     else
@@ -65,7 +67,7 @@ static void end_frame(world *w)
     for (pin *p = s->pins.items; p < s->pins.items + s->pins.count; p++)
         pin_end_frame(p);
     for (collider_state *c = s->colliders.items; c < s->colliders.items + s->colliders.count; c++) {
-        c->offset[0] = c->offset[1];
+        steering_end_frame(&c->steering);
         if (c->mesh.deforms)
             c->mesh =
                 (deformation){c->mesh.next_vertices, .has_deformed = true,
@@ -102,9 +104,14 @@ static tela_status reshape_if_due(world *w)
 tela_status frame_advance(world *w)
 {
     w->stats = (tela_frame_stats){0};
+    w->loads.frame.count = 0;
     TIMED(w, dlod, TRY(dlod_review(w)));
     TRY(cut_if_due(w));
     TRY(residence_enter(w));
+    if (gas_needs_sealing(&w->gas)) {
+        integrator_stand_still(w);
+        gas_seal(&w->gas);
+    }
     TRY(step_through_frame(w));
     end_frame(w);
     TIMED(w, dlod, TRY(reshape_if_due(w)));

@@ -137,7 +137,7 @@ static void set_conditions(world *w)
                                               wind_at(wind, settings->gusts, t->to.time),
                                               settings->air_density * settings->air_drag,
                                               settings->air_density * settings->lift * PLATE_LIFT,
-                                              .inflated = true,
+                                              .is_sewn = true,
                                               .has_eddies = w->model.has_eddies};
     if (w->model.has_eddies) {
         *w->forces.turbulence = eddies_make(settings->turbulence * vec3_length(wind),
@@ -148,6 +148,7 @@ static void set_conditions(world *w)
         if (r->cloth->pressure_keys.count > 0)
             forces_set_pressure(&w->forces, r,
                                 track_number(&r->cloth->pressure_keys, t->from.time, 0));
+    gas_begin_step(&w->gas);
 }
 
 static bool evaluate(world *w)
@@ -225,6 +226,7 @@ void integrator_accept(world *w)
     w->is_fetched = false;
     RUN_ON_ROWS(w, accept_rows);
     momentum_balance_accelerations(w);
+    gas_accept(&w->gas);
     s->next_stress = s->stress;
     s->stress = w->forces.next_stress;
     TIMED(w, contact, contact_accept(&w->contact, &w->trial, &w->stats));

@@ -1,5 +1,6 @@
 // Sums over the particles of each segment, from which the host judges the pieces.
 #include "sim/contact/last_load.h"
+#include "sim/forces/tension.h"
 #include "sim/step/passes.h"
 
 HELPER motion_sums motion_of(const trial *t, uint32_t slice)
@@ -90,4 +91,15 @@ PASS(find_speeds)
 {
     const step_sums *s = CONTEXT(step_sums);
     SUM_SEGMENT(s->trial->model, double, s->speeds[GROUP], slice, squared_speed_of(s, slice), max_d)
+}
+
+PASS(find_overloads)
+{
+    const step_sums *s = CONTEXT(step_sums);
+    if (THREAD == 0)
+        s->overloads[GROUP] = 0;
+    SYNC();
+    FOR_EACH (face, span_of(GROUP, CHUNK, s->trial->model->face_count))
+        if (face_is_overloaded(s->forces, s->trial->state, face))
+            word_swap(&s->overloads[GROUP], 1U);
 }

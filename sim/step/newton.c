@@ -54,7 +54,8 @@ static double goal_of(const world *w, uint32_t index)
 {
     const piece *p = &w->model.pieces[index];
     const double ratio = w->trial.h * (w->trial.h + p->damping) * p->stiffness;
-    const double error = solve_tolerance(&w->scene->settings) * error_scale(w, index, ratio);
+    const double error = solve_tolerance(&w->scene->settings) * error_scale(w, index, ratio) *
+                         (w->scene->settings.measure_loads ? LOAD_STRICTNESS : 1);
     const double goal = 2 * p->mass * error * error;
     if (uses_jacobi(&w->scene->settings))
         return goal / pow(1 + ratio, 0.75);
@@ -62,10 +63,14 @@ static double goal_of(const world *w, uint32_t index)
     return goal * share * share;
 }
 
+static tela_status note_solve(world *w, mpcg_result result)
+{
+    w->stats.cg_iterations += result.iterations;
+    return result.out_of_memory ? world_out_of_memory(w) : world_check_workers(w, result.failure);
+}
+
 static tela_status solve(world *w, bool *converged)
 {
-    if (w->captured.wanted && !capture_system(w))
-        return world_out_of_memory(w);
     uint32_t *last = &w->last_iterations[w->trial.iteration > 0];
     const mpcg_options options = {.tolerance = w->system.is_double ? 1e-10 : 3e-6,
                                   .max_iterations = MAX_ITERATIONS,
@@ -73,14 +78,14 @@ static tela_status solve(world *w, bool *converged)
                                   .has_prescribed = w->scene->colliders.count > 0,
                                   .precond = uses_jacobi(&w->scene->settings) ? PRECOND_JACOBI
                                                                               : PRECOND_MULTILEVEL};
-    const mpcg_result result = mpcg_solve(&w->system, &options);
-    if (result.out_of_memory)
+    TRY(note_solve(w, gas_solve(&w->gas, options)));
+    if (w->captured.wanted && !capture_system(w))
         return world_out_of_memory(w);
-    TRY(world_check_workers(w, result.failure));
+    const mpcg_result result = mpcg_solve(&w->system, &options);
+    TRY(note_solve(w, result));
     *last = result.iterations;
     w->stats.solves++;
     w->stats.solves_not_converged += !result.converged;
-    w->stats.cg_iterations += result.iterations;
     *converged = result.converged;
     return TELA_OK;
 }
@@ -231,9 +236,10 @@ tela_status newton_solve(world *w, newton_result *r)
     for (uint32_t k = 0; k < w->model.piece_count; k++) {
         w->system.pieces[k].goal = goal_of(w, k);
         w->forces.damped[k] = false;
-        // Momentum correction and contact read the residual, and a piece that swings has neither.
-        w->system.pieces[k].ends_on_coarse =
-            w->sums.pieces[k].is_pinned && !w->sums.pieces[k].touches;
+        // Momentum correction, contact and loads read the residual; a piece may have none of them.
+        w->system.pieces[k].ends_on_coarse = w->sums.pieces[k].is_pinned &&
+                                             !w->sums.pieces[k].touches &&
+                                             !w->scene->settings.measure_loads;
     }
     double least_residual = INFINITY;
     for (int iteration = 0;; iteration++) {
@@ -251,6 +257,8 @@ tela_status newton_solve(world *w, newton_result *r)
         least_residual = min_d(least_residual, r->residual_ratio);
         if (r->strain_ratio > (recovers ? REJECT_STIFFENING_RATIO : REJECT_STRAIN_RATIO))
             break;
+        if (w->scene->settings.measure_loads && !loads_sum_solve(&w->loads, &w->contact))
+            return world_out_of_memory(w);
         TIMED(w, contact, contact_review(&w->contact));
         r->energy_ratio = newton_energy_ratio(w, false);
         if ((iteration + 1 >= MAX_SOLVES && !recovers) ||

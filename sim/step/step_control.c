@@ -1,9 +1,12 @@
 #include "sim/step/step_control.h"
 
+#include "sim/remesh/tearing.h"
 #include "sim/step/integrator.h"
 #include "sim/step/newton.h"
+#include "sim/step/passes.h"
 #include "sim/step/rest.h"
 #include "sim/step/tolerances.h"
+#include "solver/pass.h"
 
 // Strain grows as h^2, so the next step is h SAFETY / sqrt(strain ratio), within limits.
 #define SAFETY 0.7
@@ -75,6 +78,30 @@ static double next_step_size(const world *w, step_outcome outcome, double strain
                              : clamp(SAFETY / sqrt(strain_ratio), 0.25, SAFETY));
 }
 
+static tela_status accept_step(world *w, double *progress)
+{
+    if (w->scene->settings.measure_loads && !loads_add_step(&w->loads, &w->contact))
+        return world_out_of_memory(w);
+    integrator_accept(w);
+    *progress = w->trial.to.progress;
+    w->stats.steps++;
+    return TELA_OK;
+}
+
+// Nothing tears in the lead-in.
+static bool is_overloaded(world *w)
+{
+    if (!w->model.can_tear || w->state.lead_in > 0)
+        return false;
+    const uint32_t chunks = groups_of(CHUNK, w->model.face_count);
+    RUN_PASS(&w->system, find_overloads, chunks, &w->sums);
+    FETCH_NOW(&w->system, w->sums.overloads, chunks);
+    bool any = false;
+    for (uint32_t k = 0; k < chunks; k++)
+        any |= w->sums.overloads[k];
+    return any;
+}
+
 // Takes long steps for as long as the scene stays at rest.
 static tela_status step_at_rest(world *w, double *progress)
 {
@@ -88,11 +115,13 @@ static tela_status step_at_rest(world *w, double *progress)
             w->stats.rejected_steps++;
             break;
         }
-        integrator_accept(w);
+        TRY(accept_step(w, progress));
         // Whatever starts it moving again will not have acted through this step.
         w->state.last_step = min_d(w->trial.h, LONGEST_STEP);
-        *progress = w->trial.to.progress;
-        w->stats.steps++;
+        if (is_overloaded(w)) {
+            TIMED(w, dlod, TRY(tear_overloaded(w)));
+            break;
+        }
     }
     return TELA_OK;
 }
@@ -108,9 +137,7 @@ tela_status step_through_frame(world *w)
         plan_step(w, progress, w->state.step_size);
         TRY(try_step(w, &outcome, &strain_ratio));
         if (outcome == STEP_ACCEPTED) {
-            integrator_accept(w);
-            progress = w->trial.to.progress;
-            w->stats.steps++;
+            TRY(accept_step(w, &progress));
         } else if (w->trial.h > SHORTEST_STEP) {
             w->stats.rejected_steps++;
         } else {
@@ -121,6 +148,8 @@ tela_status step_through_frame(world *w)
                 w->trial.from.time, w->trial.h);
         }
         w->state.step_size = next_step_size(w, outcome, strain_ratio);
+        if (outcome == STEP_ACCEPTED && is_overloaded(w))
+            TIMED(w, dlod, TRY(tear_overloaded(w)));
     }
     return w->contact.out_of_memory ? world_out_of_memory(w) : TELA_OK;
 }

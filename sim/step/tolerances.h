@@ -52,6 +52,10 @@
 // a piece that touches something and is not settling.
 #define CONTACT_ALLOWANCE 2
 
+// What a solve leaves out is missing from the loads. To measure those takes this share of the
+// tolerance.
+#define LOAD_STRICTNESS 0.1
+
 // On a fine mesh most of a solve's error is ripple that averages out, and on a coarse one it is the
 // motion itself. So past this many particles a piece's tolerance grows as their fourth root.
 #define SMALL_PIECE 256

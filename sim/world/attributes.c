@@ -63,6 +63,7 @@ static const attribute rows[] = {
     {IN_STATE(bend), PER_HINGE, TYPE_FLOAT, 2, blend_floats, USED_BY_PASSES},
     {IN_STATE(shear_friction), PER_FACE, TYPE_FLOAT4, 2, blend_quads, USED_WITH_HYSTERESIS},
     {IN_STATE(bend_friction), PER_FACE, TYPE_FLOAT4, 2, blend_quads, USED_WITH_HYSTERESIS},
+    {IN_STATE(plastic_curvature), PER_FACE, TYPE_FLOAT4, 2, blend_quads, USED_WITH_PLASTICITY},
     {IN_STATE(next_stress), PER_FACE, TYPE_FLOAT4, 0, NULL, USED_BY_PASSES},
     {IN_STATE(next_bend), PER_HINGE, TYPE_FLOAT, 0, NULL, USED_BY_PASSES},
     {IN_STATE(next_x), PER_VERTEX, TYPE_VEC3, 0, NULL, USED_BY_PASSES},
@@ -134,7 +135,7 @@ void attributes_mirror(attribute_table table, const void *owner, const model *m,
 void attributes_fetch(attribute_table table, const void *owner, const model *m, mirror *from)
 {
     for (const attribute *a = table.rows; a < table.rows + table.count; a++)
-        if (a->since > 0 && attribute_exists(a, m) && a->use <= USED_WITH_HYSTERESIS)
+        if (a->since > 0 && attribute_exists(a, m) && a->use <= USED_WITH_PLASTICITY)
             mirror_fetch(from, attribute_at(a, owner, 0), domain_size(m, a->domain),
                          sizes[a->type]);
 }
@@ -297,19 +298,31 @@ static uint32_t find_whole_edge(const model *m, const cloth_range *range, uint32
     const uint32_t older = a < b ? a : b, newer = a < b ? b : a;
     const uint32_t edge =
         edge_table_find(&m->edges, range_particle(range, a), range_particle(range, b));
-    if (edge != NO_EDGE || newer < range->cloth->tree.given_count)
+    if (edge != NO_EDGE || newer < range->cloth->tree.given_count || node_is_copy(newer))
         return edge;
     const node_pair ends = bisection_ends(&range->cloth->tree, newer);
     return ends.a == older || ends.b == older ? find_whole_edge(m, range, ends.a, ends.b) : NO_EDGE;
+}
+
+// A new copy goes by the node that it has left.
+static uint32_t node_before(const transfer *t, uint32_t particle)
+{
+    const model *m = t->after;
+    const cloth_range *range = &t->before->cloths[m->particle_cloth[particle]];
+    const uint32_t node = m->particle_node[particle];
+    return node_is_copy(node) && range_particle(range, node) == NO_PARTICLE
+               ? m->particle_node[particle_ends(m, particle).a]
+               : node;
 }
 
 static void transfer_hinges(const transfer *t)
 {
     const model *m = t->before;
     for (uint32_t edge = 0; edge < t->after->edges.edge_count; edge++) {
-        const uint32_t *ends = t->after->edges.edges[edge].ends, *nodes = t->after->particle_node;
+        const uint32_t *ends = t->after->edges.edges[edge].ends;
         const cloth_range *range = &m->cloths[t->after->particle_cloth[ends[0]]];
-        copy_value(t, edge, find_whole_edge(m, range, nodes[ends[0]], nodes[ends[1]]));
+        copy_value(t, edge,
+                   find_whole_edge(m, range, node_before(t, ends[0]), node_before(t, ends[1])));
     }
     for (const midpoint *mid = m->midpoints; mid < m->midpoints + m->midpoint_count; mid++)
         if (t->numbers[mid->particle] == NO_PARTICLE)

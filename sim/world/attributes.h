@@ -30,6 +30,7 @@ blend_rule blend_reals, blend_vectors;
 typedef enum attribute_use {
     USED_BY_PASSES,
     USED_WITH_HYSTERESIS, // by passes; it exists only then
+    USED_WITH_PLASTICITY, // likewise
     USED_BY_CONTACT,      // by passes; contact fetches it
     USED_BY_HOST,
     SET_BY_HOST, // and read by passes
@@ -46,7 +47,8 @@ typedef struct attribute {
 
 static inline bool attribute_exists(const attribute *a, const model *m)
 {
-    return a->use != USED_WITH_HYSTERESIS || m->has_hysteresis;
+    return (a->use != USED_WITH_HYSTERESIS || m->has_hysteresis) &&
+           (a->use != USED_WITH_PLASTICITY || m->has_plasticity);
 }
 
 typedef struct attribute_table {

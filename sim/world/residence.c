@@ -38,6 +38,8 @@ tela_status residence_enter(world *w)
     mirror_trial(&w->trial, m);
     forces_mirror(&w->forces, m);
     pins_mirror(&w->pins, m);
+    loads_mirror(&w->loads, m);
+    gas_mirror(&w->gas, m);
     stitches_mirror(&w->stitches, m);
     if (!mirror_colliders(w, m) || !sums_mirror(&w->sums, m) ||
         !dynamic_blocks_mirror(&w->blocks, &w->trial, m) ||

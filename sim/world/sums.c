@@ -10,6 +10,7 @@ bool sums_build(step_sums *s, const trial *t, const forces *f)
     s->segment_holds = POOL_NEW(&s->memory, hold_pair, segments);
     s->error_work = POOL_NEW(&s->memory, double, segments);
     s->speeds = POOL_NEW(&s->memory, double, segments);
+    s->overloads = POOL_NEW(&s->memory, uint32_t, groups_of(CHUNK, t->model->face_count));
     s->islands = POOL_NEW(&s->memory, island_motion, pieces);
     s->plans = POOL_NEW(&s->memory, piece_plan, pieces);
     s->pieces = POOL_NEW(&s->memory, piece_sums, pieces);
@@ -32,6 +33,7 @@ bool sums_mirror(step_sums *s, mirror *m)
     MIRROR(m, s->segment_holds, segments, MIRROR_BLANK);
     MIRROR(m, s->error_work, segments, MIRROR_BLANK);
     MIRROR(m, s->speeds, segments, MIRROR_BLANK);
+    MIRROR(m, s->overloads, groups_of(CHUNK, own->face_count), MIRROR_BLANK);
     MIRROR(m, s->islands, pieces, MIRROR_BLANK);
     MIRROR(m, s->plans, pieces, MIRROR_BLANK);
     MIRROR(m, s->velocities, own->particle_count, MIRROR_BLANK);

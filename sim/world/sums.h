@@ -93,6 +93,7 @@ typedef GLOBAL struct step_sums {
     GLOBAL double *speeds;     // m^2/s^2: the greatest square among these velocities
     GLOBAL const vec3 *measured_velocities;
 
+    GLOBAL uint32_t *overloads; // (chunks of faces) 1 if any has a tension that tears
     GLOBAL island_motion *islands;
     GLOBAL piece_plan *plans;
     GLOBAL float (

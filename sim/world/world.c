@@ -29,6 +29,7 @@ static void free_for_topology(world *w)
 {
     residence_leave(w);
     pool_free(&w->stitches.memory);
+    pool_free(&w->gas.memory);
     contact_free(&w->contact);
     w->contact = (contact){0};
     dynamic_blocks_free(&w->blocks);
@@ -44,7 +45,7 @@ tela_status world_install(world *w, model *m, contact_cache *cache)
     free_for_topology(w);
     w->model = *m;
     *m = (model){0};
-    const instant now = state_instant(s, w->scene, 0);
+    const instant now = state_instant(s, w->scene, s->progress);
     w->trial =
         (trial){.scene = w->scene,
                 .model = &w->model,
@@ -64,14 +65,17 @@ tela_status world_install(world *w, model *m, contact_cache *cache)
                 .next_v = s->next_v,
                 .pinned = s->pinned};
     w->pins.trial = &w->trial;
+    w->loads.pins = &w->pins;
+    w->loads.forces = &w->forces;
+    w->loads.filter = w->trial.may_touch ? &w->contact.filter : NULL;
     if (!sums_build(&w->sums, &w->trial, &w->forces) || !stitches_build(&w->stitches, &w->trial) ||
         !forces_build(&w->forces, &w->model, &w->system, &w->config) ||
         (w->model.has_hysteresis && !hysteresis_attach(&w->forces, s)) ||
-        !dynamic_blocks_build(&w->blocks, &w->forces))
+        !gas_build(&w->gas, &w->trial, &w->forces) || !dynamic_blocks_build(&w->blocks, &w->forces))
         return world_out_of_memory(w);
     if (w->model.has_hysteresis)
         hysteresis_start(&w->forces);
-    bool reads_charts = false;
+    bool reads_charts = w->model.can_tear;
     for (uint32_t k = 0; k < w->model.cloth_count; k++)
         reads_charts |= cloth_has_detail(w->model.cloths[k].cloth);
     if (!reads_charts)
@@ -183,6 +187,7 @@ void world_free(world *w)
     LIST_FREE(&w->captured.filter);
     LIST_FREE(&w->captured.rhs);
     pins_free(&w->pins);
+    loads_free(&w->loads);
     free_for_topology(w);
     system_close(&w->system);
     team_destroy(w->config.threads);

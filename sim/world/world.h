@@ -4,6 +4,8 @@
 #include "sim/constraints/pins.h"
 #include "sim/constraints/stitches.h"
 #include "sim/contact/contact.h"
+#include "sim/contact/loads.h"
+#include "sim/forces/gas.h"
 #include "sim/world/sums.h"
 #include "solver/entries.h"
 
@@ -32,8 +34,10 @@ typedef struct world {
     trial trial;
     step_sums sums;
     stitch_work stitches;
+    gas_work gas;
 
     pin_work pins;
+    load_work loads;
     uint32_t last_iterations[2]; // of a step's first solve, and of a later one
     captured_system captured;
     tela_frame_stats stats;

@@ -9,6 +9,7 @@
 enum { CHECKSUM_BYTES = 8, SEED_FRAMES = 8 };
 
 // A sheet is sewn, then falls on a ball and folds, while a wedge that deforms carries one corner.
+// Another is sealed, and tears as it shrinks.
 static const char shot[] =
     "time: {fps: 30, sew: 0.06}\n"
     "solver: {backend: openmp}\n"
@@ -17,6 +18,10 @@ static const char shot[] =
     "  detail: {levels: 1}\n"
     "  seams: [[6, 8]]\n"
     "  pins: [{vertices: [0], attach: wedge}, {vertices: [2], stiffness: 1, release: 0.1}]\n"
+    "- {grid: {size: 0.1, particles: 3}, translate: [1, 0, 0], detail: {levels: 1}, sealed: true,\n"
+    "   shrink: {keys: [{time: 0, value: 0}, {time: 0.1, value: 0.05}]}, pins: [{vertices: [0, 2, "
+    "6, 8]}],\n"
+    "   material: {tear: 100, yield_curvature: 1}}\n"
     "colliders:\n"
     "- sphere: {center: [0, -0.06, 0], radius: 0.05}\n"
     "- {name: wedge, mesh: m.obj, cache: m.pc2, cache_fps: 3, translate: [-0.3, 0, -0.2]}\n";
@@ -58,15 +63,15 @@ static tela_status restore_with_checksum(tela_sim *sim, const char *input, size_
     return status;
 }
 
-static void check_cloth(tela_sim *sim)
+static void check_cloth(tela_sim *sim, tela_id id)
 {
     tela_cloth_view view = TELA_SIZED(view);
-    assert_int_equal(tela_read_cloth(sim, 0, &view), TELA_OK);
+    assert_int_equal(tela_read_cloth(sim, id, &view), TELA_OK);
     for (size_t i = 0; i < 3 * (size_t)view.mesh.vertex_count; i++)
         assert_true(isfinite(view.mesh.positions[i]));
     for (size_t corner = 0; corner < 3 * (size_t)view.mesh.triangle_count; corner++)
         assert_true(view.mesh.triangles[corner] < view.mesh.vertex_count);
-    assert_int_equal(tela_read_finest_cloth(sim, 0, &view), TELA_OK);
+    assert_int_equal(tela_read_finest_cloth(sim, id, &view), TELA_OK);
 }
 
 static bool run(const char *input, size_t size)
@@ -78,7 +83,8 @@ static bool run(const char *input, size_t size)
     if (status != TELA_NO_MEMORY) {
         assert_true(status == TELA_OK ||
                     status == (restored == TELA_OK ? TELA_DIVERGED : TELA_INVALID));
-        check_cloth(sim);
+        for (tela_id id = 0; id < described.cloth_count; id++)
+            check_cloth(sim, id);
     }
     tela_destroy(sim);
     return restored == TELA_OK;

@@ -1,0 +1,88 @@
+#include "sim/forces/gas.h"
+
+#include "sim/model/segment_sum.h"
+
+// A third of each of its faces' areas, along their normals.
+HELPER vec3 volume_gradient(const forces *f, GLOBAL const vec3 *x, uint32_t row)
+{
+    GLOBAL const uint32_t *start = f->system->parts[PART_EDGE].start + row / SLICE;
+    vec3 sum = {0, 0, 0};
+    for (size_t slot = start[0]; slot < start[1]; slot++) {
+        const size_t at =
+            sliced(slot * SLICE + row % SLICE, FAN_INDICES) + (size_t)FAN_RESULT * SLICE;
+        const size_t face = f->fans.indices[at] / RESULT_QUADS;
+        if (face < f->model->face_count) {
+            GLOBAL const uint32_t *c = f->model->faces + 3 * face;
+            sum = vec3_add(sum, vec3_cross(vec3_sub(x[c[1]], x[c[0]]), vec3_sub(x[c[2]], x[c[0]])));
+        }
+    }
+    return vec3_scale(1.0 / 6, sum);
+}
+
+// V = sum g . (x - apex) / 3
+HELPER gas_sums measure_gas_slice(const gas_work *g, uint32_t slice)
+{
+    const trial *t = g->trial;
+    const gas_piece own = g->pieces[t->system->slice_piece[slice]];
+    gas_sums sums = {0, 0, 0};
+    FOR_SPAN (i, slice_particles(t->model, slice)) {
+        g->rhs[i] = trial_get(t, t->system->rhs, i);
+        g->prescribed[i] = trial_get(t, t->system->prescribed, i);
+        if (own.is_sealed) {
+            g->gradients[i] = volume_gradient(g->forces, t->next_x, t->model->rows[i]);
+            sums.volume +=
+                vec3_dot(g->gradients[i], vec3_sub(t->next_x[i], t->next_x[own.apex])) / 3;
+        }
+    }
+    return sums;
+}
+
+PASS(measure_gas)
+{
+    const gas_work *g = CONTEXT(gas_work);
+    SUM_SEGMENT(g->trial->model, gas_sums, g->sums[GROUP], slice, measure_gas_slice(g, slice),
+                gas_sums_add)
+}
+
+HELPER gas_sums gas_response_of(const gas_work *g, uint32_t slice)
+{
+    const trial *t = g->trial;
+    gas_sums sums = {0, 0, 0};
+    FOR_SPAN (i, slice_particles(t->model, slice)) {
+        const vec3 y = trial_get(t, t->system->solution, i);
+        sums.swelling += t->h * vec3_dot(g->gradients[i], y);
+        sums.drift += vec3_dot(y, g->rhs[i]) +
+                      vec3_dot(trial_get(t, t->system->residual, i), g->prescribed[i]);
+    }
+    return sums;
+}
+
+PASS(sum_gas_response)
+{
+    const gas_work *g = CONTEXT(gas_work);
+    SUM_SEGMENT(g->trial->model, gas_sums, g->sums[GROUP], slice, gas_response_of(g, slice),
+                gas_sums_add)
+}
+
+HELPER void set_gas_row(const gas_work *g, uint32_t i, vec3 rhs, vec3 prescribed)
+{
+    const trial *t = g->trial;
+    const double load = g->pieces[t->model->particle_piece[i]].load;
+    row_set(t->system->rhs, t->model->rows[i], vec3_mad(rhs, t->h * load, g->gradients[i]));
+    row_set(t->system->prescribed, t->model->rows[i], prescribed);
+}
+
+PASS(load_gas)
+{
+    const gas_work *g = CONTEXT(gas_work);
+    const vec3 zero = {0, 0, 0};
+    FOR_EACH (i, chunk_particles(g->trial->model, GROUP))
+        set_gas_row(g, i, zero, zero);
+}
+
+PASS(add_gas_load)
+{
+    const gas_work *g = CONTEXT(gas_work);
+    FOR_EACH (i, chunk_particles(g->trial->model, GROUP))
+        set_gas_row(g, i, g->rhs[i], g->prescribed[i]);
+}
