@@ -7,6 +7,7 @@ find_library(CJSON_LIBRARY cjson REQUIRED)
 
 file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   app/base/*.c app/formats/*.c app/scene/*.c app/output/*.c)
+list(FILTER io_sources EXCLUDE REGEX /assimp/)
 add_library(tela_io STATIC ${io_sources})
 set_target_properties(tela_io PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(tela_io PRIVATE -fno-semantic-interposition)
@@ -19,6 +20,8 @@ tela_embed(tela_io bundled_caches assets/meshes/*.pc2)
 # Tests may reach inside the simulator, and cannot link both. All else gets the public library.
 target_link_libraries(tela_io INTERFACE
   $<IF:$<BOOL:$<FILTER:$<TARGET_PROPERTY:NAME>,INCLUDE,^test_|^fuzzer>>,tela_internals,tela_static>)
+
+include(cmake/assimp.cmake OPTIONAL)
 
 file(GLOB app_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   app/cli/*.c app/run/*.c app/sweep/*.c app/commands/*.c)

@@ -10,7 +10,7 @@ file. This package holds the program, and the C library with its header.]])
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, ocl-icd-opencl-dev, opencl-icd, openmpi-bin")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, libassimp5, ocl-icd-opencl-dev, opencl-icd, openmpi-bin")
 if(TARGET tela_render) # for PNG frames with no display
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1-mesa-dri")
 endif()

@@ -234,10 +234,13 @@ static const char *text_of(const node *scalar, const void *context)
     return scalar->text;
 }
 
-// A path that is neither a file nor a sequence names something bundled.
+// A path that is neither a file nor a sequence names something bundled. A .gltf file stays where it
+// is, as it may name others beside it.
 static bool plan_input(dressed_scene *d, const scene_input *input, problem *p)
 {
-    dressed_input kept = {input, .is_copied = access(input->path, F_OK) == 0};
+    const char *dot = strrchr(input->path, '.');
+    const bool stays = dot && strcasecmp(dot, ".gltf") == 0;
+    dressed_input kept = {input, .is_copied = !stays && access(input->path, F_OK) == 0};
     for (size_t k = 0; k < d->inputs.count; k++)
         if (strcmp(d->inputs.items[k].input->path, input->path) == 0)
             return ARRAY_PUSH(&d->inputs,
@@ -247,7 +250,7 @@ static bool plan_input(dressed_scene *d, const scene_input *input, problem *p)
     char here[PATH_MAX] = "";
     if (kept.is_copied)
         kept.text = add_file(d, slash ? slash + 1 : input->path, "");
-    else if (!sequence_find(&(file_sequence){0}, input->path, "", &(problem){0}))
+    else if (!stays && !sequence_find(&(file_sequence){0}, input->path, "", &(problem){0}))
         return true;
     else if (*input->path == '/' || getcwd(here, sizeof here))
         kept.text = arena_printf(&d->memory, "%s%s%s", here, *here ? "/" : "", input->path);

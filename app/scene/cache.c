@@ -1,6 +1,7 @@
 #include "app/scene/cache.h"
 
 #include "app/base/file.h"
+#include "app/formats/character/rig.h"
 #include "app/formats/obj_read.h"
 #include "app/formats/pc2.h"
 #include "app/scene/yaml/values.h"
@@ -22,6 +23,12 @@ static bool open_pc2(const scene_cache *c, pc2_reader *file, problem *p)
 
 bool cache_open(scene_cache *c, problem *p)
 {
+    if (c->rig) {
+        c->sample_count =
+            1 + (uint32_t)ceil((c->rig->last_time - c->rig->first_time) * c->rig_fps - 1e-3);
+        c->step = 1;
+        return true;
+    }
     const char *extension = strrchr(c->path, '.');
     if (extension && strcasecmp(extension, ".obj") == 0) {
         if (!sequence_find(&c->sequence, c->path, c->source, p))
@@ -84,7 +91,7 @@ static bool add_points(const scene_cache *c, const char *path, const double *poi
         size_t vertex = count == c->vertex_count ? i : c->file_vertices[i];
         for (size_t k = 0; k < 3; k++) {
             double x = points[3 * vertex + k];
-            if (fabs(x) > LARGEST_NUMBER)
+            if (!(fabs(x) <= LARGEST_NUMBER))
                 return BAD_INPUT(p, "%s: %s has a coordinate of %g, beyond 1e12; export it again",
                                  c->source, path, x);
             to.positions[3 * i + k] += to.weight * x;
@@ -138,11 +145,25 @@ static bool add_sample(const scene_cache *c, uint32_t sample, blend to, problem 
     return added;
 }
 
+// It is posed at that very time.
+static bool add_pose(const scene_cache *c, double sample, blend to, problem *p)
+{
+    double *points = calloc(c->rig->vertex_count, 3 * sizeof *points);
+    const bool added =
+        points && rig_pose(c->rig, c->rig->first_time + sample / c->rig_fps, points, NULL)
+            ? add_points(c, c->path, points, c->rig->vertex_count, to, p)
+            : OUT_OF_MEMORY(p);
+    free(points);
+    return added;
+}
+
 bool cache_read(const scene_cache *c, double sample, double *positions, problem *p)
 {
     uint32_t before = (uint32_t)sample;
     double past = sample - before;
     memset(positions, 0, 3 * sizeof *positions * c->vertex_count);
+    if (c->rig)
+        return add_pose(c, sample, (blend){1, positions}, p);
     return add_sample(c, before, (blend){1 - past, positions}, p) &&
            (past == 0 || add_sample(c, before + 1, (blend){past, positions}, p));
 }

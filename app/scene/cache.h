@@ -1,5 +1,5 @@
-// The changing shape of a collider: a PC2 file, or numbered OBJ files. It stays on the disk, and
-// nothing here changes once it is open.
+// The changing shape of a collider: a PC2 file or numbered OBJ files, which stay on the disk; or a
+// character's animation. Nothing here changes once it is open.
 #pragma once
 
 #include "app/formats/sequence.h"
@@ -10,6 +10,8 @@ typedef struct scene_cache {
     const char *owner;            // "collider" or "cloth"
     const char *path;             // NULL if the collider has no cache
     const embedded_file *bundled; // in place of a file, or NULL
+    const struct rig *rig;        // likewise; its frames count from its first key
+    double rig_fps;               // at which they are numbered
     double fps;
     double start; // the frame that plays at time 0
 

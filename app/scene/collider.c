@@ -1,5 +1,6 @@
 // The items of `colliders`.
 #include "app/base/names.h"
+#include "app/formats/character/character.h"
 #include "app/scene/parts.h"
 
 #define IN_COLLIDER(member) .offset = offsetof(scene_collider, member)
@@ -38,6 +39,7 @@ const field collider_fields[] = {
     {.key = "mesh"},
     {.key = "group"},
     {.key = "ignore"},
+    {.key = "animation"},
     {"scale", read_number, IN_COLLIDER(def.placement.scale), .range = &positive},
     {"rotate", read_vector, IN_COLLIDER(def.placement.rotate)},
     {"translate", read_vector, IN_COLLIDER(def.placement.translate)},
@@ -80,17 +82,29 @@ static bool read_ignored(const entry *owner, const scene_mesh *mesh, tela_collid
     return true;
 }
 
+static bool is_character(const entry *e)
+{
+    const node *mesh = node_find(e->node, "mesh");
+    return mesh && mesh->kind == NODE_SCALAR && is_character_file(mesh->text);
+}
+
 static bool read_mesh(const entry *e, scene_collider *collider)
 {
     scene_mesh loaded = {0};
-    bool ok = scene_mesh_load(&loaded, e, "mesh");
+    scene_cache *cache = &collider->cache;
+    bool ok = is_character(e) ? scene_mesh_load_character(&loaded, e)
+                              : scene_mesh_load(&loaded, e, "mesh");
+    if (ok && loaded.rig && loaded.rig->last_time > loaded.rig->first_time) {
+        cache->path = loaded.path;
+        cache->rig = loaded.rig;
+    }
     collider->def.mesh = (tela_mesh){.positions = loaded.mesh.positions,
                                      .vertex_count = loaded.mesh.vertex_count,
                                      .triangles = loaded.mesh.triangles,
                                      .triangle_count = loaded.mesh.triangle_count};
     ok = ok &&
-         (!collider->cache.path ||
-          read_deformation(e, "cache", &loaded, &collider->cache, &collider->def.mesh.positions)) &&
+         (!cache->path || read_deformation(e, cache->rig ? "mesh" : "cache", &loaded, cache,
+                                           &collider->def.mesh.positions)) &&
          read_ignored(e, &loaded, &collider->def);
     scene_mesh_free(&loaded);
     return ok;
@@ -104,6 +118,18 @@ static bool check_needs(const entry *e, const char *key, const char *needed)
                   needed);
 }
 
+static bool check_motion_keys(const entry *e)
+{
+    const entry cache = entry_child(e, "cache"), animation = entry_child(e, "animation");
+    if (is_character(e))
+        return !cache.node || REJECT(&cache, "a glTF or FBX file moves by its 'animation'; remove "
+                                             "'cache', or use an OBJ mesh");
+    return check_needs(e, "cache_fps", "cache") && check_needs(e, "cache_start", "cache") &&
+           (!animation.node ||
+            REJECT(&animation,
+                   "'animation' is only for a 'mesh' that is glTF or FBX; for OBJ, use 'cache'"));
+}
+
 static bool read_collider(const entry *e, scene_collider *collider)
 {
     int shape;
@@ -115,8 +141,8 @@ static bool read_collider(const entry *e, scene_collider *collider)
 
     collider->def.shape = (tela_shape)shape;
     return check_needs(e, "group", "mesh") && check_needs(e, "cache", "mesh") &&
-           check_needs(e, "ignore", "mesh") && check_needs(e, "cache_fps", "cache") &&
-           check_needs(e, "cache_start", "cache") && (shape != TELA_MESH || read_mesh(e, collider));
+           check_needs(e, "ignore", "mesh") && check_motion_keys(e) &&
+           (shape != TELA_MESH || read_mesh(e, collider));
 }
 
 bool read_colliders(const entry *e, void *target)
@@ -131,7 +157,7 @@ bool read_colliders(const entry *e, void *target)
         if (!s->colliders[i].name)
             return OUT_OF_MEMORY(e->loader->problem);
         s->colliders[i].cache.owner = "collider";
-        s->colliders[i].cache.fps = s->settings.fps;
+        s->colliders[i].cache.fps = s->colliders[i].cache.rig_fps = s->settings.fps;
         if (!read_collider(&item, &s->colliders[i]))
             return false;
     }

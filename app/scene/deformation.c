@@ -52,7 +52,7 @@ static bool scan_samples(scene_cache *c, const tela_mesh *mesh, double *shape, p
             return false;
         c->checksum = checksum_numbers(c->checksum, shape, 3 * (size_t)c->vertex_count);
         include_shape(c, *mesh, shape, sample == 0);
-        if (sample == 0)
+        if (sample == 0 && !c->rig)
             c->warning = explain_mismatch(mesh, shape);
     }
     return true;

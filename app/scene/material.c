@@ -52,7 +52,8 @@ const field material_fields[] = {
     {"strain_limit", read_number, IN_FABRIC(strain_limit), .unlimited = true,
      .range = &strain_limit},
     {"hysteresis", read_number, IN_FABRIC(hysteresis), .range = &zero_to_one},
-    {"yield_curvature", read_number, IN_FABRIC(yield_curvature), .range = &not_negative},
+    {"yield_curvature", read_number, IN_FABRIC(yield_curvature), .unlimited = true,
+     .range = &not_negative},
     {"tear", read_pair, IN_FABRIC(tear), .range = &not_negative},
     {0},
 };
@@ -83,6 +84,8 @@ static bool read_map(const entry *e, tela_fabric *fabric, scene_fit *fit)
     make_linear(e->node, fabric, fit);
     if (limit.node)
         fabric->strain_limit = 0; // which `.inf` leaves
+    if (node_find(e->node, "yield_curvature"))
+        fabric->yield_curvature = 0; // likewise
     if (!read_fields(e, material_fields, fabric))
         return false;
     for (const field *f = material_fields; f->key; f++)

@@ -1,6 +1,7 @@
 #include "app/scene/mesh.h"
 
 #include "app/base/names.h"
+#include "app/formats/character/character.h"
 #include "app/formats/pattern/pattern_mesh.h"
 #include "app/scene/yaml/values.h"
 
@@ -36,6 +37,8 @@ static bool parse_file(scene_mesh *m, const entry *e)
 
     const char *source;
     return read_path(e, &m->path) && keep_source(e, &source) &&
+           (!is_character_file(m->path) ||
+            REJECT(e, "only a collider can be glTF or FBX; export the cloth as OBJ")) &&
            obj_read(&m->file, m->path, source, p);
 }
 
@@ -52,6 +55,27 @@ static bool parse_pattern(scene_mesh *m, const entry *e, sewing_pattern *pattern
     const char *source;
     return read_path(e, &m->path) && keep_source(e, &source) &&
            pattern_read(pattern, m->path, source, l->scratch, l->problem);
+}
+
+// A name, or a list of them.
+static bool read_animations(const entry *e, character_request *request)
+{
+    if (!e->node || e->node->kind == NODE_NULL)
+        return true;
+    const bool is_list = e->node->kind == NODE_LIST;
+    const size_t count = is_list ? e->node->count : 1;
+    const char **names = ARENA_NEW(e->loader->scratch, const char *, count);
+    if (!names)
+        return OUT_OF_MEMORY(e->loader->problem);
+    for (size_t k = 0; k < count; k++) {
+        const entry item = is_list ? entry_item(e, k) : *e;
+        if (!read_text(&item, &names[k]))
+            return false;
+    }
+    request->animations = names;
+    request->animation_count = (uint32_t)count;
+    request->stands = count == 0;
+    return true;
 }
 
 // ---- Groups ------------------------------------------------------------------------------------
@@ -127,6 +151,9 @@ static bool reject_unknown_group(const scene_mesh *m, const entry *group)
     if (m->is_pattern)
         return REJECT(group, "%s has no panel '%.60s'; %s", m->path, all.word,
                       suggestion_text(&all));
+    if (m->rig)
+        return REJECT(group, "%s has no object, material or bone '%.60s' with faces; %s", m->path,
+                      all.word, suggestion_text(&all));
     const char *hint = "; the file has no 'g' lines, so export it with its groups (in Blender, "
                        "tick Vertex Groups or Material Groups)";
     return REJECT(group, "%s has no faces under an 'o' or 'g' named '%.60s'; %s%s", m->path,
@@ -247,6 +274,20 @@ bool scene_mesh_cut_pattern(scene_mesh *m, const entry *owner, double spacing)
            pattern_mesh(&m->file, &pattern, spacing, TELA_MAX_PARTICLES - l->particles,
                         l->problem) &&
            keep_group(m, owner);
+}
+
+bool scene_mesh_load_character(scene_mesh *m, const entry *owner)
+{
+    const entry path = entry_child(owner, "mesh"), animation = entry_child(owner, "animation");
+    loader *l = owner->loader;
+    character_request request = {0};
+    rig *made = ARENA_NEW(l->memory, rig, 1);
+    m->rig = made;
+    if (!(made || OUT_OF_MEMORY(l->problem)) || !read_path(&path, &m->path) ||
+        !keep_source(&path, &request.source) || !read_animations(&animation, &request))
+        return false;
+    request.path = m->path;
+    return character_read(made, &m->file, &request, l->memory, l->problem) && keep_group(m, owner);
 }
 
 void scene_mesh_free(scene_mesh *m)

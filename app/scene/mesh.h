@@ -1,5 +1,5 @@
-// The geometry of a cloth or collider: a grid, or an OBJ file or a sewing pattern, or a group
-// within one of those.
+// The geometry of a cloth or collider: a grid, or an OBJ file, a sewing pattern or a character,
+// or a group within one of those.
 #pragma once
 
 #include "app/formats/obj_read.h"
@@ -14,15 +14,17 @@ typedef struct scene_mesh {
     const char *path; // NULL for a grid
     bool is_pattern;
     obj_file file;
+    const struct rig *rig;      // of a character, in the scene's memory; or NULL
     uint32_t *vertex_numbers;   // for each of the file's vertices, its number in `mesh` or LEFT_OUT
     uint32_t *uv_numbers;       // likewise
     const bool *kept_triangles; // for each of the file's triangles, whether `mesh` has it
 } scene_mesh;
 
-// These three fill a zeroed scene_mesh. Call scene_mesh_free whatever the result.
+// These four fill a zeroed scene_mesh. Call scene_mesh_free whatever the result.
 bool scene_mesh_make_grid(scene_mesh *m, const scene_grid *g, loader *l);
 bool scene_mesh_load(scene_mesh *m, const entry *owner, const char *key);       // and its `group`
 bool scene_mesh_cut_pattern(scene_mesh *m, const entry *owner, double spacing); // by its `pattern`
+bool scene_mesh_load_character(scene_mesh *m, const entry *owner); // by its `mesh` and `animation`
 void scene_mesh_free(scene_mesh *m);
 
 // These read the number of one of the mesh's vertices, and a list of such numbers.

@@ -21,7 +21,7 @@ static const float grab_radius = 0.04F;
 
 bool drag_create(drag_tool *d, const scene_desc *s, const stage *st, tela_sim *sim)
 {
-    *d = (drag_tool){.sim = sim, .scene = s, .stage = st};
+    *d = (drag_tool){.sim = sim, .cloths = s->cloths, .stage = st};
     d->collider_offsets = ARENA_NEW(&d->memory, vec3s, s->collider_count);
     bool listed = d->collider_offsets;
     for (tela_id cloth = 0; cloth < s->cloth_count; cloth++) {
@@ -116,7 +116,7 @@ static bool attach_spring(drag_tool *d)
     def.vertices = grabbed;
     def.vertex_count = widen_grab(d, grabbed);
     def.stiffness = fmax(info.mass * spring_frequency * spring_frequency,
-                         tearing_share * scene_cloth_strength(&d->scene->cloths[d->held.cloth])) /
+                         tearing_share * scene_cloth_strength(&d->cloths[d->held.cloth])) /
                     def.vertex_count;
     return tela_add_pin(d->sim, &def, &d->id) == TELA_OK;
 }

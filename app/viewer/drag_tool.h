@@ -16,7 +16,7 @@ typedef enum drag_target { DRAG_NOTHING, DRAG_CLOTH, DRAG_PIN, DRAG_COLLIDER } d
 
 typedef struct drag_tool {
     tela_sim *sim;
-    const scene_desc *scene;
+    const scene_cloth *cloths;
     const stage *stage;
     ARRAY(drag_pin) pins;    // the scene's and then the user's
     vec3s *collider_offsets; // how far each has been dragged

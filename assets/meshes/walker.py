@@ -263,7 +263,7 @@ def trousers() -> None:
 
 def cape() -> None:
     """Part of a cone that lies over the shoulders and flares below them. It rests as it is."""
-    obj = Obj("A cape. Its first row of faces is the collar.")
+    obj = Obj("A cape, from the neck to the knees.")
     columns, rows = 32, 48
     grid: list[list[int]] = []
     for j in range(rows + 1):
@@ -276,8 +276,6 @@ def cape() -> None:
             z = -0.02 - 0.04 * over - (0.05 + 0.03 * over + 0.22 * drop) * cos(angle)
             grid[j].append(obj.vertex((x, 1.5 - drop, z), (i / columns, 1 - j / rows)))
     for j, i in product(range(rows), range(columns)):
-        if i == 0 and j < 2:
-            obj.lines.append("g body" if j else "g collar")
         obj.face(grid[j][i], grid[j][i + 1], grid[j + 1][i + 1], grid[j + 1][i])
     obj.save("walker_cape.obj")
 

@@ -9,7 +9,7 @@ cloths:
   - name: cape
     mesh: walker_cape
     color: [0.7, 0.1, 0.12]
-    pins: [{group: collar, attach: walker}]
+    pins: [{box: {min: [-1, 1.499, -1], max: [1, 2, 1]}, attach: walker}]
 colliders:
   - {name: walker, mesh: walker, cache: walker, cache_fps: 12}
   - plane: {point: [0, 0, 0], normal: [0, 1, 0]}

@@ -1,10 +1,10 @@
 // A running simulation: the scene, its state, and all that is built from those for one topology.
 #pragma once
 
+#include "sim/constraints/loads.h"
 #include "sim/constraints/pins.h"
 #include "sim/constraints/stitches.h"
 #include "sim/contact/contact.h"
-#include "sim/contact/loads.h"
 #include "sim/forces/gas.h"
 #include "sim/world/sums.h"
 #include "solver/entries.h"

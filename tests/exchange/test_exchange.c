@@ -14,6 +14,17 @@ TEST(blender_reads_our_files_and_its_own_cache_drives_a_collider)
               "--python \"$EXCHANGE/in_blender.py\" >&2");
 }
 
+TEST(characters_move_as_blender_plays_them)
+{
+#ifndef TELA_ASSIMP_LIBRARY
+    skip();
+#endif
+    skip_if_quick();
+    need("Blender", "command -v blender");
+    expect(0, "blender --background --factory-startup --threads 1 --python-exit-code 1 "
+              "--python \"$EXCHANGE/characters.py\" >&2");
+}
+
 TEST(usd_core_gives_the_same_points)
 {
     need("usd-core", "\"$VENV/bin/python\" -c 'import pxr'");
@@ -183,6 +194,7 @@ int main(void)
     setenv("VENV", VENV_FOLDER, 1);
     const struct CMUnitTest tests[] = {
         SANDBOXED(blender_reads_our_files_and_its_own_cache_drives_a_collider),
+        SANDBOXED(characters_move_as_blender_plays_them),
         SANDBOXED(usd_core_gives_the_same_points),
         SANDBOXED(a_run_that_version_1_stored_is_resumed),
         SANDBOXED(a_run_that_version_2_stored_is_resumed),

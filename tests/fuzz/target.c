@@ -6,8 +6,8 @@
 const fuzz_target *fuzz_target_named(const char *name)
 {
     static const fuzz_target *const targets[] = {
-        &fuzz_obj,   &fuzz_pc2, &fuzz_u3m,        &fuzz_pattern, &fuzz_numbers,
-        &fuzz_scene, &fuzz_set, &fuzz_checkpoint, &fuzz_restore, NULL};
+        &fuzz_obj, &fuzz_pc2,        &fuzz_u3m,     &fuzz_pattern,   &fuzz_numbers, &fuzz_scene,
+        &fuzz_set, &fuzz_checkpoint, &fuzz_restore, &fuzz_character, NULL};
     for (size_t i = 0; targets[i]; i++)
         if (strcmp(targets[i]->name, name) == 0)
             return targets[i];

@@ -16,7 +16,7 @@ typedef struct fuzz_target {
 } fuzz_target;
 
 extern const fuzz_target fuzz_obj, fuzz_pc2, fuzz_u3m, fuzz_pattern, fuzz_numbers, fuzz_scene,
-    fuzz_set, fuzz_checkpoint, fuzz_restore;
+    fuzz_set, fuzz_checkpoint, fuzz_restore, fuzz_character;
 
 // NULL if there is none of that name.
 const fuzz_target *fuzz_target_named(const char *name);

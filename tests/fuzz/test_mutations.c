@@ -114,6 +114,14 @@ TEST(u3m_files)
     try_mutations(&fuzz_u3m, 1000);
 }
 
+TEST(characters)
+{
+#ifndef TELA_ASSIMP_LIBRARY
+    skip();
+#endif
+    try_mutations(&fuzz_character, 500);
+}
+
 TEST(scene_files)
 {
     try_mutations(&fuzz_scene, 2000);
@@ -137,9 +145,10 @@ TEST(saved_simulations)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        SANDBOXED(obj_files), SANDBOXED(pc2_files),        SANDBOXED(lists_of_numbers),
-        SANDBOXED(u3m_files), SANDBOXED(sewing_patterns),  SANDBOXED(scene_files),
-        SANDBOXED(overrides), SANDBOXED(checkpoint_files), SANDBOXED(saved_simulations),
+        SANDBOXED(obj_files),  SANDBOXED(pc2_files),        SANDBOXED(lists_of_numbers),
+        SANDBOXED(u3m_files),  SANDBOXED(sewing_patterns),  SANDBOXED(scene_files),
+        SANDBOXED(overrides),  SANDBOXED(checkpoint_files), SANDBOXED(saved_simulations),
+        SANDBOXED(characters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -140,6 +140,23 @@ static void a_coarse_cloth_comes_to_the_pointer_and_leaves_its_pin_alone(void **
     finish(&s);
 }
 
+static void even_strong_cloth_can_be_torn_by_hand(void **state)
+{
+    (void)state;
+    session s =
+        start("cloths=[{grid: {size: 1, particles: 15}, material: {preset: denim, tear: 3000},"
+              "  pins: [{box: {min: [-1, -1, -1], max: [-0.49, 1, 1]}}]}]",
+              "colliders=[]");
+    const pick what = from_above(&s, 0.2, 0);
+    drag_grab(&s.drag, &what);
+    const vec3s goal = at(&s, 1.5, 0.5, 0);
+    s.drag.pull = glms_vec3_sub(goal, what.point);
+    play(&s, 20);
+    assert_true(cloth(&s).mesh.vertex_count > 15 * 15);
+    assert_float_equal(distance_to_a_marker(&s, goal), 0, 0.1F);
+    finish(&s);
+}
+
 static void the_next_material_spares_a_region_with_one_of_its_own(void **state)
 {
     (void)state;
@@ -165,6 +182,7 @@ int main(void)
         cmocka_unit_test(a_vertex_that_detail_made_stays_in_the_hand_and_can_be_pinned_and_freed),
         cmocka_unit_test(a_pick_from_an_earlier_topology_finds_the_same_place),
         cmocka_unit_test(a_coarse_cloth_comes_to_the_pointer_and_leaves_its_pin_alone),
+        cmocka_unit_test(even_strong_cloth_can_be_torn_by_hand),
         cmocka_unit_test(the_next_material_spares_a_region_with_one_of_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,4 @@
-#include "sim/contact/loads.h"
+#include "sim/constraints/loads.h"
 
 #include "sim/contact/contact.h"
 #include "solver/pass.h"

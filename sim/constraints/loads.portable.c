@@ -1,4 +1,4 @@
-#include "sim/contact/loads.h"
+#include "sim/constraints/loads.h"
 
 #define MAX_LOAD_TERM 1e6 // m/s
 
