@@ -325,7 +325,7 @@ typedef struct tela_cloth_def {
     double pattern_scale;  // m for a unit of UV; 0 gives the pattern the area of the placed mesh
     const uint32_t *seams; // (seam_count x 2) vertices that are sewn together
     uint32_t seam_count;
-    double pressure; // Pa above the outside, along the faces' normals
+    double pressure; // Pa above the outside, along the faces' normals; until it tears
     // Particles come where the cloth folds, and go where it lies flat. Each level allows edges half
     // as long. The cloth at its finest counts towards TELA_MAX_PARTICLES.
     uint32_t detail_levels;
@@ -341,7 +341,7 @@ typedef struct tela_cloth_def {
     const double *start;
     double shrink; // as of a region, for the faces that are in none
     // From time 0 it holds a fixed amount of air, at one temperature: (101,325 Pa + pressure) times
-    // the volume stays as it is then. A tear lets the air out.
+    // the volume stays as it is then. Its openings count as capped.
     bool sealed;
 } tela_cloth_def;
 
@@ -387,10 +387,12 @@ typedef enum tela_property {
     TELA_THICKNESS,
     TELA_CLOTH_FRICTION,
     TELA_SHRINKAGE,
+    TELA_TEAR,
+    TELA_YIELD_CURVATURE,
 } tela_property;
 
-// Each face has a property multiplied by the mean of its corners' values. Density, stretch and
-// thickness keep at least a hundredth.
+// Each face has a property multiplied by the mean of its corners' values. Density, stretch,
+// thickness, tear and the yield curvature keep at least a hundredth.
 typedef struct tela_map_def {
     size_t size;
     tela_id cloth;

@@ -1,7 +1,10 @@
 #include "app/run/later_changes.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
+
+#define KEYS ".keys."
 
 // A key of either kind: its translation and rotation, or its value and zeros.
 typedef struct listed_key {
@@ -11,7 +14,17 @@ typedef struct listed_key {
 
 typedef ARRAY(listed_key) key_list;
 
+// One, or three in brackets.
+static void read_numbers(const char *text, double *numbers)
+{
+    char *next = (char *)text;
+    *numbers = strtod(text, NULL);
+    for (int k = 0; k < 3 && (*next == '[' || *next == ','); k++)
+        numbers[k] = strtod(next + 1, &next);
+}
+
 // Those whose settings begin with the first `length` characters of `path`, and then their number.
+// With none, a plain value counts as one.
 static bool list_keys(key_list *keys, const setting_list *all, const char *path, size_t length)
 {
     for (const scene_setting *s = all->items; s < all->items + all->count; s++) {
@@ -25,9 +38,16 @@ static bool list_keys(key_list *keys, const setting_list *all, const char *path,
         key->is_eased |= strcmp(name, ".ease") == 0;
         if (strcmp(name, ".time") == 0)
             key->time = strtod(s->value, NULL);
-        char *next = (char *)s->value;
-        for (int k = 0; k < 3 && (*next == '[' || *next == ','); k++)
-            key->numbers[k + (strcmp(name, ".rotate") == 0 ? 3 : 0)] = strtod(next + 1, &next);
+        else if (strcmp(name, ".ease") != 0)
+            read_numbers(s->value, key->numbers + (strcmp(name, ".rotate") == 0 ? 3 : 0));
+    }
+    const size_t plain = length - strlen(KEYS);
+    for (const scene_setting *s = all->items; !keys->count && s < all->items + all->count; s++) {
+        if (strncmp(s->key, path, plain) != 0 || s->key[plain])
+            continue;
+        if (!ARRAY_PUSH(keys, (listed_key){0}))
+            return false;
+        read_numbers(s->value, keys->items->numbers);
     }
     return true;
 }
@@ -75,6 +95,13 @@ static const char *value_of(const setting_list *all, const char *key, const char
     return otherwise;
 }
 
+static bool has_keys(const setting_list *all, const char *key)
+{
+    char first[160];
+    snprintf(first, sizeof first, "%.128s" KEYS "0.value", key);
+    return value_of(all, first, NULL) != NULL;
+}
+
 static bool is_later(const setting_list *then, const setting_list *now, const char *key,
                      const char *otherwise, double time)
 {
@@ -92,7 +119,7 @@ static bool changes_usd(const setting_list *now, const char *key, const key_list
 bool acts_only_after(const setting_list *then, const setting_list *now, const char *key,
                      double time)
 {
-    const char *last = strrchr(key, '.'), *keyed = strstr(key, ".keys.");
+    const char *last = strrchr(key, '.'), *keyed = strstr(key, KEYS);
     if (last && strcmp(last, ".release") == 0)
         return is_later(then, now, key, "inf", time);
     if (last && strcmp(last, ".start") == 0)
@@ -101,8 +128,8 @@ bool acts_only_after(const setting_list *then, const setting_list *now, const ch
         return is_later(then, now, key, "inf",
                         time + 0.5 / strtod(value_of(now, "time.fps", "0"), NULL));
     if (!keyed || isinf(time))
-        return false;
-    const size_t length = (size_t)(keyed - key) + strlen(".keys.");
+        return !keyed && (has_keys(then, key) || has_keys(now, key)); // and those are compared
+    const size_t length = (size_t)(keyed - key) + strlen(KEYS);
     key_list keys[2] = {{0}};
     const bool agree = list_keys(&keys[0], then, key, length) &&
                        list_keys(&keys[1], now, key, length) && agree_until(keys, time) &&

@@ -1,4 +1,5 @@
 // A collider's `cache` or a pin's `follow`, with its `cache_fps` and `cache_start`.
+#include "app/formats/character/rig.h"
 #include "app/scene/checksum.h"
 #include "app/scene/mismatch.h"
 #include "app/scene/parts.h"
@@ -76,6 +77,9 @@ bool read_deformation(const entry *e, const char *key, const scene_mesh *mesh, s
 
     if (!explain_mismatch(&mesh->mesh, shape))
         c->warning = NULL; // the mesh was exported at `cache_start`
+    if (c->rig && c->rig->has_lost_curves)
+        c->warning = "has steps or splines, which play as straight lines; export it with a sample "
+                     "in each frame";
     *first = shape;
     return true;
 }

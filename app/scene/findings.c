@@ -260,8 +260,9 @@ bool scene_findings(finding_list *list, const scene_desc *s, tela_sim *sim, prob
     }
     for (uint32_t i = 0; i < s->collider_count; i++) {
         const scene_collider *c = &s->colliders[i];
-        if (c->cache.warning && !add_warning(list, c->cache.source, p, "the cache of '%s' %s",
-                                             c->name, c->cache.warning))
+        if (c->cache.warning &&
+            !add_warning(list, c->cache.source, p, "the %s of '%s' %s",
+                         c->cache.rig ? "animation" : "cache", c->name, c->cache.warning))
             return false;
     }
 

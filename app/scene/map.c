@@ -4,9 +4,17 @@
 
 // In the order of tela_property.
 const field map_fields[] = {
-    {.key = "density"},  {.key = "stretch"}, {.key = "shear"},
-    {.key = "bend"},     {.key = "damping"}, {.key = "thickness"},
-    {.key = "friction"}, {.key = "shrink"},  {0},
+    {.key = "density"},
+    {.key = "stretch"},
+    {.key = "shear"},
+    {.key = "bend"},
+    {.key = "damping"},
+    {.key = "thickness"},
+    {.key = "friction"},
+    {.key = "shrink"},
+    {.key = "tear"},
+    {.key = "yield_curvature"},
+    {0},
 };
 
 // With no shrink to scale, a map gives the shares themselves. The greatest becomes the cloth's.
@@ -41,6 +49,9 @@ bool read_maps(const entry *maps, const scene_mesh *mesh, scene_cloth *cloth)
             return false;
         if (k == TELA_SHRINKAGE)
             supply_shrink(cloth, (double *)map->def.values, mesh->mesh.vertex_count);
+        if (cloth->def.shrink >= 1)
+            return REJECT(&e, "this map would shrink the cloth to nothing; give the cloth a "
+                              "'shrink' such as 0.3 for it to scale");
     }
     return true;
 }

@@ -54,7 +54,7 @@ const field material_fields[] = {
     {"hysteresis", read_number, IN_FABRIC(hysteresis), .range = &zero_to_one},
     {"yield_curvature", read_number, IN_FABRIC(yield_curvature), .unlimited = true,
      .range = &not_negative},
-    {"tear", read_pair, IN_FABRIC(tear), .range = &not_negative},
+    {"tear", read_pair, IN_FABRIC(tear), .unlimited = true, .range = &not_negative},
     {0},
 };
 
@@ -86,6 +86,8 @@ static bool read_map(const entry *e, tela_fabric *fabric, scene_fit *fit)
         fabric->strain_limit = 0; // which `.inf` leaves
     if (node_find(e->node, "yield_curvature"))
         fabric->yield_curvature = 0; // likewise
+    if (node_find(e->node, "tear"))
+        fabric->tear[0] = fabric->tear[1] = 0;
     if (!read_fields(e, material_fields, fabric))
         return false;
     for (const field *f = material_fields; f->key; f++)

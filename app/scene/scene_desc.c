@@ -188,14 +188,13 @@ static const char *folder_of(const char *path, arena *memory)
     return arena_printf(memory, "%.*s", slash ? (int)(slash + 1 - path) : 0, path);
 }
 
-static const tela_value_key *strongest(const value_keys *all)
+static const tela_value_key *first_to_act(const value_keys *all)
 {
-    const tela_value_key *found = all->keys;
-    for (const tela_value_key *key = found; key < all->keys + all->count; key++)
-        if (hypot(hypot(key->value[0], key->value[1]), key->value[2]) >
-            hypot(hypot(found->value[0], found->value[1]), found->value[2]))
-            found = key;
-    return found;
+    const tela_value_key *key = all->keys;
+    while (key + 1 < all->keys + all->count && key->value[0] == 0 && key->value[1] == 0 &&
+           key->value[2] == 0)
+        key++;
+    return key;
 }
 
 static bool read_scene(scene_desc *s, const scene_request *request, loader *l)
@@ -226,7 +225,8 @@ static bool read_scene(scene_desc *s, const scene_request *request, loader *l)
     if (!read_fields(&top, scene_fields, s))
         return false;
     if (s->gravity_keys.count > 0) // for the camera's up
-        memcpy(s->settings.gravity, strongest(&s->gravity_keys)->value, sizeof s->settings.gravity);
+        memcpy(s->settings.gravity, first_to_act(&s->gravity_keys)->value,
+               sizeof s->settings.gravity);
     return attach_pins(s, l->problem);
 }
 

@@ -109,14 +109,14 @@ static void put_points(const place *at, const char *key, const double *points, s
     put_checksum(at, key, count, "points", checksum_numbers(0, points, 3 * count));
 }
 
-static void put_value_keys(const place *at, const char *name, const value_keys *all)
+static void put_value_keys(const place *at, const char *name, int width, const value_keys *all)
 {
     for (uint32_t k = 0; k < all->count; k++) {
         char path[128];
         snprintf(path, sizeof path, "%.96s.keys", name);
         const place key = item_of(at, path, k, NULL, NULL);
         put_text(&key, "time", spell_numbers(&all->keys[k].time, 1).text);
-        put_text(&key, "value", spell_numbers(all->keys[k].value, 3).text);
+        put_text(&key, "value", spell_numbers(all->keys[k].value, width).text);
         if (all->keys[k].is_eased)
             put_text(&key, "ease", "smooth");
     }
@@ -157,7 +157,8 @@ static void put_rows(const place *at, const field *fields, const char *item, con
         if (f->unlisted && !keys)
             continue;
         if (f->keys_offset && !keys)
-            put_value_keys(at, key, (const value_keys *)(item + f->keys_offset));
+            put_value_keys(at, key, f->read == read_vector ? 3 : 1,
+                           (const value_keys *)(item + f->keys_offset));
         if (f->fields) {
             put_rows(at, f->fields, item + f->offset, key, keys);
         } else if (keys ? has_word(keys, key) : !is_listed(at, key)) {

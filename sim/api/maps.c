@@ -30,9 +30,11 @@ static void scale_property(cloth_region *r, tela_property property, double value
                                   [TELA_DAMPING] = {&m->damping},
                                   [TELA_THICKNESS] = {&m->thickness},
                                   [TELA_CLOTH_FRICTION] = {&m->friction},
-                                  [TELA_SHRINKAGE] = {&r->shrink_share}};
-    const bool stays =
-        property == TELA_DENSITY || property == TELA_STRETCH || property == TELA_THICKNESS;
+                                  [TELA_SHRINKAGE] = {&r->shrink_share},
+                                  [TELA_TEAR] = {&r->fabric.tear[0], &r->fabric.tear[1]},
+                                  [TELA_YIELD_CURVATURE] = {&r->fabric.yield_curvature}};
+    const bool stays = property == TELA_DENSITY || property == TELA_STRETCH ||
+                       property == TELA_THICKNESS || property >= TELA_TEAR;
     for (int k = 0; k < 2 && targets[property][k]; k++)
         *targets[property][k] *= stays ? max_d(value, LEAST_SHARE) : value;
 }
@@ -49,7 +51,7 @@ static tela_status check_map(tela_sim *sim, const tela_map_def *def)
 {
     REQUIRE_ID(sim, cloths, def->cloth);
     const cloth *c = &sim->scene.cloths.items[def->cloth];
-    REQUIRE(sim, def->property <= TELA_SHRINKAGE, "there is no property number %d",
+    REQUIRE(sim, def->property <= TELA_YIELD_CURVATURE, "there is no property number %d",
             (int)def->property);
     REQUIRE(sim, def->values, "the map has no values");
     for (uint32_t k = 0; k < c->vertex_count - c->added_count; k++)

@@ -24,8 +24,9 @@ static tela_status check_pin(tela_sim *sim, const tela_pin_def *def)
     REQUIRE(sim, def->max_distance >= 0, "a pin's greatest distance must be 0 or more, not %g",
             def->max_distance);
     REQUIRE(sim, usable(&def->start, 1), "a pin's start must be finite");
-    REQUIRE(sim, def->start <= 0 || !def->places,
-            "a pin that starts late has no places; leave one out");
+    REQUIRE(
+        sim, def->start <= 0 || !def->places,
+        "a pin with a 'start' takes hold where the cloth is then, not 'at' places; leave one out");
     if (def->attached) {
         REQUIRE(sim, !def->places, "a pin follows either a collider or places; leave one out");
         REQUIRE_ID(sim, colliders, def->collider);

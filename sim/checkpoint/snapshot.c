@@ -360,6 +360,12 @@ static void code_steering(codec *c, steering *s)
         code_vec3(c, &s->turn[end]);
 }
 
+static void code_move(codec *c, rigid_move *m)
+{
+    code_vec3(c, &m->shift);
+    code_vec3(c, &m->turn);
+}
+
 static void code_binding(codec *c, const collider_shape *on, binding *b)
 {
     code_index(c, &b->frame_vertex_count, MAX_FRAME_VERTICES + 1);
@@ -391,7 +397,7 @@ static void code_attachment(codec *c, const scene *described, pin *p)
 static void code_control(codec *c, pin *p)
 {
     bool has_weights = p->weights, deforms = p->next_anchors;
-    code_vec3(c, &p->last_move);
+    code_move(c, &p->last_move);
     code_not_negative(c, &p->start);
     code_not_negative(c, &p->max_distance);
     code_bool(c, &p->has_pivot);
@@ -443,7 +449,7 @@ static void code_collider(codec *c, const collider_shape *shape, collider_state 
     vec3 *points[2] = {(vec3 *)mesh->vertices, (vec3 *)mesh->next_vertices};
     code_steering(c, &own->steering);
     if (c->version >= 2)
-        code_vec3(c, &own->last_move);
+        code_move(c, &own->last_move);
     code_bool(c, &mesh->has_deformed);
     if (mesh->has_deformed) {
         codec_require(c, shape->kind == TELA_MESH);
@@ -504,7 +510,7 @@ static void code_body(codec *c, const scene *described, uint32_t *const *old_nod
          k < described->colliders.count && NEXT_ITEM(c, &s->colliders, collider_state); k++)
         code_collider(c, &described->colliders.items[k].shape, &s->colliders.items[k]);
     for (size_t k = 0; k < described->cloths.count && NEXT_ITEM(c, &s->gases, gas_state); k++) {
-        if (described->cloths.items[k].is_sealed && c->version >= 2) {
+        if (c->version >= 2) {
             code_real(c, &s->gases.items[k].amount);
             code_real(c, &s->gases.items[k].pressure);
         }

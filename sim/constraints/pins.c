@@ -47,6 +47,7 @@ void pins_mirror(pin_work *work, mirror *m)
     memset(work->copies, 0, sizeof work->copies);
     mirror_add(m, work, sizeof *work, MIRROR_WATCHED);
     MIRROR_LINKS(m, &work->trial, &work->poses, &work->targets, &work->midpoints);
+    MIRROR(m, work->overshot, 1, MIRROR_BLANK);
 }
 
 // NULL if it has none.
@@ -74,6 +75,7 @@ static bool set_target(pin_work *work, pin_target target)
     }
     t->pinned[target.particle] = target.stiffness == 0 && target.weight == 1;
     work->has_springs |= !t->pinned[target.particle];
+    work->has_limits |= !t->pinned[target.particle] && target.max_distance > 0;
     return true;
 }
 
@@ -142,7 +144,7 @@ bool pins_prescribe(pin_work *work)
     mirror *m = t->system->mirror;
     memset(t->pinned, 0, t->model->particle_count * sizeof *t->pinned);
     work->listed_targets.count = work->listed_midpoints.count = 0;
-    work->has_springs = false;
+    work->has_springs = work->has_limits = false;
     if (!list_targets(work) || !spread_weights(work) || !list_midpoints(work))
         return false;
     MIRROR_UPDATE(m, t->pinned, t->model->particle_count);
@@ -160,4 +162,16 @@ void pins_add_springs(const pin_work *work)
 {
     if (work->has_springs)
         RUN_PASS(work->trial->system, add_pin_springs, groups_of(CHUNK, work->target_count), work);
+}
+
+bool pins_overshoot(pin_work *work)
+{
+    const linear_system *s = work->trial->system;
+    if (!work->has_limits)
+        return false;
+    *work->overshot = 0;
+    MIRROR_SEND(s->mirror, work->overshot, 1);
+    RUN_PASS(s, find_overshoot, groups_of(CHUNK, work->target_count), work);
+    FETCH_NOW(s, work->overshot, 1);
+    return *work->overshot;
 }

@@ -32,7 +32,8 @@ typedef GLOBAL struct pin_work {
     GLOBAL const pin_target *targets;
     GLOBAL const pinned_midpoint *midpoints;
     uint32_t target_count, midpoint_count;
-    bool has_springs;
+    bool has_springs, has_limits;
+    GLOBAL uint32_t *overshot; // 1 if a solve has let a particle past its greatest distance
 
     LIST(pin_poses) listed_poses;
     LIST(pin_target) listed_targets;
@@ -48,6 +49,10 @@ bool pins_prescribe(pin_work *work);
 
 void pins_add_springs(const pin_work *work);
 
+// After a solve: whether a particle has passed its greatest distance on a thread that was slack in
+// the matrix, so that another solve is due.
+bool pins_overshoot(pin_work *work);
+
 // Where a pin's pivot is, given its pose at the end of the step.
 vec3 pin_pivot(const trial *t, const struct pin *p, const pose *now);
 
@@ -57,3 +62,4 @@ PORTABLE tether pin_spring_of(const pin_work *work, uint32_t n);
 PASS(prescribe_pins);
 PASS(prescribe_midpoints);
 PASS(add_pin_springs);
+PASS(find_overshoot);

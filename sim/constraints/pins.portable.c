@@ -5,6 +5,9 @@
 // A pin's greatest distance is kept by a thread that is this many times as stiff as the cloth.
 #define LIMIT_STIFFNESS 4
 
+// A solve may leave it this share too long.
+#define LIMIT_TOLERANCE 0.01
+
 HELPER pin_target target_in_scene(const pin_work *work, uint32_t n)
 {
     pin_target p = work->targets[n];
@@ -72,5 +75,21 @@ PASS(add_pin_springs)
         const tether spring = pin_spring_of(work, n);
         trial_add_force(t, p->particle, spring.force);
         trial_add_stiffness(t, p->particle, 1, spring.stiffness);
+    }
+}
+
+PASS(find_overshoot)
+{
+    const pin_work *work = CONTEXT(pin_work);
+    const trial *t = work->trial;
+    FOR_EACH (n, span_of(GROUP, CHUNK, work->target_count)) {
+        const pin_target p = target_in_scene(work, n);
+        const vec3 now = vec3_sub(t->next_x[p.particle], p.to);
+        const vec3 guess = vec3_mad(now, -t->h, trial_get(t, t->system->solution, p.particle));
+        const double along = vec3_dot(now, vec3_unit(guess)); // as far as the matrix could tell
+        const double seen =
+            vec3_length(guess) > p.max_distance ? max_d(along, p.max_distance) : p.max_distance;
+        if (p.max_distance > 0 && vec3_length(now) > (1 + LIMIT_TOLERANCE) * seen)
+            word_swap(work->overshot, 1U);
     }
 }

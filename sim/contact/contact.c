@@ -174,6 +174,12 @@ void contact_part_coplanar(contact *c, const trial *t)
     find_tangles(c, t, NULL);
 }
 
+void contact_look_for_crossings(contact *c, const trial *t)
+{
+    if (c->possible)
+        find_tangles(c, t, NULL);
+}
+
 // ---- A step ------------------------------------------------------------------------------------
 
 void contact_predict(contact *c, const trial *t)

@@ -46,6 +46,9 @@ bool contact_save_cache(const contact *c, contact_cache *cache);
 // Once, at the start: see coplanar.h.
 void contact_part_coplanar(contact *c, const trial *t);
 
+// Between steps, once particles have been moved without CCD.
+void contact_look_for_crossings(contact *c, const trial *t);
+
 // Finds the contacts that next_x would make.
 void contact_predict(contact *c, const trial *t);
 

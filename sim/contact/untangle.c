@@ -133,6 +133,15 @@ static uint64_t find_passing(const untangler *g, const trial *t)
     return passed & crossed;
 }
 
+static void spread_yielding(const tangle *g, const model *m, uint32_t face, uint64_t colliders)
+{
+    const uint32_t *f = m->faces + (size_t)3 * face;
+    for (int k = 0; k < 3; k++)
+        g->yields[f[k]] |= colliders & (g->forced[f[0]] | g->forced[f[1]] | g->forced[f[2]]);
+}
+
+// The rim of a pinch yields too. A round collider pushes that sideways, and would stretch the cloth
+// that it has trapped.
 static void find_yielding(untangler *g, const trial *t)
 {
     const model *m = t->model;
@@ -141,19 +150,15 @@ static void find_yielding(untangler *g, const trial *t)
     for (size_t n = 0; n < g->penetrations.count; n++) {
         const penetration *p = &g->penetrations.items[n];
         known->forced[p->particle] |= p->forced ? mark_for(p->collider) : 0;
-        known->yields[p->particle] = known->forced[p->particle] & pinching;
     }
+    for (uint32_t face = 0; pinching && face < m->face_count; face++)
+        spread_yielding(known, m, face, pinching);
     const uint32_t words = groups_of(32, m->face_count);
     RUN_PASS(t->system, find_strained_faces, groups_of(CHUNK, words), known);
     FETCH_NOW(t->system, known->strained, words);
-    for (uint32_t word = 0; word < words; word++) {
-        for (uint32_t bits = known->strained[word]; bits; bits &= bits - 1) {
-            const uint32_t *f = m->faces + (size_t)3 * (32 * word + trailing_zeros(bits));
-            for (int k = 0; k < 3; k++)
-                known->yields[f[k]] |=
-                    known->forced[f[0]] | known->forced[f[1]] | known->forced[f[2]];
-        }
-    }
+    for (uint32_t word = 0; word < words; word++)
+        for (uint32_t bits = known->strained[word]; bits; bits &= bits - 1)
+            spread_yielding(known, m, 32 * word + trailing_zeros(bits), UINT64_MAX);
 }
 
 static void send_marks(const tangle *g)

@@ -1,5 +1,6 @@
 #include "sim/forces/gas.h"
 
+#include "sim/math/union_find.h"
 #include "sim/model/model.h"
 #include "solver/islands.h"
 #include "solver/pass.h"
@@ -8,6 +9,10 @@
 
 // Of the response, in the matrix's norm. The solve itself is then off by as much of its own.
 #define RESPONSE_TOLERANCE 0.01
+
+// m/s. The pressure in a torn cloth falls at the rate of this over its size, which lets a tear run
+// a good way across it.
+#define ESCAPE_SPEED 100
 
 // A cloth that is sealed flat is taken to hold a layer of air of this share of its thickness.
 #define LEAST_DEPTH 0.1
@@ -21,25 +26,54 @@ typedef struct gas_body {
 
 // ---- Building ----------------------------------------------------------------------------------
 
-// A particle of the border, if there is one, so that a flat opening counts as capped.
-static uint32_t find_apex(const model *m, const cloth_range *range)
+static bool is_on_rim(const gas_work *g, uint32_t side)
 {
-    for (uint32_t side = 3 * range->first_face; side < 3 * (range->first_face + range->face_count);
-         side++)
-        if (m->edges.edges[m->edges.side_edge[side]].count == 1)
-            return m->faces[side_start(side)];
-    return range->first_particle;
+    const model *m = g->trial->model;
+    return m->edges.edges[m->edges.side_edge[side]].count == 1 &&
+           g->pieces[m->particle_piece[m->faces[side]]].is_sealed;
+}
+
+// An opening is a connected set of border edges. They are listed by a counting sort.
+static bool list_openings(gas_work *g)
+{
+    const model *m = g->trial->model;
+    pool scratch = {0};
+    uint32_t *sets = POOL_NEW(&scratch, uint32_t, m->particle_count);
+    uint32_t *next = POOL_NEW(&scratch, uint32_t, m->particle_count);
+    g->first_rim_edge = POOL_NEW(&g->memory, uint32_t, (size_t)m->particle_count + 1);
+    const uint32_t sides = scratch.failed || g->memory.failed ? 0 : 3 * m->face_count;
+    sets_start(sets, sides > 0 ? m->particle_count : 0);
+    for (uint32_t side = 0; side < sides; side++)
+        if (is_on_rim(g, side))
+            set_union(sets, m->faces[side_start(side)], m->faces[side_end(side)]);
+    for (uint32_t side = 0; side < sides; side++)
+        next[set_find(sets, m->faces[side_start(side)])] += is_on_rim(g, side);
+    uint32_t total = 0;
+    for (uint32_t i = 0; sides > 0 && i < m->particle_count; i++) {
+        const uint32_t count = next[i];
+        next[i] = total;
+        if (count > 0)
+            g->first_rim_edge[++g->opening_count] = total += count;
+    }
+    g->rim_edges = POOL_NEW(&g->memory, particle_pair, total);
+    for (uint32_t side = 0; g->rim_edges && side < sides; side++) {
+        const particle_pair e = {m->faces[side_start(side)], m->faces[side_end(side)]};
+        if (is_on_rim(g, side))
+            g->rim_edges[next[set_find(sets, e.a)]++] = e;
+    }
+    pool_free(&scratch);
+    return sides > 0 && g->rim_edges;
 }
 
 static void add_body(gas_work *g, uint32_t index)
 {
     const model *m = g->trial->model;
     const cloth_range *range = &m->cloths[index];
-    const uint32_t first = range->first_particle, apex = find_apex(m, range);
+    const uint32_t first = range->first_particle;
     const span pieces = {m->particle_piece[first],
                          m->particle_piece[first + range->particle_count - 1] + 1};
     FOR_SPAN (k, pieces)
-        g->pieces[k] = (gas_piece){.apex = apex, .is_sealed = true};
+        g->pieces[k] = (gas_piece){.apex = first, .is_sealed = true};
     g->bodies[g->count++] = (gas_body){.cloth = index, .pieces = pieces};
 }
 
@@ -48,17 +82,14 @@ bool gas_build(gas_work *g, const trial *t, forces *f)
     const model *m = t->model;
     *g = (gas_work){.trial = t, .forces = f};
     for (uint32_t k = 0; k < m->cloth_count; k++) {
-        if (!m->cloths[k].cloth->is_sealed)
+        if (!m->cloths[k].cloth->is_sealed || m->cloths[k].is_torn)
             continue;
-        if (t->state->topologies.items[k].tears.sources.count > 0) {
-            forces_set_pressure(f, &m->cloths[k], 0);
-            continue;
-        }
         if (!g->bodies) {
             g->bodies = POOL_NEW(&g->memory, gas_body, m->cloth_count);
             g->pieces = POOL_NEW(&g->memory, gas_piece, m->piece_count);
             g->sums = POOL_NEW(&g->memory, gas_sums, m->segment_count);
             g->gradients = POOL_NEW(&g->memory, vec3, m->particle_count);
+            g->cap_gradients = POOL_NEW(&g->memory, vec3, m->particle_count);
             g->rhs = POOL_NEW(&g->memory, vec3, m->particle_count);
             g->prescribed = POOL_NEW(&g->memory, vec3, m->particle_count);
         }
@@ -66,7 +97,7 @@ bool gas_build(gas_work *g, const trial *t, forces *f)
             return false;
         add_body(g, k);
     }
-    return true;
+    return g->count == 0 || list_openings(g);
 }
 
 void gas_mirror(gas_work *g, mirror *m)
@@ -79,6 +110,9 @@ void gas_mirror(gas_work *g, mirror *m)
     MIRROR(m, g->pieces, own->piece_count, MIRROR_TRACKED);
     MIRROR(m, g->sums, own->segment_count, MIRROR_BLANK);
     MIRROR(m, g->gradients, own->particle_count, MIRROR_BLANK);
+    MIRROR(m, g->cap_gradients, own->particle_count, MIRROR_BLANK);
+    MIRROR(m, g->rim_edges, g->first_rim_edge[g->opening_count], MIRROR_SENT);
+    MIRROR(m, g->first_rim_edge, (size_t)g->opening_count + 1, MIRROR_SENT);
     MIRROR(m, g->rhs, own->particle_count, MIRROR_BLANK);
     MIRROR(m, g->prescribed, own->particle_count, MIRROR_BLANK);
 }
@@ -93,6 +127,17 @@ static void run_sums(gas_work *g, const char *name, team_task *pass)
 }
 
 #define RUN_SUMS(g, pass) run_sums(g, #pass, pass)
+
+static void measure(gas_work *g)
+{
+    const linear_system *s = g->trial->system;
+    for (const gas_body *b = g->bodies; b < g->bodies + g->count; b++)
+        FOR_SPAN (k, b->pieces)
+            g->pieces[k].pressure = b->next.pressure;
+    MIRROR_UPDATE(s->mirror, g->pieces, s->piece_count);
+    RUN_PASS(s, measure_caps, groups_of(CHUNK, g->opening_count), g);
+    RUN_SUMS(g, measure_gas);
+}
 
 static gas_sums sums_of(const gas_work *g, span pieces)
 {
@@ -133,13 +178,26 @@ bool gas_needs_sealing(const gas_work *g)
 
 void gas_seal(gas_work *g)
 {
-    RUN_SUMS(g, measure_gas);
+    measure(g);
     for (gas_body *b = g->bodies; b < g->bodies + g->count; b++)
         seal(g, b);
 }
 
+// Of a cloth that is not sealed, or not yet or no more.
+static double open_pressure(const gas_work *g, uint32_t index)
+{
+    const cloth_range *r = &g->trial->model->cloths[index];
+    return r->is_torn
+               ? g->trial->state->gases.items[index].pressure
+               : track_number(&r->cloth->pressure_keys, g->trial->from.time, r->cloth->pressure);
+}
+
 void gas_begin_step(gas_work *g)
 {
+    const model *m = g->trial->model;
+    for (uint32_t k = 0; k < m->cloth_count; k++)
+        if (m->cloths[k].is_torn || m->cloths[k].cloth->pressure_keys.count > 0)
+            forces_set_pressure(g->forces, &m->cloths[k], open_pressure(g, k));
     for (gas_body *b = g->bodies; is_shut(g) && b < g->bodies + g->count; b++) {
         b->next = g->trial->state->gases.items[b->cloth];
         set_pressure(g, b);
@@ -148,8 +206,14 @@ void gas_begin_step(gas_work *g)
 
 void gas_accept(gas_work *g)
 {
+    const model *m = g->trial->model;
+    gas_state *gases = g->trial->state->gases.items;
+    for (uint32_t k = 0; m->can_tear && k < m->cloth_count; k++) {
+        const double escape = g->trial->h * ESCAPE_SPEED / sqrt(m->cloths[k].cloth->info.area);
+        gases[k].pressure = open_pressure(g, k) * (m->cloths[k].is_torn ? max_d(1 - escape, 0) : 1);
+    }
     for (const gas_body *b = g->bodies; is_shut(g) && b < g->bodies + g->count; b++)
-        g->trial->state->gases.items[b->cloth] = b->next;
+        gases[b->cloth] = b->next;
 }
 
 // The equations for the changes of pressure.
@@ -226,7 +290,7 @@ static mpcg_result find_changes(gas_work *g, const gas_system *e, const mpcg_opt
 {
     linear_system *s = g->trial->system;
     mpcg_result all = {.converged = true};
-    RUN_SUMS(g, measure_gas);
+    measure(g);
     start_equations(g, e);
     islands_find(s, false);
     for (uint32_t turn = 1; give_turn(g, e, turn); turn++) {

@@ -10,6 +10,9 @@
 // where z is the prescribed change. Newton's method then gives the dp that meets the law, and the
 // solve itself has b + h g dp. Cloths in one island take turns at the response, and are solved for
 // together.
+//
+// Each opening is capped by a fan of triangles from its centre, whose load its rim bears. So the
+// air pushes no piece along.
 #pragma once
 
 #include "sim/forces/forces.h"
@@ -20,8 +23,9 @@
 #endif
 
 typedef struct gas_piece {
-    double load;   // Pa on it, in the coming pass
-    uint32_t apex; // the particle from which its volume is measured
+    double load;     // Pa on it, in the coming pass
+    double pressure; // Pa, which the forces have put on its faces but not on its caps
+    uint32_t apex;   // the particle from which its volume is measured
     bool is_sealed;
 } gas_piece;
 
@@ -41,8 +45,12 @@ typedef GLOBAL struct gas_work {
     GLOBAL const struct trial *trial;
     GLOBAL struct forces *forces;
     GLOBAL gas_piece *pieces;
-    GLOBAL gas_sums *sums;                     // (segments)
-    GLOBAL vec3 *gradients, *rhs, *prescribed; // (particles) the last two are the system's own
+    GLOBAL gas_sums *sums;                  // (segments)
+    GLOBAL vec3 *gradients, *cap_gradients; // (particles) the second is a part of the first
+    GLOBAL vec3 *rhs, *prescribed;          // (particles) the system's own, with that on the caps
+    GLOBAL particle_pair *rim_edges;        // as their faces have them, by opening
+    GLOBAL uint32_t *first_rim_edge;        // (openings + 1)
+    uint32_t opening_count;
 
     uint32_t count;                 // of sealed cloths; with none, all the arrays are NULL
     GLOBAL struct gas_body *bodies; // (count) on the host
@@ -58,7 +66,7 @@ void gas_mirror(gas_work *g, mirror *m);
 bool gas_needs_sealing(const gas_work *g);
 void gas_seal(gas_work *g);
 
-// Before a step's first evaluation: gives the forces the state's pressures.
+// Before a step's first evaluation: gives the forces the pressures that change, keyed ones too.
 void gas_begin_step(gas_work *g);
 
 // Between assembly and the solve: corrects the pressures, and the right-hand side with them.
@@ -68,6 +76,7 @@ mpcg_result gas_solve(gas_work *g, mpcg_options options);
 
 void gas_accept(gas_work *g);
 
+PASS(measure_caps);     // by CHUNK openings
 PASS(measure_gas);      // by segment
 PASS(sum_gas_response); // likewise
 PASS(load_gas);         // h g load, in place of the system's right-hand side

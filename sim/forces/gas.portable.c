@@ -19,6 +19,37 @@ HELPER vec3 volume_gradient(const forces *f, GLOBAL const vec3 *x, uint32_t row)
     return vec3_scale(1.0 / 6, sum);
 }
 
+// A third of each triangle goes to each of its corners, and the centre's thirds go on to the rim.
+HELPER void measure_cap(const gas_work *g, span rim)
+{
+    GLOBAL const vec3 *x = g->trial->next_x;
+    const double half = 0.5 / (rim.end - rim.first);
+    vec3 centre = {0, 0, 0}, all = {0, 0, 0};
+    FOR_SPAN (n, rim) {
+        const particle_pair e = g->rim_edges[n];
+        centre = vec3_mad(centre, half, vec3_add(x[e.a], x[e.b]));
+        g->cap_gradients[e.a] = g->cap_gradients[e.b] = (vec3){0, 0, 0};
+    }
+    FOR_SPAN (n, rim) {
+        const particle_pair e = g->rim_edges[n];
+        all = vec3_add(all, vec3_cross(vec3_sub(x[e.b], centre), vec3_sub(x[e.a], centre)));
+    }
+    FOR_SPAN (n, rim) {
+        const particle_pair e = g->rim_edges[n];
+        const vec3 share =
+            vec3_mad(vec3_cross(vec3_sub(x[e.b], centre), vec3_sub(x[e.a], centre)), half, all);
+        g->cap_gradients[e.a] = vec3_mad(g->cap_gradients[e.a], 1.0 / 6, share);
+        g->cap_gradients[e.b] = vec3_mad(g->cap_gradients[e.b], 1.0 / 6, share);
+    }
+}
+
+PASS(measure_caps)
+{
+    const gas_work *g = CONTEXT(gas_work);
+    FOR_EACH (k, span_of(GROUP, CHUNK, g->opening_count))
+        measure_cap(g, (span){g->first_rim_edge[k], g->first_rim_edge[k + 1]});
+}
+
 // V = sum g . (x - apex) / 3
 HELPER gas_sums measure_gas_slice(const gas_work *g, uint32_t slice)
 {
@@ -26,10 +57,12 @@ HELPER gas_sums measure_gas_slice(const gas_work *g, uint32_t slice)
     const gas_piece own = g->pieces[t->system->slice_piece[slice]];
     gas_sums sums = {0, 0, 0};
     FOR_SPAN (i, slice_particles(t->model, slice)) {
-        g->rhs[i] = trial_get(t, t->system->rhs, i);
+        g->rhs[i] =
+            vec3_mad(trial_get(t, t->system->rhs, i), t->h * own.pressure, g->cap_gradients[i]);
         g->prescribed[i] = trial_get(t, t->system->prescribed, i);
         if (own.is_sealed) {
-            g->gradients[i] = volume_gradient(g->forces, t->next_x, t->model->rows[i]);
+            g->gradients[i] = vec3_add(volume_gradient(g->forces, t->next_x, t->model->rows[i]),
+                                       g->cap_gradients[i]);
             sums.volume +=
                 vec3_dot(g->gradients[i], vec3_sub(t->next_x[i], t->next_x[own.apex])) / 3;
         }

@@ -61,8 +61,7 @@ static bool split_faces(cloth_range *range, const topology *t, bisector *w, pool
     range->first_face = (uint32_t)w->origins.count;
     const bool ok = corners && bisector_run(w, corners);
     range->face_count = (uint32_t)w->origins.count - range->first_face;
-    for (size_t f = range->first_face; ok && t->tears.sources.count > 0 && f < w->origins.count;
-         f++)
+    for (size_t f = range->first_face; ok && range->is_torn && f < w->origins.count; f++)
         tear_corners(range, &t->tears, w->origins.items[f], w->corners.items + 3 * f);
     return ok;
 }
@@ -72,7 +71,7 @@ static bool join_particles(cloth_range *range, const topology *t, const uint32_t
                            uint32_t *sets, pool *scratch)
 {
     const cloth *c = range->cloth;
-    const bool is_torn = t->tears.sources.count > 0;
+    const bool is_torn = range->is_torn;
     for (uint32_t k = 0; k < range->particle_count; k++)
         sets[k] = is_torn || ranks[k] < c->tree.given_count ? k : range_ends(range, ranks[k]).a;
     follow_welds(range, t);
@@ -373,6 +372,7 @@ static bool allocate_particles(model *m, const scene *s, const topology *topolog
         if (!ranking_make(&range->nodes, &c->tree, &topologies[k].midpoints) ||
             !ranking_add_copies(&range->nodes, &topologies[k].tears))
             return false;
+        range->is_torn = topologies[k].tears.sources.count > 0;
         range->particle_of = POOL_NEW(&m->memory, uint32_t, range->nodes.count);
         m->particle_count += topologies[k].count;
         range->first_fabric = m->fabric_count;

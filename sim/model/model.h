@@ -18,6 +18,8 @@ typedef struct cloth_range {
     uint32_t *particle_of;         // by rank, and so by node for a given one
     const tela_material *material; // its thickest
 
+    bool is_torn;
+
     // It was wrapped, and the time for sewing is not over; see dress/dress.h.
     bool is_growing;
     double time;                     // s, of its shrinking: the end of the coming frame

@@ -24,12 +24,12 @@ typedef struct pin {
     double *weights;    // (count) or NULL
     motion motion;
     steering steering;
-    vec3 last_move;      // see step/cut.h
-    double release;      // s; infinite for never
-    double start;        // s; 0 for one that holds in the lead-in too
-    double stiffness;    // N/m, or 0 for exact
-    double max_distance; // m, or 0 for any
-    bool has_pivot;      // otherwise that moves with the anchors when it starts
+    rigid_move last_move; // see step/cut.h
+    double release;       // s; infinite for never
+    double start;         // s; 0 for one that holds in the lead-in too
+    double stiffness;     // N/m, or 0 for exact
+    double max_distance;  // m, or 0 for any
+    bool has_pivot;       // otherwise that moves with the anchors when it starts
 
     // The anchors of an attached pin are in the collider's own frame, and from their bindings'
     // points if they have any.

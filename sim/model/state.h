@@ -8,12 +8,12 @@
 
 typedef struct collider_state {
     steering steering;
-    vec3 last_move; // see step/cut.h
+    rigid_move last_move; // see step/cut.h
     deformation mesh;
     vec3 *buffers[2]; // for its vertices, once it deforms
 } collider_state;
 
-// Of a sealed cloth; see forces/gas.h.
+// Of a cloth that is sealed or can tear; see forces/gas.h.
 typedef struct gas_state {
     double amount;   // J: the whole pressure times the volume; 0 until time 0
     double pressure; // Pa along the faces' normals

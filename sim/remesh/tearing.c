@@ -1,6 +1,7 @@
 #include "sim/remesh/tearing.h"
 
 #include "sim/math/union_find.h"
+#include "sim/remesh/lips.h"
 #include "sim/remesh/seam_weld.h"
 #include "sim/remesh/splits.h"
 #include "sim/remesh/tear_sites.h"
@@ -125,38 +126,6 @@ static bool cut_site(tearer *g, const tear_site *s)
     return ok;
 }
 
-// Contact cannot tell the sides of things that coincide. So each new lip moves towards the middle
-// of its own faces, by the least gap that contact keeps. `copies` has each cloth's count before.
-static bool part_lips(world *w, const uint32_t *copies, pool *scratch)
-{
-    const model *m = &w->model;
-    bool *is_new = POOL_NEW(scratch, bool, m->particle_count);
-    vec3 *inwards = POOL_NEW(scratch, vec3, m->particle_count);
-    double *reach = POOL_NEW(scratch, double, m->particle_count);
-    if (scratch->failed)
-        return false;
-    for (const midpoint *mid = m->midpoints; mid < m->midpoints + m->midpoint_count; mid++)
-        if (m->particle_node[mid->particle] >=
-            FIRST_COPY + copies[m->particle_cloth[mid->particle]])
-            is_new[mid->particle] = is_new[mid->ends.a] = true;
-    vec3 *x = w->state.x;
-    for (uint32_t corner = 0; corner < 3 * m->face_count; corner++) {
-        const uint32_t i = m->faces[corner];
-        if (!is_new[i])
-            continue;
-        const vec3 a = vec3_sub(x[m->faces[side_start(corner)]], x[i]);
-        const vec3 b = vec3_sub(x[m->faces[side_end(corner)]], x[i]);
-        const double angle = atan2(vec3_length(vec3_cross(a, b)), vec3_dot(a, b));
-        inwards[i] =
-            vec3_mad(inwards[i], sin(angle / 2), vec3_unit(vec3_add(vec3_unit(a), vec3_unit(b))));
-        reach[i] = max_d(reach[i], LEAST_OF_SIZE * min_d(vec3_length(a), vec3_length(b)));
-    }
-    for (uint32_t i = 0; i < m->particle_count; i++)
-        x[i] = vec3_mad(x[i], min_d(reach[i], LEAST_GAP * particle_material(m, i)->thickness),
-                        vec3_unit(inwards[i]));
-    return true;
-}
-
 // A cloth that has just been refined is left for a step.
 static tela_status open_sites(tearer *g)
 {
@@ -179,7 +148,7 @@ static tela_status open_sites(tearer *g)
     w->state.step_size = min_d(w->state.step_size, step_for_sites(g));
     w->state.progress = w->trial.to.progress;
     TRY(world_rebuild(w));
-    return part_lips(w, copies, &g->memory) ? residence_enter(w) : world_out_of_memory(w);
+    return lips_part(w, copies) ? residence_enter(w) : world_out_of_memory(w);
 }
 
 tela_status tear_overloaded(world *w)

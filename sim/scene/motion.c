@@ -25,7 +25,7 @@ vec3 turn_of_quaternion(const double q[4])
 }
 
 // Rodrigues' formula, row by row.
-static mat3 rotation_by(vec3 turn)
+mat3 rotation_of_turn(vec3 turn)
 {
     const double angle = vec3_length(turn);
     const vec3 axis = vec3_unit(turn);
@@ -37,19 +37,30 @@ static mat3 rotation_by(vec3 turn)
     return r;
 }
 
-// The shorter way round, at an even rate: R = (q1 q0*)^progress R0.
-static mat3 steered_rotation(const vec3 turn[2], double progress)
+vec3 turn_of_rotation(mat3 r)
 {
-    double w[2], q[4];
-    vec3 v[2];
-    for (int k = 0; k < 2; k++) {
-        w[k] = cos(vec3_length(turn[k]) / 2);
-        v[k] = vec3_scale(sin(vec3_length(turn[k]) / 2), vec3_unit(turn[k]));
-    }
-    q[0] = w[0] * w[1] + vec3_dot(v[0], v[1]);
-    vec3_store(q + 1, vec3_mad(vec3_mad(vec3_cross(v[0], v[1]), w[0], v[1]), -w[1], v[0]));
-    return mat3_multiply(rotation_by(vec3_scale(progress, turn_of_quaternion(q))),
-                         rotation_by(turn[0]));
+    const vec3 twice_sine = {r.row[2].y - r.row[1].z, r.row[0].z - r.row[2].x,
+                             r.row[1].x - r.row[0].y};
+    return vec3_scale(atan2(vec3_length(twice_sine), r.row[0].x + r.row[1].y + r.row[2].z - 1),
+                      vec3_unit(twice_sine));
+}
+
+// By the product of their quaternions.
+vec3 turn_then(vec3 first, vec3 second)
+{
+    const double a = vec3_length(first) / 2, b = vec3_length(second) / 2;
+    const vec3 u = vec3_scale(sin(a), vec3_unit(first)), v = vec3_scale(sin(b), vec3_unit(second));
+    double q[4] = {cos(a) * cos(b) - vec3_dot(u, v)};
+    vec3_store(q + 1, vec3_mad(vec3_mad(vec3_cross(v, u), cos(a), v), cos(b), u));
+    return turn_of_quaternion(q);
+}
+
+// The shorter way round, at an even rate.
+static vec3 turn_between(const vec3 turn[2], double progress)
+{
+    if (progress == 1 || vec3_equal(turn[0], turn[1]))
+        return turn[1];
+    return turn_then(turn[0], vec3_scale(progress, turn_then(vec3_scale(-1, turn[0]), turn[1])));
 }
 
 pose motion_pose(const motion *m, const steering *own, instant when)
@@ -67,10 +78,9 @@ pose motion_pose(const motion *m, const steering *own, instant when)
         shift = vec3_add(shift, vec3_lerp(vec3_load(from->translate), vec3_load(to->translate), t));
         degrees = vec3_lerp(vec3_load(from->rotate), vec3_load(to->rotate), t);
     }
+    const vec3 turn = turn_between(own->turn, when.progress);
     mat3 rotation = rotation_of(degrees);
-    if (!vec3_equal(own->turn[0], own->turn[1]) && when.progress < 1)
-        rotation = mat3_multiply(steered_rotation(own->turn, when.progress), rotation);
-    else if (!vec3_equal(own->turn[1], (vec3){0, 0, 0}))
-        rotation = mat3_multiply(rotation_by(own->turn[1]), rotation);
+    if (!vec3_equal(turn, (vec3){0, 0, 0}))
+        rotation = mat3_multiply(rotation_of_turn(turn), rotation);
     return (pose){rotation, vec3_add(shift, vec3_sub(m->pivot, mat3_apply(rotation, m->pivot)))};
 }

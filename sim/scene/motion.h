@@ -24,7 +24,7 @@ typedef struct motion {
 // The caller's own motion, on top of the keys: at the start of the frame and at its end.
 typedef struct steering {
     vec3 offset[2]; // m
-    vec3 turn[2];   // about the pivot: the axis, times the angle in radians
+    vec3 turn[2];   // about the pivot
 } steering;
 
 static inline void steering_end_frame(steering *s)
@@ -33,7 +33,16 @@ static inline void steering_end_frame(steering *s)
     s->turn[0] = s->turn[1];
 }
 
-// Of a quaternion w, x, y, z, of any length but 0.
+// A turn is the axis, times the angle in radians. The quaternion is w, x, y, z, of any length but
+// 0; the rotation is of under half a turn.
 vec3 turn_of_quaternion(const double q[4]);
+vec3 turn_of_rotation(mat3 r);
+mat3 rotation_of_turn(vec3 turn);
+vec3 turn_then(vec3 first, vec3 second);
+
+// A frame's rigid motion: that of its centre, and a turn about that.
+typedef struct rigid_move {
+    vec3 shift, turn;
+} rigid_move;
 
 pose motion_pose(const motion *m, const steering *own, instant when);

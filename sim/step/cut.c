@@ -16,19 +16,22 @@ typedef struct mover {
     pose from, to;
     const vec3 *points, *next_points; // in its own frame; the second is NULL unless it deforms
     uint32_t count;
+    vec3 pivot; // likewise
     steering *steering;
-    vec3 *last_move;
+    rigid_move *last_move;
 } mover;
 
 static mover collider_mover(world *w, size_t index)
 {
     state *s = &w->state;
     collider_state *c = &s->colliders.items[index];
+    const collider *described = &w->scene->colliders.items[index];
     return (mover){collider_pose(s, w->scene, index, state_instant(s, w->scene, 0)),
                    collider_pose(s, w->scene, index, state_instant(s, w->scene, 1)),
                    c->mesh.vertices,
                    c->mesh.deforms ? c->mesh.next_vertices : NULL,
-                   w->scene->colliders.items[index].shape.vertex_count,
+                   described->shape.vertex_count,
+                   pose_undo(&described->placed, described->motion.pivot),
                    &c->steering,
                    &c->last_move};
 }
@@ -40,15 +43,17 @@ static mover pin_mover(world *w, pin *p)
                    p->anchors,
                    p->next_anchors,
                    p->count,
+                   p->motion.pivot,
                    &p->steering,
                    &p->last_move};
 }
 
-static vec3 move_of(const mover *m)
+// Counted through the colliders and then the pins.
+static mover mover_at(world *w, size_t index)
 {
-    const vec3 centre = centroid_of(m->points, m->count);
-    const vec3 next = m->next_points ? centroid_of(m->next_points, m->count) : centre;
-    return vec3_sub(pose_apply(&m->to, next), pose_apply(&m->from, centre));
+    const size_t colliders = w->state.colliders.count;
+    return index < colliders ? collider_mover(w, index)
+                             : pin_mover(w, &w->state.pins.items[index - colliders]);
 }
 
 static bool stands_still(const mover *m)
@@ -56,21 +61,71 @@ static bool stands_still(const mover *m)
     return !m->next_points && pose_equal(&m->from, &m->to);
 }
 
-// Returns its jump in the scene. If it deforms, `points` become its new start.
+static pose fit_of(const mover *m)
+{
+    return m->next_points ? rigid_fit(m->points, m->next_points, m->count) : unmoved;
+}
+
+// In the scene, from the frame's start to its end.
+static pose whole_motion(const mover *m, const pose *fit)
+{
+    const pose inverse = pose_inverse(&m->from), fitted = pose_then(&inverse, fit);
+    return pose_then(&fitted, &m->to);
+}
+
+// The turn is of use only to a scene with cuts.
+static rigid_move move_of(const mover *m, bool with_turn)
+{
+    const vec3 centre = centroid_of(m->points, m->count);
+    const vec3 next = m->next_points ? centroid_of(m->next_points, m->count) : centre;
+    const pose fit = with_turn ? fit_of(m) : unmoved;
+    return (rigid_move){vec3_sub(pose_apply(&m->to, next), pose_apply(&m->from, centre)),
+                        turn_of_rotation(whole_motion(m, &fit).rotation)};
+}
+
+// Whether its move departs from the last by more than that whole move, at its points.
+static bool jumps(const mover *m)
+{
+    const vec3 centre = centroid_of(m->points, m->count);
+    double squares = 0;
+    for (uint32_t k = 0; k < m->count; k++)
+        squares += pow(vec3_distance(m->points[k], centre), 2) / m->count;
+    if (stands_still(m))
+        return false;
+    const rigid_move now = move_of(m, true), last = *m->last_move;
+    const pose fit = fit_of(m);
+    const mat3 turned = whole_motion(m, &fit).rotation;
+    return turned.row[0].x + turned.row[1].y + turned.row[2].z < 0 ||
+           vec3_distance(now.shift, last.shift) +
+                   sqrt(squares) * vec3_distance(now.turn, last.turn) >
+               vec3_length(last.shift) + sqrt(squares) * vec3_length(last.turn) + TOUCHING;
+}
+
+// Steers it so that the frame has only the move that it keeps, and returns its jump in the scene.
+// If it deforms, `points` become its new start.
 static pose jump(const mover *m, vec3 *points)
 {
     if (stands_still(m))
         return unmoved;
-    const pose fit = m->next_points ? rigid_fit(m->points, m->next_points, m->count) : unmoved;
+    const pose fit = fit_of(m), whole = whole_motion(m, &fit);
+    const bool has_jump = jumps(m);
+    rigid_move *kept = m->last_move;
+    const vec3 centre = pose_apply(&whole, pose_apply(&m->from, centroid_of(m->points, m->count)));
+    if (has_jump) {
+        kept->shift = mat3_apply(whole.rotation, kept->shift);
+        kept->turn = mat3_apply(whole.rotation, kept->turn);
+    } else {
+        *kept = move_of(m, true);
+    }
     for (uint32_t k = 0; m->next_points && k < m->count; k++)
         points[k] = pose_apply(&fit, m->points[k]);
-    const pose inverse = pose_inverse(&m->from), fitted = pose_then(&inverse, &fit);
-    pose whole = pose_then(&fitted, &m->to);
-    *m->last_move = mat3_apply(whole.rotation, *m->last_move);
-    m->steering->offset[0] = vec3_sub(m->steering->offset[1], *m->last_move);
-    m->steering->turn[0] = m->steering->turn[1];
-    whole.translation = vec3_sub(whole.translation, *m->last_move);
-    return whole;
+    pose undo = {.rotation = rotation_of_turn(vec3_scale(-1, kept->turn))};
+    undo.translation = vec3_sub(vec3_sub(centre, kept->shift), mat3_apply(undo.rotation, centre));
+    const vec3 pivot = pose_apply(&m->to, m->pivot);
+    m->steering->offset[0] =
+        vec3_add(m->steering->offset[1], vec3_sub(pose_apply(&undo, pivot), pivot));
+    m->steering->turn[0] = turn_then(m->steering->turn[1], vec3_scale(-1, kept->turn));
+    return has_jump ? pose_then(&whole, &undo) : unmoved;
 }
 
 static pose jump_collider(world *w, size_t index)
@@ -119,12 +174,40 @@ static size_t carrier_of(world *w, uint32_t index)
     double least = BESIDE * sqrt(range->cloth->info.area);
     for (size_t k = 0; k < s->colliders.count; k++) {
         const mover m = collider_mover(w, k);
-        const double distance =
-            stands_still(&m) ? least : distance_to(w, range, &w->colliders[k], least);
+        const double distance = jumps(&m) ? distance_to(w, range, &w->colliders[k], least) : least;
         nearest = distance < least ? k : nearest;
         least = distance;
     }
     return nearest;
+}
+
+// Of two cloths, one that has no carrier takes the other's. Returns whether one did.
+static bool share_carrier(size_t *carriers, size_t none, uint32_t a, uint32_t b)
+{
+    if ((carriers[a] == none) == (carriers[b] == none))
+        return false;
+    carriers[a] = carriers[b] = carriers[a] == none ? carriers[b] : carriers[a];
+    return true;
+}
+
+// Through tacks, and through contacts between cloths. False if there is no memory.
+static bool spread_carriers(const world *w, size_t *carriers, size_t none)
+{
+    const uint32_t *of = w->model.particle_cloth;
+    contact_cache cache;
+    const bool ok = contact_save_cache(&w->contact, &cache);
+    for (bool changed = ok; changed;) {
+        changed = false;
+        for (const tack *t = w->scene->tacks.items;
+             t != w->scene->tacks.items + w->scene->tacks.count; t++)
+            changed |= share_carrier(carriers, none, t->cloths[0], t->cloths[1]);
+        for (const cached_contact *c = cache.contacts.items;
+             c != cache.contacts.items + cache.contacts.count; c++)
+            changed |= c->collider == NO_COLLIDER &&
+                       share_carrier(carriers, none, of[c->points[0]], of[c->points[3]]);
+    }
+    cache_free(&cache);
+    return ok;
 }
 
 static void carry_particle(state *s, uint32_t i, const pose *by)
@@ -146,7 +229,7 @@ static tela_status cut(world *w, pool *scratch)
     state *s = &w->state;
     const size_t colliders = s->colliders.count, movers = colliders + s->pins.count;
     size_t *carriers = POOL_NEW(scratch, size_t, w->model.cloth_count);
-    pose *jumps = POOL_NEW(scratch, pose, movers + 1);
+    pose *moved = POOL_NEW(scratch, pose, movers + 1);
     pose *cloth_jumps = POOL_NEW(scratch, pose, w->model.cloth_count);
     if (scratch->failed)
         return world_out_of_memory(w);
@@ -156,16 +239,18 @@ static tela_status cut(world *w, pool *scratch)
     trial_place_colliders(&w->trial, now, now);
     for (uint32_t k = 0; k < w->model.cloth_count; k++)
         carriers[k] = carrier_of(w, k);
+    if (!spread_carriers(w, carriers, movers))
+        return world_out_of_memory(w);
     for (size_t k = 0; k < colliders; k++)
-        jumps[k] = jump_collider(w, k);
+        moved[k] = jump_collider(w, k);
     for (size_t k = colliders; k < movers; k++) {
         pin *p = &s->pins.items[k - colliders];
         const mover m = pin_mover(w, p);
-        jumps[k] = jump(&m, p->anchors);
+        moved[k] = jump(&m, p->anchors);
     }
-    jumps[movers] = unmoved;
+    moved[movers] = unmoved;
     for (uint32_t k = 0; k < w->model.cloth_count; k++)
-        cloth_jumps[k] = jumps[carriers[k]];
+        cloth_jumps[k] = moved[carriers[k]];
     for (uint32_t i = 0; i < w->model.particle_count; i++)
         carry_particle(s, i, &cloth_jumps[w->model.particle_cloth[i]]);
     s->is_cutting = true;
@@ -181,14 +266,18 @@ tela_status cut_if_due(world *w)
     bool is_due = false;
     for (uint32_t k = 0; k < settings->cut_count; k++)
         is_due |= s->lead_in == 0 && round(settings->cuts[k] * settings->fps) == s->frame + 1.0;
-    for (size_t k = 0; !is_due && k < s->colliders.count + s->pins.count; k++) {
-        const mover m = k < s->colliders.count
-                            ? collider_mover(w, k)
-                            : pin_mover(w, &s->pins.items[k - s->colliders.count]);
-        *m.last_move = move_of(&m);
+    bool any_jumps = false;
+    const size_t movers = s->colliders.count + s->pins.count;
+    for (size_t k = 0; is_due && k < movers; k++) {
+        const mover m = mover_at(w, k);
+        any_jumps |= jumps(&m);
+    }
+    for (size_t k = 0; !any_jumps && k < movers; k++) {
+        const mover m = mover_at(w, k);
+        *m.last_move = move_of(&m, settings->cut_count > 0);
     }
     pool scratch = {0};
-    const tela_status status = is_due ? cut(w, &scratch) : TELA_OK;
+    const tela_status status = any_jumps ? cut(w, &scratch) : TELA_OK;
     pool_free(&scratch);
     return status;
 }

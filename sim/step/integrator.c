@@ -144,10 +144,6 @@ static void set_conditions(world *w)
                                             settings->eddy_size, w->state.drift);
         MIRROR_SEND(w->system.mirror, w->forces.turbulence, 1);
     }
-    for (const cloth_range *r = w->model.cloths; r < w->model.cloths + w->model.cloth_count; r++)
-        if (r->cloth->pressure_keys.count > 0)
-            forces_set_pressure(&w->forces, r,
-                                track_number(&r->cloth->pressure_keys, t->from.time, 0));
     gas_begin_step(&w->gas);
 }
 

@@ -225,10 +225,10 @@ static bool tighten_goals(world *w)
     return any;
 }
 
-static bool has_converged(const world *w, const newton_result *r, int iteration)
+static bool has_converged(world *w, const newton_result *r, int iteration)
 {
     return r->solved && r->strain_ratio <= 1 && r->residual_ratio <= 1 && r->energy_ratio <= 1 &&
-           keeps_energy(w) && contacts_have_settled(w, iteration);
+           keeps_energy(w) && contacts_have_settled(w, iteration) && !pins_overshoot(&w->pins);
 }
 
 tela_status newton_solve(world *w, newton_result *r)

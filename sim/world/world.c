@@ -97,7 +97,8 @@ tela_status world_build_colliders(world *w)
     const scene *described = w->scene;
     state *s = &w->state;
     w->colliders = POOL_NEW(&w->memory, collider_geometry, described->colliders.count);
-    bool ok = w->colliders;
+    w->pins.overshot = POOL_NEW(&w->memory, uint32_t, 1);
+    bool ok = !w->memory.failed;
     for (size_t k = 0; ok && k < described->colliders.count; k++)
         ok = collider_build(&w->colliders[k], &described->colliders.items[k].shape, &w->memory);
     const trial at_rest = {.scene = described,

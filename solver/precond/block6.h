@@ -18,12 +18,12 @@ typedef struct block6 {
 typedef real register6 __attribute__((vector_size(REGISTER_BYTES), may_alias));
 #define REGISTER(v, k) (((register6 *)&(v))[k])
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define FOR_REGISTERS(k)                                                                           \
     _Pragma("GCC unroll 4") for (size_t k = 0; k < sizeof(vec6) / REGISTER_BYTES; k++)
 
-#define FOR_SIX(k)                                                                                 \
-    _Pragma("GCC unroll 6") for (int k = 0; k < 6; k++) // NOLINT(bugprone-macro-parentheses)
+#define FOR_SIX(k) _Pragma("GCC unroll 6") for (int k = 0; k < 6; k++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 INLINE int lane_of(int k)
 {

@@ -1,6 +1,10 @@
 // Colliders from glTF and FBX files. tests/exchange has those that Blender writes.
+#include "app/formats/character/gltf_curves.h"
 #include "tests/app/characters.h"
 #include "tests/app/loading.h"
+#include "tests/app/quads.h"
+
+#include <string.h>
 
 #define SCENE                                                                                      \
     "time: {fps: 4}\nsolver: {backend: openmp}\ncloths: [{grid: {size: 0.1, particles: 2}, "       \
@@ -56,6 +60,19 @@ TEST(fbx_comes_in_metres_with_y_up_and_with_its_pivots)
                      vec3_mad(xyz(-1, 2, 0), 2, turned), 1e-5);
 }
 
+TEST(steps_that_play_as_lines_are_noticed)
+{
+    const char *const kinds[] = {"LINEAR", "CUBICSPLINE", "STEP", "STEP"};
+    for (int k = 0; k < 4; k++) {
+        save_text("a.gltf",
+                  say("{\"accessors\": [{\"count\": %d}], \"animations\": [{\"samplers\": "
+                      "[{\"input\": 0, \"interpolation\": \"%s\"}]}]}",
+                      k == 2 ? 2 : 3, kinds[k])
+                      .text);
+        assert_int_equal(gltf_has_curves("a.gltf", 0), k % 2);
+    }
+}
+
 TEST(what_is_wrong_is_named)
 {
     need_assimp();
@@ -64,6 +81,9 @@ TEST(what_is_wrong_is_named)
                             "\"channels\": [{\"sampler\": 0, \"target\": {\"node\": 1, \"path\": "
                             "\"rotation\"}}]}"));
     save_text("cut.glb", "glTF");
+    char twins[] = TRIANGLE_GLTF_WITH("");
+    memcpy(strstr(twins, "\"hand\""), (char[]){'"', 'a', 'r', 'm', '"', ' '}, 6);
+    save_text("twins.gltf", twins);
     static const char *const cases[][2] = {
         {"colliders=[{mesh: a.gltf}]",
          "has 2 animations; set 'animation' to one or a list of Turn, Wave"},
@@ -72,6 +92,7 @@ TEST(what_is_wrong_is_named)
         {"colliders=[{mesh: a.gltf, cache: a.pc2}]", "moves by its 'animation'"},
         {"colliders=[{mesh: walker, animation: Turn}]", "only for a 'mesh' that is glTF or FBX"},
         {"colliders=[{mesh: cut.glb}]", "cut.glb cannot be read"},
+        {"colliders=[{mesh: twins.gltf}]", "2 bones or objects named 'arm'"},
         {"colliders=[{mesh: gone.fbx}]", "gone.fbx"},
         {"cloths=[{mesh: a.gltf}]", "only a collider can be glTF or FBX"}};
     for (size_t k = 0; k < COUNT_OF(cases); k++)
@@ -83,6 +104,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SANDBOXED(a_skin_blends_its_bones_which_turn_evenly_from_their_first_key),
         SANDBOXED(fbx_comes_in_metres_with_y_up_and_with_its_pivots),
+        SANDBOXED(steps_that_play_as_lines_are_noticed),
         SANDBOXED(what_is_wrong_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -172,6 +172,19 @@ TEST(a_pin_follows_its_copy_and_keeps_within_its_distance)
     discard(&s);
 }
 
+TEST(the_distance_holds_when_the_copy_jerks)
+{
+    shot s =
+        shoot(SET(VACUUM, "cloths.0.grid.particles=2",
+                  "cloths.0.pins=[{weights: [0, 0, 0, 0], max_distance: 0.01, keys: [{time: 0.2}, "
+                  "{time: 0.25, translate: [0, 0.5, 0]}, {time: 0.3}]}]"));
+    for (int frame = 1; frame <= 10; frame++) {
+        play(&s, 1);
+        assert_vec3_near(at(&s, 0), xyz(-0.2, frame == 5 ? 0.5 : 0, -0.2), 0.0115);
+    }
+    discard(&s);
+}
+
 TEST(a_pin_that_starts_late_catches_the_cloth_where_it_is)
 {
     const char *const pins[] = {
@@ -237,6 +250,36 @@ TEST(cloth_that_is_far_from_what_jumps_stays)
     discard(&s);
 }
 
+TEST(a_turntable_keeps_its_spin_through_a_cut)
+{
+#define TABLE "colliders=[{box: {center: [0, -0.051, 0], size: [1, 0.1, 1]}, pivot: [0, 0, 0], "
+    shot plain = shoot(SET(TABLE "keys: [{time: 0}, {time: 1, rotate: [0, 60, 0]}]}]"));
+    shot cut = shoot(SET("time.cuts=[0.25, 0.5]",
+                         TABLE "keys: [{time: 0}, {time: 0.45, rotate: [0, 27, 0]}, "
+                               "{time: 0.5, rotate: [0, 30, 0], translate: [50, 0, 0]}, "
+                               "{time: 1, rotate: [0, 60, 0], translate: [50, 0, 0]}]}]"));
+    for (int frame = 1; frame <= 14; frame++) {
+        play(&plain, 1);
+        play(&cut, 1);
+        assert_vec3_near(at(&cut, 0), vec3_add(at(&plain, 0), xyz(frame < 10 ? 0 : 50, 0, 0)),
+                         frame < 10 ? 1e-12 : 1e-4);
+    }
+    discard(&plain);
+    discard(&cut);
+}
+
+TEST(cloth_that_lies_on_cloth_that_jumps_comes_along)
+{
+    shot s = shoot(SET("time.cuts=[0.5]",
+                       "cloths.0.pins=[{vertices: [0, 4, 20, 24], "
+                       "keys: [{time: 0.45}, {time: 0.5, translate: [10, 0, 0]}]}]",
+                       "cloths.1={grid: {size: 0.1, particles: 3}, translate: [0, 0.01, 0]}"));
+    play(&s, 14);
+    assert_vec3_near(vec3_load(cloth_now(s.sim, 1).positions + 12), at(&s, 12), 0.02);
+    assert_near(at(&s, 12).x, 10, 0.01);
+    discard(&s);
+}
+
 // ---- Maps --------------------------------------------------------------------------------------
 
 TEST(a_map_scales_its_property_by_the_mean_of_each_face)
@@ -257,6 +300,19 @@ TEST(a_map_scales_its_property_by_the_mean_of_each_face)
     assert_vec3_near(at(&mapped, 14), at(&plain, 14), 1e-6);
     discard(&mapped);
     discard(&plain);
+}
+
+TEST(a_cloth_tears_where_its_map_weakens_it)
+{
+    const double weights[] = {1, 1e-3};
+    for (size_t k = 0; k < COUNT_OF(weights); k++) {
+        save_weights(weights[k], 25);
+        shot s = shoot(SET("cloths.0.material.tear=100", "cloths.0.maps.tear=w.txt",
+                           "cloths.0.pins=[{box: {min: [-1, -1, -1], max: [-0.19, 1, 1]}}]"));
+        play(&s, 10);
+        assert_int_equal(s.stats.particles > 25, k == 1);
+        discard(&s);
+    }
 }
 
 TEST(cloth_falls_through_what_a_collider_ignores)
@@ -377,8 +433,10 @@ int main(void)
         SANDBOXED(a_weight_means_the_same_sag_on_any_mesh),
         SANDBOXED(and_under_detail),
         SANDBOXED(a_pin_follows_its_copy_and_keeps_within_its_distance),
+        SANDBOXED(the_distance_holds_when_the_copy_jerks),
         SANDBOXED(a_pin_that_starts_late_catches_the_cloth_where_it_is),
         SANDBOXED(a_map_scales_its_property_by_the_mean_of_each_face),
+        SANDBOXED(a_cloth_tears_where_its_map_weakens_it),
         SANDBOXED(cloth_falls_through_what_a_collider_ignores),
         SANDBOXED(lift_gives_a_plate_its_normal_force),
         SANDBOXED(eddies_have_their_speed_and_no_divergence_and_drift),
@@ -386,6 +444,8 @@ int main(void)
         SANDBOXED(bad_keys_weights_and_maps_are_refused),
         SANDBOXED(a_cut_changes_nothing_but_the_place),
         SANDBOXED(cloth_that_is_far_from_what_jumps_stays),
+        SANDBOXED(a_turntable_keeps_its_spin_through_a_cut),
+        SANDBOXED(cloth_that_lies_on_cloth_that_jumps_comes_along),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -218,6 +218,22 @@ TEST(a_change_that_acts_only_after_the_checkpoint_is_accepted)
               "tela run s.yaml -o bare --resume " REDIRECTED);
 }
 
+#define LATER_KEYS(first)                                                                          \
+    "--set 'air.wind={keys: [{time: 0.2, value: [" first                                           \
+    ", 0, 0]}, {time: 1, value: [5, 0, 0]}]}' "                                                    \
+    "--set 'gravity={keys: [{time: 0.2, value: [0, -9.81, 0]}, {time: 1, value: [0, -20, 0]}]}' "
+
+TEST(a_constant_may_become_keys_that_start_from_it)
+{
+    save_text("s.yaml",
+              "time: {frames: 12}\nair: {wind: [1, 0, 0]}\n"
+              "cloths: [{grid: {size: 0.4, particles: 4}, pins: [{vertices: [0, 3]}]}]\n");
+    expect(0, RUN LATER_KEYS("1") "-o whole && " RUN "-o out --frames 5");
+    assert_contains(expect(2, RUN LATER_KEYS("2") "-o out --resume").err, "air.wind");
+    expect(0, RUN LATER_KEYS("1") "-o out --resume");
+    assert_same_results("out", "whole");
+}
+
 TEST(a_cut_may_be_added_after_the_checkpoint)
 {
     save_text("s.yaml",
@@ -259,6 +275,7 @@ int main(void)
         SANDBOXED(a_run_that_cannot_be_resumed_is_left_as_it_is),
         cmocka_unit_test(any_damage_is_noticed_and_a_later_version_is_not_taken_for_it),
         SANDBOXED(a_change_that_acts_only_after_the_checkpoint_is_accepted),
+        SANDBOXED(a_constant_may_become_keys_that_start_from_it),
         SANDBOXED(a_cut_may_be_added_after_the_checkpoint),
         SANDBOXED(a_run_goes_back_to_a_kept_checkpoint_or_to_its_start),
     };

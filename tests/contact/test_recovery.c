@@ -241,6 +241,22 @@ TEST(a_box_that_goes_through_a_rail_leaves_the_cloth_on_it_unstretched)
     }
 }
 
+// Past its widest, it would push the cloth round the pinch outwards.
+TEST(a_ball_that_goes_through_a_table_leaves_the_cloth_on_it_still)
+{
+    static const tela_key sink[] = {{.time = 0}, {.time = 0.3, .translate = {0, -0.4, 0}}};
+    stage s = stage_open(in_air());
+    add_collider(&s, mesh_at(&s, cube_mesh(0.8), xyz(0, -0.4, 0)));
+    tela_collider_def ball = sphere_at(xyz(0.01, 0.15, 0.02), 0.08);
+    ball.animation = KEYS(sink);
+    add_collider(&s, ball);
+    const tela_fabric cotton = preset_fabric("cotton");
+    add_fabric(&s, grid_mesh(0.5, 0.5, 15, 15), &cotton, xyz(0, 0.001, 0));
+    advance_calmly(&s, 12, 0.05);
+    assert_clear(&s);
+    stage_close(&s);
+}
+
 TEST(a_thin_rod_through_a_face_is_reported)
 {
     stage s = stage_open(weightless());
@@ -271,6 +287,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tight_band_is_pushed_out_of_a_mesh),
+        cmocka_unit_test(a_ball_that_goes_through_a_table_leaves_the_cloth_on_it_still),
         cmocka_unit_test(a_thin_rod_through_a_face_is_reported),
         cmocka_unit_test(jaws_that_move_together_do_not_pinch),
         cmocka_unit_test(a_press_on_layers_forces_crossings_and_they_recover),

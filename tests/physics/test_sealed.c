@@ -97,6 +97,18 @@ TEST(cushions_keep_their_volume_under_a_ball)
     }
 }
 
+TEST(an_opening_is_capped_and_gives_no_thrust)
+{
+    stage s = stage_open(weightless());
+    tela_cloth_def def = sealed_at(xyz(0, 0, 0), 2000);
+    def.material.stretch[0] = def.material.stretch[1] = def.material.shear = 20;
+    add_cloth(&s, bowl_mesh(0.3, 4, 12), def);
+    advance(&s, 10);
+    assert_above(edge_strain(&s).stretch, 0.002);
+    assert_vec3_near(mean_velocity(&s, 0), xyz(0, 0, 0), 1e-4);
+    stage_close(&s);
+}
+
 TEST(it_is_sealed_once_it_has_settled_and_stays_so_through_a_restore)
 {
     tela_settings settings = weightless();
@@ -127,6 +139,7 @@ int main(void)
         cmocka_unit_test(a_soft_ball_swells_as_the_gas_law_has_it),
         cmocka_unit_test(a_piston_feels_the_pressure_that_its_stroke_makes),
         cmocka_unit_test(cushions_keep_their_volume_under_a_ball),
+        cmocka_unit_test(an_opening_is_capped_and_gives_no_thrust),
         cmocka_unit_test(it_is_sealed_once_it_has_settled_and_stays_so_through_a_restore),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -233,7 +233,9 @@ TEST(a_ball_goes_through_without_a_crossing_and_a_restore_goes_on_alike)
 
 TEST(a_balloon_that_tears_loses_its_air)
 {
-    stage s = stage_open(weightless());
+    tela_settings settings = weightless();
+    settings.air_density = 1.2; // which stops the shreds
+    stage s = stage_open(settings);
     tela_fabric fabric = preset_fabric("cotton");
     fabric.tear[0] = fabric.tear[1] = STRENGTH;
     tela_cloth_def def = cotton_at(xyz(0, 0, 0));
@@ -241,9 +243,12 @@ TEST(a_balloon_that_tears_loses_its_air)
     def.pressure = 8000;
     def.sealed = true;
     add_cloth(&s, sphere_mesh(0.2, 8, 12), def);
-    advance(&s, 10);
+    advance(&s, 2);
+    const double burst = frame_stats(&s).kinetic;
+    advance(&s, 8);
     assert_above(frame_stats(&s).particles, 7 * 12 + 2);
     assert_below(frame_stats(&s).elastic, 0.01);
+    assert_below(frame_stats(&s).kinetic, burst / 2);
     stage_close(&s);
 }
 

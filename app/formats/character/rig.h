@@ -63,6 +63,7 @@ typedef struct rig {
     rig_vertex *vertices;
     uint32_t node_count, joint_count, target_count, vertex_count;
     double first_time, last_time; // s, of its keys
+    bool has_lost_curves;         // its file joins some by steps or splines, and it by lines
 } rig;
 
 // Fills `positions` (vertex_count x 3), and `is_mirrored` (joint_count) unless that is NULL. False

@@ -8,7 +8,7 @@ cloths:
     grid: {size: 0.1, particles: 2}
     translate: [0, 0.1, 0]
     detail: {levels: 1}
-    pins: [{vertices: [0, 1, 2]}, {vertices: [3], stiffness: 10}]
+    pins: [{vertices: [0, 1, 2]}, {vertices: [3], stiffness: 10, max_distance: 0.01}]
 colliders:
   - plane: {}
   - sphere: {center: [0, 0.09, 0], radius: 0.009}

@@ -1,6 +1,7 @@
 // The animations that were asked for, as the rig's curves.
 #include "app/base/names.h"
 #include "app/formats/character/assimp/import.h"
+#include "app/formats/character/gltf_curves.h"
 
 #include <math.h>
 #include <string.h>
@@ -78,7 +79,9 @@ static void clear_pivots(rig *r, uint32_t node)
 static bool read_channel(const player *p, const struct aiNodeAnim *channel)
 {
     rig *r = p->im->rig;
-    const uint32_t index = import_find_node(p->im, channel->mNodeName.data);
+    uint32_t index;
+    if (!import_find_node(p->im, channel->mNodeName.data, &index))
+        return false;
     if (index == r->node_count)
         return true;
     rig_node *n = &r->nodes[index];
@@ -121,8 +124,10 @@ static bool read_morph_channel(const player *p, const struct aiMeshMorphAnim *ch
     return ok;
 }
 
-static bool play(import *im, const struct aiAnimation *a)
+static bool play(import *im, unsigned index)
 {
+    const struct aiAnimation *a = im->scene->mAnimations[index];
+    im->rig->has_lost_curves |= !im->is_fbx && gltf_has_curves(im->request->path, index);
     const player p = {im, a->mTicksPerSecond > 0 ? a->mTicksPerSecond : 1};
     bool ok = true;
     for (unsigned k = 0; ok && k < a->mNumChannels; k++)
@@ -141,28 +146,29 @@ static const char *short_name(const struct aiAnimation *a)
     return bar ? bar + 1 : a->mName.data;
 }
 
-static suggestion offer_animations(const import *im, const char *word)
+static suggestion offer_animations(const import *im, const char *word, bool in_full)
 {
     suggestion s = {.word = word};
-    for (unsigned k = 0; k < im->scene->mNumAnimations; k++)
-        suggestion_offer(&s, im->scene->mAnimations[k]->mName.data);
+    for (unsigned k = 0; k < im->scene->mNumAnimations; k++) {
+        const struct aiAnimation *a = im->scene->mAnimations[k];
+        suggestion_offer(&s, in_full ? a->mName.data : short_name(a));
+    }
     return s;
 }
 
 static bool play_named(import *im, const char *name)
 {
-    const struct aiAnimation *found = NULL;
-    unsigned alike = 0;
+    unsigned found = 0, alike = 0;
     for (unsigned k = 0; k < im->scene->mNumAnimations; k++) {
         const struct aiAnimation *a = im->scene->mAnimations[k];
         if (strcmp(a->mName.data, name) == 0)
-            return play(im, a);
+            return play(im, k);
         alike += strcmp(short_name(a), name) == 0;
-        found = strcmp(short_name(a), name) == 0 ? a : found;
+        found = strcmp(short_name(a), name) == 0 ? k : found;
     }
     if (alike == 1)
         return play(im, found);
-    suggestion s = offer_animations(im, name);
+    suggestion s = offer_animations(im, name, alike > 1);
     if (im->scene->mNumAnimations == 0)
         return REJECT_FILE(im, " has no animations; %s",
                            "export it with them, or remove 'animation'");
@@ -183,10 +189,10 @@ bool import_animations(import *im)
         ok = play_named(im, request->animations[k]);
     if (request->animation_count == 0 && !request->stands && count > 0)
         ok = count == 1
-                 ? play(im, im->scene->mAnimations[0])
+                 ? play(im, 0)
                  : REJECT_FILE(
                        im, " has %u animations; set 'animation' to one or a list of %s, or to []",
-                       count, offer_animations(im, "").known);
+                       count, offer_animations(im, "", true).known);
     if (r->first_time > r->last_time)
         r->first_time = r->last_time = 0;
     return ok &&

@@ -32,5 +32,6 @@ bool import_nodes(import *im);
 bool import_parts(import *im);
 bool import_animations(import *im);
 
-// The node count if there is none. An object gives way to a bone of its name.
-uint32_t import_find_node(const import *im, const char *name);
+// Gives the node count if there is none. An object gives way to a bone of its name, and two bones
+// of one name are an error.
+bool import_find_node(const import *im, const char *name, uint32_t *found);

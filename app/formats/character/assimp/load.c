@@ -96,9 +96,10 @@ import im = {request, .is_fbx = strcasecmp(strrchr(request->path, '.'), ".fbx") 
         return REJECT_FILE(&im, " crashes Assimp, and may be damaged; %s", "export it again");
     im.scene = a.aiImportFile(request->path, IMPORT_STEPS);
     if (!im.scene)
-        return REJECT_FILE(
-            &im, " cannot be read: %.400s; export it again, as glTF 2.0 or as FBX 2011 or later",
-            a.aiGetErrorString());
+        return REJECT_FILE(&im,
+                           " cannot be read: %.400s; it must be glTF 2.0 or FBX 2011 or later, "
+                           "whole, and beside any files that it names",
+                           a.aiGetErrorString());
     const bool ok = import_nodes(&im) && import_parts(&im) && import_animations(&im) &&
                     (surface_make(mesh, r, im.parts.items, im.parts.count) || OUT_OF_MEMORY(p)) &&
                     check_mesh(&im, mesh);

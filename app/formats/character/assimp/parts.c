@@ -83,14 +83,21 @@ bool import_nodes(import *im)
     return true;
 }
 
-uint32_t import_find_node(const import *im, const char *name)
+bool import_find_node(const import *im, const char *name, uint32_t *found)
 {
-    uint32_t found = im->rig->node_count;
-    for (uint32_t k = im->rig->node_count; k-- > 0;)
-        if (strcmp(im->rig->nodes[k].name, name) == 0 &&
-            (found == im->rig->node_count || im->nodes[k]->mNumMeshes == 0))
-            found = k;
-    return found;
+    uint32_t bones = 0;
+    *found = im->rig->node_count;
+    for (uint32_t k = 0; k < im->rig->node_count; k++) {
+        if (strcmp(im->rig->nodes[k].name, name) != 0)
+            continue;
+        bones += im->nodes[k]->mNumMeshes == 0;
+        *found = *found == im->rig->node_count || im->nodes[k]->mNumMeshes == 0 ? k : *found;
+    }
+    return bones < 2 ||
+           REJECT_FILE(im,
+                       " has %u bones or objects named '%.100s', which Assimp cannot tell apart; "
+                       "rename them, or export each character to a file of its own",
+                       bones, name);
 }
 
 // ---- Meshes ------------------------------------------------------------------------------------
@@ -135,8 +142,9 @@ static bool add_skin(import *im, const struct aiMesh *mesh, uint32_t node, rig_v
     }
     for (unsigned b = 0; b < mesh->mNumBones; b++, r->joint_count++) {
         const struct aiBone *bone = mesh->mBones[b];
-        r->joints[r->joint_count] =
-            (rig_joint){import_find_node(im, bone->mName.data), affine_of(&bone->mOffsetMatrix)};
+        r->joints[r->joint_count].bind = affine_of(&bone->mOffsetMatrix);
+        if (!import_find_node(im, bone->mName.data, &r->joints[r->joint_count].node))
+            return false;
         if (r->joints[r->joint_count].node == r->node_count)
             return REJECT_FILE(im, " lacks the bone '%.100s'; export it with its skeleton",
                                bone->mName.data);
