@@ -1,5 +1,6 @@
 // Finds the command, runs it and reports its problem.
 #include "app/base/names.h"
+#include "app/cli/isolate.h"
 #include "app/cli/stop.h"
 #include "app/commands/commands.h"
 
@@ -82,6 +83,7 @@ static bool dispatch(options *o, int argc, char **argv, problem *p)
         return false;
 
     o->scene.read_image = read_grey_image;
+    o->scene.survives = survives_in_child;
     if (o->help)
         print_help(named ? c : NULL);
     else if (o->version)

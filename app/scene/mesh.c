@@ -280,7 +280,7 @@ bool scene_mesh_load_character(scene_mesh *m, const entry *owner)
 {
     const entry path = entry_child(owner, "mesh"), animation = entry_child(owner, "animation");
     loader *l = owner->loader;
-    character_request request = {0};
+    character_request request = {.survives = l->survives};
     rig *made = ARENA_NEW(l->memory, rig, 1);
     m->rig = made;
     if (!(made || OUT_OF_MEMORY(l->problem)) || !read_path(&path, &m->path) ||

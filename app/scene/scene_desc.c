@@ -204,6 +204,7 @@ static bool read_scene(scene_desc *s, const scene_request *request, loader *l)
     l->terms = request->terms ? request->terms : &plain;
     l->released_presets = s->released_presets = request->released_presets;
     l->read_image = request->read_image;
+    l->survives = request->survives;
     l->folder = folder_of(request->name, l->scratch);
     s->name = arena_copy_text(l->memory, request->name);
     if (!l->folder || !s->name)

@@ -3,6 +3,7 @@
 
 #include "app/base/arena.h"
 #include "app/base/problem.h"
+#include "app/formats/character/character.h"
 #include "app/formats/obj_read.h"
 #include "app/formats/polygons.h"
 #include "app/scene/cache.h"
@@ -154,6 +155,7 @@ typedef struct scene_request {
     bool released_presets;    // those of tela_preset, which are linear, for a run that began so
     bool keeps_document;
     image_reader *read_image; // for weights and maps; NULL refuses images
+    crash_guard *survives;    // as in character_request
 } scene_request;
 
 // On failure there is nothing to free. A zeroed scene may be freed too.

@@ -23,11 +23,11 @@ HELPER vec3 volume_gradient(const forces *f, GLOBAL const vec3 *x, uint32_t row)
 HELPER void measure_cap(const gas_work *g, span rim)
 {
     GLOBAL const vec3 *x = g->trial->next_x;
-    const double half = 0.5 / (rim.end - rim.first);
+    const double weight = 0.5 / (rim.end - rim.first);
     vec3 centre = {0, 0, 0}, all = {0, 0, 0};
     FOR_SPAN (n, rim) {
         const particle_pair e = g->rim_edges[n];
-        centre = vec3_mad(centre, half, vec3_add(x[e.a], x[e.b]));
+        centre = vec3_mad(centre, weight, vec3_add(x[e.a], x[e.b]));
         g->cap_gradients[e.a] = g->cap_gradients[e.b] = (vec3){0, 0, 0};
     }
     FOR_SPAN (n, rim) {
@@ -37,7 +37,7 @@ HELPER void measure_cap(const gas_work *g, span rim)
     FOR_SPAN (n, rim) {
         const particle_pair e = g->rim_edges[n];
         const vec3 share =
-            vec3_mad(vec3_cross(vec3_sub(x[e.b], centre), vec3_sub(x[e.a], centre)), half, all);
+            vec3_mad(vec3_cross(vec3_sub(x[e.b], centre), vec3_sub(x[e.a], centre)), weight, all);
         g->cap_gradients[e.a] = vec3_mad(g->cap_gradients[e.a], 1.0 / 6, share);
         g->cap_gradients[e.b] = vec3_mad(g->cap_gradients[e.b], 1.0 / 6, share);
     }

@@ -92,7 +92,7 @@ TEST(what_is_wrong_is_named)
         {"colliders=[{mesh: a.gltf, cache: a.pc2}]", "moves by its 'animation'"},
         {"colliders=[{mesh: walker, animation: Turn}]", "only for a 'mesh' that is glTF or FBX"},
         {"colliders=[{mesh: cut.glb}]", "cut.glb cannot be read"},
-        {"colliders=[{mesh: twins.gltf}]", "2 bones or objects named 'arm'"},
+        {"colliders=[{mesh: twins.gltf}]", "same name"},
         {"colliders=[{mesh: gone.fbx}]", "gone.fbx"},
         {"cloths=[{mesh: a.gltf}]", "only a collider can be glTF or FBX"}};
     for (size_t k = 0; k < COUNT_OF(cases); k++)

@@ -1,5 +1,6 @@
 // A fuzz target for characters. Assimp parses the bytes, and tela then checks what it has made.
 #include "app/formats/character/character.h"
+#include "app/cli/isolate.h"
 #include "tests/app/characters.h"
 #include "tests/fuzz/target.h"
 
@@ -11,7 +12,8 @@ static void prepare(seed_taker *take)
 static bool run(const char *input, size_t size)
 {
     const character_request request = {.path = *input == '{' ? "f.gltf" : "f.fbx",
-                                       .source = "s.yaml:1"};
+                                       .source = "s.yaml:1",
+                                       .survives = survives_in_child};
     save_bytes(request.path, input, size);
     rig r;
     obj_file mesh;

@@ -8,13 +8,17 @@
 #define CHARACTER_MAX_DEPTH 1000   // of its nodes
 #define CHARACTER_MAX_SECONDS 3600 // of an animation
 
+// Whether `attempt` returns, tried where a crash does no harm.
+typedef bool crash_guard(void (*attempt)(const void *), const void *argument);
+
 typedef struct character_request {
     const char *path;
     const char *source; // the FILE:LINE that named it
     // Those that play together. With none it is the file's only one, if it has any.
     const char *const *animations;
     uint32_t animation_count;
-    bool stands; // in the pose that it was saved in, and none plays
+    bool stands;           // in the pose that it was saved in, and none plays
+    crash_guard *survives; // for Assimp, which trusts its input; may be NULL
 } character_request;
 
 // By its extension.

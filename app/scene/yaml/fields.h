@@ -1,6 +1,7 @@
 // Reads the maps of a scene into structs, as tables of fields direct.
 #pragma once
 
+#include "app/formats/character/character.h"
 #include "app/scene/yaml/document.h"
 #include "app/scene/yaml/request.h"
 
@@ -12,6 +13,7 @@ typedef struct loader {
     const scene_input **inputs; // the scene's
     const scene_terms *terms;
     image_reader *read_image;       // as in scene_request
+    crash_guard *survives;          // likewise
     double fps;                     // the scene's, once its cloths are reached
     bool released_presets;          // as in scene_request
     const struct earlier_fit *fits; // of the U3M files so far

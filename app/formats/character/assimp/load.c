@@ -7,12 +7,9 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <math.h>
-#include <signal.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define IMPORT_STEPS (aiProcess_Triangulate | aiProcess_ValidateDataStructure)
@@ -54,23 +51,15 @@ static bool check_file(const character_request *request, problem *p)
     return !error || reject_unreadable(request->source, "character", request->path, error, p);
 }
 
-// Assimp trusts its input, so a child process tries the file first. The caller's handlers are not
-// for the child.
-static bool crashes_on(const assimp *a, const char *path)
+typedef struct import_job {
+    const assimp *library;
+    const char *path;
+} import_job;
+
+static void try_import(const void *argument)
 {
-    const pid_t child = fork();
-    if (child == 0) {
-        static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
-        for (size_t k = 0; k < COUNT_OF(faults); k++)
-            signal(faults[k], SIG_DFL);
-        setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-        a->aiReleaseImport(a->aiImportFile(path, IMPORT_STEPS));
-        _exit(0);
-    }
-    int status = 0;
-    while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    return status != 0;
+    const import_job *job = argument;
+    job->library->aiReleaseImport(job->library->aiImportFile(job->path, IMPORT_STEPS));
 }
 
 static bool check_mesh(import *im, const obj_file *mesh)
@@ -92,7 +81,7 @@ bool character_read(rig *r, obj_file *mesh, const character_request *request, ar
     if (!check_file(request, p) || !load(&a, request, p))
         return false;
 import im = {request, .is_fbx = strcasecmp(strrchr(request->path, '.'), ".fbx") == 0, .rig = r, .memory = memory, .problem = p };
-    if (crashes_on(&a, request->path))
+    if (request->survives && !request->survives(try_import, &(import_job){&a, request->path}))
         return REJECT_FILE(&im, " crashes Assimp, and may be damaged; %s", "export it again");
     im.scene = a.aiImportFile(request->path, IMPORT_STEPS);
     if (!im.scene)
