@@ -63,6 +63,15 @@ static double guessed_share(const world *w, const piece_sums *p)
     return theta / (1 + theta) * clamp(1.25 - 2 * p->roughness / p->acceleration, 0, 1);
 }
 
+// Nothing is stiff against the translation of a free piece, so the guess has the rest of its mean
+// acceleration too. A solve for that would leave an error in its shape, the same in every step.
+static vec3 guessed_fall(const world *w, const piece_sums *p)
+{
+    const double share = p->touches || p->is_pinned ? 0 : guessed_share(w, p);
+    return vec3_scale(share > 0 ? w->trial.interval * share / min_d(theta_of(&w->trial, p), 1) : 0,
+                      p->mean_acceleration);
+}
+
 // The share of the motion about its centre of mass that the guess takes from a piece. Where that
 // settles, a solve's error is as large as the forces that damp it. So the guess slows down by as
 // much, and what the solve leaves of this damps the soft modes, where it might have driven them.
@@ -84,6 +93,7 @@ static void plan_pieces(world *w)
             guessed_braking(w, p),
             t->interval * guessed_share(w, p),
             p->velocity,
+            guessed_fall(w, p),
             p->settles,
             !t->sewing ||
                 w->model.cloths[w->model.particle_cloth[w->model.pieces[k].particles.first]]

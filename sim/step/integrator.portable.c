@@ -39,8 +39,9 @@ PASS(guess_rows)
     FOR_EACH (i, chunk_particles(t->model, GROUP)) {
         GLOBAL const piece_plan *p = plan_of(s, i);
         if (!t->pinned[i])
-            t->next_v[i] = vec3_mad(vec3_mad(t->v[i], p->braking, vec3_sub(p->velocity, t->v[i])),
-                                    p->ahead, t->state->acceleration[i]);
+            t->next_v[i] = vec3_mad(
+                vec3_mad(vec3_add(t->v[i], p->fall), p->braking, vec3_sub(p->velocity, t->v[i])),
+                p->ahead, t->state->acceleration[i]);
         t->next_x[i] = vec3_mad(t->x[i], t->h, t->next_v[i]);
     }
 }

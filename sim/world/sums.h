@@ -53,7 +53,7 @@ typedef struct piece_plan {
     double theta, extra; // the second is (1 + theta) / interval - 1 / h
     double braking;      // the share of its motion about `velocity` that the guess takes away
     double ahead;        // s of its acceleration that the guess adds
-    vec3 velocity;
+    vec3 velocity, fall; // the second is added to the guess
     bool settles, has_weight;
 } piece_plan;
 

@@ -18,6 +18,28 @@ TEST(free_fall_is_the_same_at_any_damping)
     }
 }
 
+// What is left comes from the solves of the first two steps, which have no acceleration to go by.
+TEST(a_wavy_sheet_keeps_its_shape_in_free_fall)
+{
+    const uint32_t sides[] = {2, 3, 6, 20};
+    for (uint32_t i = 0; i < COUNT_OF(sides); i++) {
+        stage s = stage_open(in_vacuum());
+        test_mesh mesh = grid_mesh(0.2, 0.2, sides[i], sides[i]);
+        vec3 given[20 * 20];
+        for (uint32_t k = 0; k < sides[i] * sides[i]; k++) {
+            vec3 *x = &mesh.positions.items[k];
+            x->y = 0.02 * sin(20 * x->x + 2) * cos(15 * x->z + 1.5);
+            given[k] = *x;
+        }
+        add_cloth(&s, mesh, cotton_at(xyz(0, 0, 0)));
+        advance(&s, FPS);
+        for (uint32_t k = 0; k < sides[i] * sides[i]; k++)
+            assert_vec3_near(position(&s, 0, k), vec3_add(given[k], xyz(0, -GRAVITY / 2, 0)),
+                             0.015);
+        stage_close(&s);
+    }
+}
+
 // V = sqrt(2 rho g / (rho_air Cd))
 static const double TERMINAL_SPEED = 1.430;
 
@@ -152,6 +174,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(free_fall_is_the_same_at_any_damping),
+        cmocka_unit_test(a_wavy_sheet_keeps_its_shape_in_free_fall),
         cmocka_unit_test(a_level_sheet_reaches_terminal_velocity),
         cmocka_unit_test(an_updraught_at_terminal_velocity_holds_a_sheet_up),
         cmocka_unit_test(a_flicked_sheet_keeps_its_momentum),
