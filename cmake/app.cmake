@@ -33,4 +33,10 @@ include(cmake/viewer.cmake OPTIONAL)
 add_executable(tela app/main.c)
 target_link_libraries(tela PRIVATE tela_app)
 
+# Without the viewer, and with its libraries beside it: for the GPU bundle and the Python package.
+add_executable(bundled_tela EXCLUDE_FROM_ALL app/main.c ${app_sources})
+target_link_libraries(bundled_tela PRIVATE tela_io)
+set_target_properties(bundled_tela PROPERTIES
+  EXPORT_COMPILE_COMMANDS OFF BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/lib")
+
 include(cmake/mpi.cmake OPTIONAL)

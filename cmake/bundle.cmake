@@ -2,9 +2,6 @@
 # but glibc's and the driver's.
 set(bundle ${PROJECT_BINARY_DIR}/bundle)
 
-add_executable(bundled_tela EXCLUDE_FROM_ALL app/main.c ${app_sources})
-target_link_libraries(bundled_tela PRIVATE tela_io)
-
 add_executable(bundled_test_solver_backends EXCLUDE_FROM_ALL tests/solver/test_backends.c)
 target_link_libraries(bundled_test_solver_backends PRIVATE test_reference)
 

@@ -109,3 +109,6 @@ endif()
 
 include(fuzz/fuzz.cmake OPTIONAL)
 include(exchange/exchange.cmake OPTIONAL)
+if(TARGET binding)
+  include(python/python.cmake)
+endif()
