@@ -119,7 +119,7 @@ TEST(characters)
 #ifndef TELA_ASSIMP_LIBRARY
     skip();
 #endif
-    try_mutations(&fuzz_character, 500);
+    try_mutations(&fuzz_character, getenv("TELA_TEST_QUICK") ? 100 : 500); // each is a fork
 }
 
 TEST(scene_files)
