@@ -510,6 +510,10 @@ static inline tela_pin_def tela_default_pin_def(void)
 tela_status tela_add_pin(tela_sim *sim, const tela_pin_def *def, tela_id *id);
 tela_status tela_release_pin(tela_sim *sim, tela_id id);
 
+// Which pin has this number, as after tela_restore: its cloth, and whether it has chosen each
+// vertex of tela_read_cloth. Either may be NULL.
+tela_status tela_inspect_pin(tela_sim *sim, tela_id id, tela_id *cloth_id, bool *chosen);
+
 // Gives it the definition's keys, easing, release and start, as after tela_restore has brought back
 // the old ones. The rest of `def` is not read, and a pin that has taken hold keeps it.
 tela_status tela_rekey_pin(tela_sim *sim, tela_id id, const tela_pin_def *def);

@@ -167,8 +167,9 @@ static bool reject_scene_file(const char *name, int error, problem *p)
 // A folder does not hide a bundled scene, since `tela run sphere -o sphere` makes one.
 static bool parse_document(const node **root, const char *name, arena *memory, problem *p)
 {
-    if (strcmp(name, "{}") == 0) // the empty scene, for overrides to fill
-        return document_parse(root, name, 2, name, true, memory, p);
+    const char *slash = strrchr(name, '/');
+    if (strcmp(slash ? slash + 1 : name, "{}") == 0) // the empty scene, for overrides to fill
+        return document_parse(root, "{}", 2, name, true, memory, p);
     byte_array text = {0};
     int error = read_file(name, DOCUMENT_MAX_SIZE, &text);
     const embedded_file *bundled = embedded_find(bundled_scenes, name);

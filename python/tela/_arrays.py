@@ -15,17 +15,24 @@ Scalar = TypeVar("Scalar", bound=np.generic)
 
 def floats(values: ArrayLike, name: str, *shape: int | None) -> Floats:
     """A size of None stands for any."""
-    array = np.array(values, dtype=np.float64, order="C")
+    try:
+        array = np.array(values, dtype=np.float64, order="C")
+    except (TypeError, ValueError) as error:
+        raise InvalidError(f"{name}: {error}") from None
     if array.ndim != len(shape) or any(n not in (None, m) for n, m in zip(shape, array.shape)):
         wanted = " by ".join("n" if n is None else str(n) for n in shape)
-        raise InvalidError(f"{name} must be {wanted} numbers, not of shape {array.shape}")
+        raise InvalidError(f"{name} must be {wanted or 1} numbers, not of shape {array.shape}")
+    if not np.isfinite(array).all():
+        raise InvalidError(f"{name} must be finite")
     return array
 
 
 def indices(values: ArrayLike, name: str, count: int = 2**32) -> Indices:
     array = np.asarray(values)
-    if array.size and (array.dtype.kind not in "iu" or array.min() < 0 or array.max() >= count):
-        raise InvalidError(f"{name} must be whole numbers from 0 to {count - 1}")
+    if array.size and array.dtype.kind not in "iu":
+        raise InvalidError(f"{name} must be whole numbers in a list or array, not {array.dtype}")
+    if array.size and (array.min() < 0 or array.max() >= count):
+        raise InvalidError(f"{name} must be from 0 to {count - 1}")
     return np.array(array, dtype=np.uint32, order="C")
 
 

@@ -131,7 +131,7 @@ _declare(
     c_void_p,
 )
 _declare(
-    "tela_inspect_cloth tela_pose_pin tela_pose_collider",
+    "tela_inspect_cloth tela_inspect_pin tela_pose_pin tela_pose_collider",
     c_int,
     c_void_p,
     c_uint32,

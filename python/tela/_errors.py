@@ -1,5 +1,8 @@
 """What the package raises, and warns of."""
 
+import inspect
+import warnings
+
 
 class Error(Exception):
     """A simulation could not go on."""
@@ -11,3 +14,11 @@ class InvalidError(Error, ValueError):
 
 class SceneWarning(UserWarning):
     """Something about a scene that is probably not meant."""
+
+
+def warn(message: str) -> None:
+    """As from the caller's own line."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").startswith(("tela.", "contextlib")):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, SceneWarning, stacklevel=level)

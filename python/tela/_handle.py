@@ -3,14 +3,22 @@
 import ctypes
 import os
 import tempfile
-import warnings
 import weakref
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from tela import _c
 from tela._c import library
-from tela._errors import Error, InvalidError, SceneWarning
+from tela._errors import Error, InvalidError, warn
 from tela._scene import Scene, without_empty_name
+
+
+class PinMark(NamedTuple):
+    """What tells a pin from another that has its number after a restore."""
+
+    cloth: int
+    vertices: bytes
 
 
 def _destroy(binding: int, process: int) -> None:
@@ -54,10 +62,27 @@ class Handle:
         self.call("tela_get_stats", ctypes.byref(stats))
         return stats
 
+    def cloth(self, index: int) -> _c.ClothView:
+        view = _c.ClothView()
+        self.call("tela_read_cloth", index, ctypes.byref(view))
+        return view
+
+    def first_pin(self, cloth: int) -> int:
+        """The scene's pins are numbered through its cloths."""
+        return sum(self.ask("binding_cloth_pins", k) for k in range(cloth))
+
+    def pin_mark(self, number: int) -> PinMark | None:
+        cloth = ctypes.c_uint32()
+        if library.tela_inspect_pin(self.sim, number, ctypes.byref(cloth), None):
+            return None
+        chosen = np.zeros(self.cloth(cloth.value).mesh.vertex_count, dtype=bool)
+        self.call("tela_inspect_pin", number, None, chosen.ctypes.data)
+        return PinMark(cloth.value, np.flatnonzero(chosen).tobytes())
+
     def warn(self, already: set[str]) -> None:
         source = ctypes.c_char_p()
         while text := self.ask("binding_next_warning", ctypes.byref(source)):
             message = without_empty_name(f"{_c.text(source.value or b'')}: {_c.text(text)}")
             if message not in already:
                 already.add(message)
-                warnings.warn(message, SceneWarning, stacklevel=3)
+                warn(message)

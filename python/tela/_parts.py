@@ -1,7 +1,7 @@
 """The cloths, pins and colliders of a simulation."""
 
 import ctypes
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -26,8 +26,11 @@ class Driven:
 
     _kind: str
 
-    def __init__(self, runner: Runner, find_id: Callable[[Handle], int]) -> None:
-        self._runner, self._id = runner, find_id
+    def __init__(self, runner: Runner, index: int) -> None:
+        self._runner, self._index = runner, index
+
+    def _id(self, handle: Handle) -> int:
+        return self._index
 
     def _drive(self, verb: str, *arrays: Floats) -> None:
         with self._runner.started(to_change=True) as handle:
@@ -59,17 +62,24 @@ class Driven:
 class Pin(Driven):
     _kind = "pin"
 
-    def __init__(self, runner: Runner, cloth: int, find_id: Callable[[Handle], int]) -> None:
-        super().__init__(runner, find_id)
+    def __init__(self, runner: Runner, cloth: int, index: int, *, is_added: bool) -> None:
+        """It is counted among the added pins, or among its cloth's in the scene."""
+        super().__init__(runner, index)
         self._cloth = cloth
+        self._mark = runner.pin_marks[index] if is_added else None
+
+    def _id(self, handle: Handle) -> int:
+        if self._mark and self._runner.pin_marks[self._index : self._index + 1] != [self._mark]:
+            raise InvalidError("the state that was restored lacks this pin; see the cloth's pins")
+        return handle.first_pin(handle.sizes.cloths if self._mark else self._cloth) + self._index
 
     def deform(self, positions: ArrayLike) -> None:
         """Carries its vertices to their places in a copy of all the cloth's, as they were given."""
         with self._runner.started() as handle:
-            counts = [handle.ask("binding_cloth_vertices", k) for k in range(handle.sizes.cloths)]
-            given = floats(positions, "the positions", counts[self._cloth], 3)
-            # A restore may have given its number to a pin of a larger cloth.
-            self._drive("deform", np.resize(given, (max(counts), 3)))
+            cloth = ctypes.c_uint32()
+            handle.call("tela_inspect_pin", self._id(handle), ctypes.byref(cloth), None)
+            count = handle.ask("binding_cloth_vertices", cloth.value)
+            self._drive("deform", floats(positions, "the positions", count, 3))
 
     def release(self) -> None:
         self._drive("release")
@@ -77,9 +87,6 @@ class Pin(Driven):
 
 class Collider(Driven):
     _kind = "collider"
-
-    def __init__(self, runner: Runner, index: int) -> None:
-        super().__init__(runner, lambda _: index)
 
     @property
     def name(self) -> str:
@@ -127,11 +134,6 @@ class Cloth:
     def __init__(self, runner: Runner, index: int) -> None:
         self._runner, self._index = runner, index
 
-    def _view(self, handle: Handle) -> _c.ClothView:
-        view = _c.ClothView()
-        handle.call("tela_read_cloth", self._index, ctypes.byref(view))
-        return view
-
     @property
     def name(self) -> str:
         with self._runner.started() as handle:
@@ -141,46 +143,40 @@ class Cloth:
     def positions(self) -> Floats:
         """(vertices, 3)"""
         with self._runner.started() as handle:
-            mesh = self._view(handle).mesh
+            mesh = handle.cloth(self._index).mesh
             return rows_at(mesh.positions, mesh.vertex_count, np.float64)
 
     @property
     def velocities(self) -> Floats:
         """(vertices, 3)"""
         with self._runner.started() as handle:
-            view = self._view(handle)
+            view = handle.cloth(self._index)
             return rows_at(view.velocities, view.mesh.vertex_count, np.float64)
 
     @property
     def faces(self) -> Indices:
         """(triangles, 3)"""
         with self._runner.started() as handle:
-            mesh = self._view(handle).mesh
+            mesh = handle.cloth(self._index).mesh
             return rows_at(mesh.triangles, mesh.triangle_count, np.uint32)
 
     @property
     def strain(self) -> NDArray[np.float32]:
         """(vertices) the largest |length / rest length - 1| of each one's edges."""
         with self._runner.started() as handle:
-            strain = np.empty(self._view(handle).mesh.vertex_count, dtype=np.float32)
+            strain = np.empty(handle.cloth(self._index).mesh.vertex_count, dtype=np.float32)
             handle.call("tela_inspect_cloth", self._index, strain.ctypes.data, None)
         return strain
-
-    def _added_pin(self, k: int) -> Pin:
-        runner = self._runner
-        return Pin(runner, self._index, lambda _: runner.pin_ids[k])
-
-    def _scene_pin(self, number: int) -> Pin:
-        return Pin(self._runner, self._index, lambda _: number)
 
     @property
     def pins(self) -> list[Pin]:
         """Those of the scene, and then those that were added."""
-        with self._runner.started() as handle:
-            counts = [handle.ask("binding_cloth_pins", k) for k in range(self._index + 1)]
-            added = [k for k, pin in enumerate(self._runner.pins) if pin.cloth == self._index]
-        given = range(sum(counts[:-1]), sum(counts))
-        return [*map(self._scene_pin, given), *map(self._added_pin, added)]
+        runner, index = self._runner, self._index
+        with runner.started() as handle:
+            given = range(handle.ask("binding_cloth_pins", index))
+            added = [k for k, mark in enumerate(runner.pin_marks) if mark.cloth == index]
+            pins = [Pin(runner, index, k, is_added=False) for k in given]
+            return pins + [Pin(runner, index, k, is_added=True) for k in added]
 
     def add_pin(
         self, vertices: ArrayLike, *, stiffness: float = 0, pivot: ArrayLike | None = None
@@ -188,8 +184,8 @@ class Cloth:
         """Holds vertices where they are now: exactly, or by a spring of `stiffness` N/m each."""
         chosen = indices(vertices, "a pin's vertices").ravel()
         about = None if pivot is None else floats(pivot, "the pivot", 3)
-        pin = AddedPin(self._index, chosen, float(stiffness), about)
-        return self._added_pin(self._runner.add_pin(pin))
+        pin = AddedPin(self._index, chosen, float(floats(stiffness, "the stiffness")), about)
+        return Pin(self._runner, self._index, self._runner.add_pin(pin), is_added=True)
 
 
 Part = TypeVar("Part", Cloth, Collider)

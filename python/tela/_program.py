@@ -3,13 +3,12 @@
 import os
 import subprocess
 import tempfile
-import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from tela import _c
-from tela._errors import Error, InvalidError, SceneWarning
+from tela._errors import Error, InvalidError, warn
 from tela._scene import Scene, Source, without_empty_name
 
 EXIT_BAD_INPUT = 2
@@ -33,7 +32,7 @@ def dress(
         done = subprocess.run([*command, described.name], capture_output=True)
     lines = [without_empty_name(line) for line in _c.text(done.stderr).splitlines()]
     for line in lines[:-1] if done.returncode else lines:
-        warnings.warn(line.replace("warning: ", "", 1), SceneWarning, stacklevel=2)
+        warn(line.replace("warning: ", "", 1))
     if done.returncode:
         kind = InvalidError if done.returncode == EXIT_BAD_INPUT else Error
         raise kind(lines[-1] if lines else f"tela dress ended with status {done.returncode}")

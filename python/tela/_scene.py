@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -34,14 +35,20 @@ class ObjText:
 
 def obj_text(mesh: Any) -> ObjText:
     vertices = floats(mesh.vertices, "a mesh's vertices", None, 3)
-    indices([k for face in mesh.faces for k in face], "a mesh's faces", len(vertices))
+    try:
+        faces = [list(face) for face in mesh.faces]
+    except TypeError:
+        faces = []
+    if not faces or min(map(len, faces)) < 3:
+        raise InvalidError("a mesh's faces must be polygons, each a list of three or more indices")
+    indices([k for face in faces for k in face], "a mesh's faces", len(vertices))
     lines = [f"v {x!r} {y!r} {z!r}" for x, y, z in vertices.tolist()]
     corner = "{0}"
     if getattr(mesh, "uvs", None) is not None:
         uvs = floats(mesh.uvs, "a mesh's uvs", len(vertices), 2)
         lines += [f"vt {u!r} {v!r}" for u, v in uvs.tolist()]
         corner = "{0}/{0}"
-    lines += ["f " + " ".join(corner.format(int(k) + 1) for k in face) for face in mesh.faces]
+    lines += ["f " + " ".join(corner.format(int(k) + 1) for k in face) for face in faces]
     return ObjText("\n".join(lines) + "\n")
 
 
@@ -70,7 +77,10 @@ class Scene:
     @classmethod
     def of(cls, source: Source, changes: Mapping[str, Any] | None) -> "Scene":
         """Each cloth and collider of a dict is an override, so that messages name it."""
-        scene = cls(EMPTY if isinstance(source, Mapping) else os.fspath(source))
+        name = EMPTY if isinstance(source, Mapping) else os.fspath(source)
+        scene = cls(os.path.abspath(name) if name == EMPTY or os.path.isfile(name) else name)
+        if not isinstance(changes, Mapping | None):
+            raise InvalidError("`set` must be a dict, such as {'cloths.0.material': 'silk'}")
         for key, value in frozen(source).items() if isinstance(source, Mapping) else ():
             if key in ("cloths", "colliders") and isinstance(value, list):
                 scene.overrides += [(f"{key}.{k}", item) for k, item in enumerate(value)]
@@ -92,5 +102,16 @@ class Scene:
             yield key, f"{key}={json.dumps(value, default=write, ensure_ascii=False)}"
 
 
+def alone(scene: Scene, kind: str, item: dict[str, Any]) -> Scene:
+    """The least scene in which a cloth or collider can be checked, as number 0."""
+    if isinstance(item.get("pins"), list):  # a collider may come later
+        item = item | {
+            "pins": [p for p in item["pins"] if not isinstance(p, dict) or "attach" not in p]
+        }
+    parts = {"cloths.0": {"grid": {"size": 1, "particles": 2}}, f"{kind}.0": item}
+    name = os.path.join(os.path.dirname(scene.name), EMPTY)
+    return Scene(os.path.abspath(name), [("solver.backend", "openmp"), *parts.items()])
+
+
 def without_empty_name(message: str) -> str:
-    return message.removeprefix(f"{EMPTY}:1: ").removeprefix(f"{EMPTY}: ")
+    return re.sub(r"^/.*?\{\}(:1)?: ", "", message)

@@ -1,7 +1,5 @@
 """A simulation: how it is made, advanced, saved and recorded."""
 
-import copy
-import ctypes
 import itertools
 import operator
 import os
@@ -47,29 +45,27 @@ def _format_bits(formats: tuple[str, ...]) -> int:
     return sum(1 << names.index(name) for name in set(formats))
 
 
+def _item(mesh: Any, keys: dict[str, Any]) -> dict[str, Any]:
+    if isinstance(mesh, (tuple, list, Mapping)):
+        raise InvalidError("give a mesh's arrays as tela.Mesh(vertices, faces)")
+    return {key: frozen(v) for key, v in {"mesh": mesh, **keys}.items() if v is not None}
+
+
 class Simulation:
     """The keywords are a scene's keys. `threads` of 0 chooses, and never changes a result."""
 
     def __init__(self, *, threads: int = 0, **scene: Any) -> None:
-        self._open(Scene.of(scene, None), threads)
-
-    def _open(self, scene: Scene, threads: int) -> None:
-        keys = [key.partition(".")[0] for key, _ in scene.overrides]
-        count = int(indices(threads, "threads"))
-        self._runner = Runner(scene, count, keys.count("cloths"), keys.count("colliders"))
-        self._is_recording = False
+        self._runner = Runner(Scene.of(scene, None), int(indices(threads, "threads")))
 
     # ---- Parts ----
 
     def add_cloth(self, mesh: Any = None, **keys: Any) -> Cloth:
         """`mesh` is a file's name or has `vertices` and `faces`; the rest are a cloth's keys."""
-        item = keys if mesh is None else {"mesh": mesh, **keys}
-        return Cloth(self._runner, self._runner.add("cloths", frozen(item)))
+        return Cloth(self._runner, self._runner.add("cloths", _item(mesh, keys)))
 
     def add_collider(self, mesh: Any = None, **keys: Any) -> Collider:
         """As `add_cloth`, with a collider's keys."""
-        item = keys if mesh is None else {"mesh": mesh, **keys}
-        return Collider(self._runner, self._runner.add("colliders", frozen(item)))
+        return Collider(self._runner, self._runner.add("colliders", _item(mesh, keys)))
 
     @property
     def cloths(self) -> Parts[Cloth]:
@@ -98,9 +94,12 @@ class Simulation:
         if operator.index(frames) < 0:
             raise InvalidError("time cannot go back; save a frame, and restore that")
         with self._runner.started(to_change=True) as handle:
-            for _ in range(handle.stats().lead_in + frames):  # Ctrl-C is answered in between
+            count = handle.stats().lead_in + frames
+        for _ in range(count):  # Ctrl-C and other threads get their turn in between
+            with self._runner.started() as handle:
                 handle.run("binding_advance")
                 handle.warn(self._runner.warned)
+            self._runner.give_way()
 
     def set_wind(self, wind: ArrayLike) -> None:
         """In m/s, from the next frame on."""
@@ -115,7 +114,7 @@ class Simulation:
         The formats are any of obj, which is the default, ply, pc2 and usd.
         """
         bits = _format_bits(formats or ("obj",))
-        if self._is_recording or self.stats.frame > 0:
+        if self._runner.is_recording or self.stats.frame > 0:
             raise InvalidError("a recording starts at frame 0, and there is one at a time")
         os.makedirs(folder, exist_ok=True)
         if os.listdir(folder):
@@ -123,52 +122,26 @@ class Simulation:
         self.advance(0)
         try:
             with self._runner.started() as handle:
-                self._is_recording = True
+                self._runner.is_recording = True
                 handle.run("binding_record", os.fsencode(os.path.abspath(folder)), bits)
             yield
         finally:
-            with self._runner.started() as handle:
-                self._is_recording = False
+            self._runner.is_recording = False
+            if self._runner.is_closed:  # `handle` has kept the files open
                 handle.run("binding_end_record")
+            else:
+                with self._runner.started() as handle:
+                    handle.run("binding_end_record")
 
     # ---- Saving ----
 
     def save(self) -> bytes:
         """All that has changed since the start. Any later version of tela restores it."""
-        saved = _c.Checkpoint()
-        with self._runner.started() as handle:
-            handle.call("tela_save", ctypes.byref(saved))
-            return ctypes.string_at(saved.bytes, saved.byte_count)
+        return self._runner.save()
 
     def restore(self, saved: bytes) -> None:
         """Goes on as the saved simulation did, which must have had the same scene."""
-        data = memoryview(saved).tobytes()
-        with self._runner.started(to_change=True) as handle:
-            if self._is_recording:
-                raise InvalidError("a recording cannot go back; end it first")
-            handle.call("tela_restore", data, len(data))
-
-    def __getstate__(self) -> dict[str, Any]:
-        runner = self._runner
-        with runner.started():
-            return {
-                "scene": copy.deepcopy(runner.scene),
-                "threads": runner.threads,
-                "pins": list(runner.pins),
-                "pin_ids": list(runner.pin_ids),
-                "warned": set(runner.warned),
-                "saved": self.save() if runner.has_run else None,
-            }
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self._open(state["scene"], state["threads"])
-        runner = self._runner
-        runner.warned = state["warned"]
-        runner.pins = state["pins"] if state["saved"] is None else []
-        with runner.started():
-            if state["saved"] is not None:  # which has the pins
-                self.restore(state["saved"])
-                runner.pins, runner.pin_ids = state["pins"], state["pin_ids"]
+        self._runner.restore(memoryview(saved).tobytes())
 
     def close(self) -> None:
         """Frees its memory and threads now. Losing the last reference to it does so too."""
@@ -183,7 +156,7 @@ class Simulation:
 
 def load(scene: Source, set: Mapping[str, Any] | None = None, *, threads: int = 0) -> Simulation:
     """Starts a scene file, a bundled scene or a dict. `set` maps dotted keys to their new values."""
-    simulation = Simulation.__new__(Simulation)
-    simulation._open(Scene.of(scene, set), threads)
+    simulation = Simulation(threads=threads)
+    simulation._runner.scene = Scene.of(scene, set)
     with simulation._runner.started():
         return simulation

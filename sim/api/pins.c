@@ -107,6 +107,27 @@ tela_status tela_release_pin(tela_sim *sim, tela_id id)
     return TELA_OK;
 }
 
+tela_status tela_inspect_pin(tela_sim *sim, tela_id id, tela_id *cloth_id, bool *chosen)
+{
+    REQUIRE_PIN(sim, id);
+    const pin *p = &sim->world.state.pins.items[id];
+    if (cloth_id)
+        *cloth_id = p->cloth;
+    uint32_t count = 0;
+    if (chosen)
+        TRY(sim_count_vertices(sim, p->cloth, &count));
+    node_map nodes = {0};
+    bool ok = true;
+    for (uint32_t k = 0; ok && chosen && k < p->count; k++)
+        ok = node_map_set(&nodes, p->nodes[k], true);
+    for (uint32_t k = 0; k < count; k++) {
+        const uint32_t node = sim_vertex_node(sim, p->cloth, k);
+        chosen[k] = node != NO_PARTICLE && node_map_get(&nodes, node);
+    }
+    node_map_free(&nodes);
+    return ok ? TELA_OK : world_out_of_memory(&sim->world);
+}
+
 tela_status tela_rekey_pin(tela_sim *sim, tela_id id, const tela_pin_def *def)
 {
     REQUIRE_PIN(sim, id);

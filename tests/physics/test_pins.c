@@ -32,6 +32,12 @@ TEST(pins_hold_while_the_rest_falls)
     assert_ok(s.sim, tela_inspect_cloth(s.sim, SHEET, NULL, flags));
     for (uint32_t v = 0; v < SIDE * SIDE; v++)
         assert_int_equal(flags[v] & TELA_PINNED, v % SIDE == 0 ? TELA_PINNED : 0);
+    bool chosen[SIDE * SIDE];
+    tela_id owner = TELA_NO_ID;
+    assert_ok(s.sim, tela_inspect_pin(s.sim, 0, &owner, chosen));
+    assert_int_equal(owner, SHEET);
+    for (uint32_t v = 0; v < SIDE * SIDE; v++)
+        assert_int_equal(chosen[v], v % SIDE == 0);
     stage_close(&s);
 }
 

@@ -66,6 +66,17 @@ def test_ctrl_c_stops_between_frames():
     assert sim.stats.frame == frame + 1
 
 
+def test_another_thread_reads_and_closes_between_frames():
+    sim = drape()
+    with ThreadPoolExecutor(1) as pool:
+        endless = pool.submit(sim.advance, 10**9)
+        while sim.stats.frame < 2:
+            continue
+        sim.close()
+        with pytest.raises(tela.InvalidError, match="closed"):
+            endless.result()
+
+
 def run_example(name, *arguments):
     command = [sys.executable, EXAMPLES / name, *arguments]
     return subprocess.check_output(command, text=True, env=os.environ | {"MPLBACKEND": "agg"})

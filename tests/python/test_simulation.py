@@ -117,6 +117,51 @@ def test_a_restore_and_a_copy_go_on_to_the_same_bytes():
     assert sim.save() == twin.save()
 
 
+def test_pins_follow_a_restore():
+    sim, other = tela.load(HANGING), tela.load(HANGING)
+    cloth, bare = sim.cloths[0], sim.save()
+    first = cloth.add_pin([5])
+    held = sim.save()
+    sim.restore(bare)
+    assert len(cloth.pins) == 1
+    cloth.add_pin([35])
+    with pytest.raises(tela.InvalidError, match="lacks this pin"):
+        first.release()
+    sim.restore(held)
+    other.restore(held)
+    for each, pin in (sim, first), (other, other.cloths[0].pins[1]):
+        pin.move([0, 0.01, 0])
+        each.advance()
+        assert each.cloths[0].positions[5, 1] == pytest.approx(0.01)
+
+
+def test_a_mistake_is_refused_at_once_and_parts_are_copied_with_their_simulation(monkeypatch):
+    Path("a.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\n")
+    sim = tela.Simulation()
+    sim.add_cloth(SQUARE, translate=[5, 0, 0])
+    with pytest.raises(tela.InvalidError, match="^cloths.1: .*silk"):
+        sim.add_cloth("a.obj", material="slik")
+    with pytest.raises(tela.InvalidError, match="^colliders.0: .*radius"):
+        sim.add_collider(sphere={"radius": -1})
+    cloth = sim.add_cloth("a.obj", grid=None)
+    with pytest.raises(tela.InvalidError, match="vertex 3 of only 3"):
+        cloth.add_pin([3])
+    pin = cloth.add_pin([0, 1, 2])
+    monkeypatch.chdir("/")
+    for _ in range(2):
+        sim, cloth, pin = copy.deepcopy((sim, cloth, pin))
+        pin.move(cloth.positions[0] + [0, 1, 0])
+        sim.advance()
+    assert_allclose(cloth.positions[:, 1], 2)
+
+
+def test_closing_finishes_a_recording():
+    with tela.load(HANGING) as sim, sim.record("out"):
+        sim.advance(2)
+        sim.close()
+    assert len(Path("out/stats.csv").read_text().splitlines()) == 3
+
+
 def test_warnings_are_given_once_and_strict_contact_stops():
     sim = tela.Simulation()
     cloth = sim.add_cloth(SQUARE, scale=1000)
@@ -124,7 +169,7 @@ def test_warnings_are_given_once_and_strict_contact_stops():
         assert len(cloth.positions) == 4
         sim.add_collider(plane={"point": [0, -999, 0]})
         sim.advance()
-    assert len(caught) == 1
+    assert [warning.filename for warning in caught] == [__file__]
 
     sim = tela.Simulation(contact={"strict": True})
     pin = sim.add_cloth(SQUARE).add_pin(range(4))
@@ -153,6 +198,8 @@ MISUSES = {
     "type set": lambda sim: sim.add_cloth(grid={1}),
     "n by 3": lambda sim: sim.add_cloth(tela.Mesh([[0, 0]], [])),
     "from 0 to 3": lambda sim: sim.add_cloth(tela.Mesh(SQUARE.vertices, [[0, 1, -2]])),
+    "polygons": lambda sim: sim.add_cloth(tela.Mesh(SQUARE.vertices, [0, 1, 2])),
+    "tela.Mesh": lambda sim: sim.add_cloth((SQUARE.vertices, SQUARE.faces)),
     "whole numbers": lambda sim: sim.cloths[0].add_pin([0.5]),
     "36": lambda sim: sim.cloths[0].add_pin([36]),
     "must be 3 numbers": lambda sim: sim.cloths[0].pins[0].move([1]),
