@@ -63,11 +63,23 @@ static double guessed_share(const world *w, const piece_sums *p)
     return theta / (1 + theta) * clamp(1.25 - 2 * p->roughness / p->acceleration, 0, 1);
 }
 
+static bool is_tacked(const world *w, uint32_t index)
+{
+    const uint32_t own = w->model.particle_cloth[w->model.pieces[index].particles.first];
+    bool found = false;
+    for (size_t k = 0; k < w->scene->tacks.count; k++)
+        found |=
+            w->scene->tacks.items[k].cloths[0] == own || w->scene->tacks.items[k].cloths[1] == own;
+    return found;
+}
+
 // Nothing is stiff against the translation of a free piece, so the guess has the rest of its mean
 // acceleration too. A solve for that would leave an error in its shape, the same in every step.
-static vec3 guessed_fall(const world *w, const piece_sums *p)
+static vec3 guessed_fall(const world *w, uint32_t index)
 {
-    const double share = p->touches || p->is_pinned ? 0 : guessed_share(w, p);
+    const piece_sums *p = &w->sums.pieces[index];
+    const double share =
+        p->touches || p->is_pinned || is_tacked(w, index) ? 0 : guessed_share(w, p);
     return vec3_scale(share > 0 ? w->trial.interval * share / min_d(theta_of(&w->trial, p), 1) : 0,
                       p->mean_acceleration);
 }
@@ -93,7 +105,7 @@ static void plan_pieces(world *w)
             guessed_braking(w, p),
             t->interval * guessed_share(w, p),
             p->velocity,
-            guessed_fall(w, p),
+            guessed_fall(w, k),
             p->settles,
             !t->sewing ||
                 w->model.cloths[w->model.particle_cloth[w->model.pieces[k].particles.first]]
