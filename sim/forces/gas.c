@@ -29,8 +29,8 @@ typedef struct gas_body {
 static bool is_on_rim(const gas_work *g, uint32_t side)
 {
     const model *m = g->trial->model;
-    return m->edges.edges[m->edges.side_edge[side]].count == 1 &&
-           g->pieces[m->particle_piece[m->faces[side]]].is_sealed;
+    const gas_piece *own = &g->pieces[m->particle_piece[m->faces[side]]];
+    return m->edges.edges[m->edges.side_edge[side]].count == 1 && own->is_sealed && !own->is_torn;
 }
 
 // An opening is a connected set of border edges. They are listed by a counting sort.
@@ -73,7 +73,7 @@ static void add_body(gas_work *g, uint32_t index)
     const span pieces = {m->particle_piece[first],
                          m->particle_piece[first + range->particle_count - 1] + 1};
     FOR_SPAN (k, pieces)
-        g->pieces[k] = (gas_piece){.apex = first, .is_sealed = true};
+        g->pieces[k] = (gas_piece){.apex = first, .is_sealed = true, .is_torn = range->is_torn};
     g->bodies[g->count++] = (gas_body){.cloth = index, .pieces = pieces};
 }
 
@@ -82,7 +82,7 @@ bool gas_build(gas_work *g, const trial *t, forces *f)
     const model *m = t->model;
     *g = (gas_work){.trial = t, .forces = f};
     for (uint32_t k = 0; k < m->cloth_count; k++) {
-        if (!m->cloths[k].cloth->is_sealed || m->cloths[k].is_torn)
+        if (!m->cloths[k].cloth->is_sealed)
             continue;
         if (!g->bodies) {
             g->bodies = POOL_NEW(&g->memory, gas_body, m->cloth_count);
@@ -160,14 +160,55 @@ static void set_pressure(const gas_work *g, const gas_body *b)
     forces_set_pressure(g->forces, &g->trial->model->cloths[b->cloth], b->next.pressure);
 }
 
-// A cloth whose faces look inwards has a negative volume and amount.
+// Of a cloth that is not sealed, or not yet.
+static double open_pressure(const gas_work *g, uint32_t index)
+{
+    const cloth_range *r = &g->trial->model->cloths[index];
+    return r->is_torn
+               ? g->trial->state->gases.items[index].pressure
+               : track_number(&r->cloth->pressure_keys, g->trial->from.time, r->cloth->pressure);
+}
+
+// Pa, with the atmosphere's. A cloth whose faces look inwards has a negative volume and amount.
+static double whole_pressure(gas_state own)
+{
+    return max_d(ATMOSPHERE + copysign(1, own.amount) * own.pressure, 1);
+}
+
+static double volume_of(gas_state own)
+{
+    return own.amount / whole_pressure(own);
+}
+
+static gas_state filled(double volume, double pressure)
+{
+    return (gas_state){volume * whole_pressure((gas_state){volume, pressure}), pressure};
+}
+
+static gas_state at_start(const gas_work *g, const gas_body *b)
+{
+    return g->trial->state->gases.items[b->cloth];
+}
+
+static bool is_torn(const gas_work *g, const gas_body *b)
+{
+    return g->trial->model->cloths[b->cloth].is_torn;
+}
+
+static bool has_any_air(const gas_work *g)
+{
+    bool any = false;
+    for (const gas_body *b = g->bodies; is_shut(g) && b < g->bodies + g->count; b++)
+        any |= !is_torn(g, b) || at_start(g, b).pressure != 0;
+    return any;
+}
+
 static void seal(gas_work *g, gas_body *b)
 {
     const cloth_range *range = &g->trial->model->cloths[b->cloth];
-    const double volume = sums_of(g, b->pieces).volume, pressure = range->cloth->pressure;
+    const double volume = sums_of(g, b->pieces).volume, pressure = open_pressure(g, b->cloth);
     const double least = LEAST_DEPTH * range->material->thickness * range->cloth->info.area / 2;
-    const double held = fabs(volume) > least ? volume : copysign(least, pressure);
-    b->next = (gas_state){held * max_d(ATMOSPHERE + copysign(1, held) * pressure, 1), pressure};
+    b->next = filled(fabs(volume) > least ? volume : copysign(least, pressure), pressure);
     g->trial->state->gases.items[b->cloth] = b->next;
 }
 
@@ -183,15 +224,6 @@ void gas_seal(gas_work *g)
         seal(g, b);
 }
 
-// Of a cloth that is not sealed, or not yet or no more.
-static double open_pressure(const gas_work *g, uint32_t index)
-{
-    const cloth_range *r = &g->trial->model->cloths[index];
-    return r->is_torn
-               ? g->trial->state->gases.items[index].pressure
-               : track_number(&r->cloth->pressure_keys, g->trial->from.time, r->cloth->pressure);
-}
-
 void gas_begin_step(gas_work *g)
 {
     const model *m = g->trial->model;
@@ -199,21 +231,28 @@ void gas_begin_step(gas_work *g)
         if (m->cloths[k].is_torn || m->cloths[k].cloth->pressure_keys.count > 0)
             forces_set_pressure(g->forces, &m->cloths[k], open_pressure(g, k));
     for (gas_body *b = g->bodies; is_shut(g) && b < g->bodies + g->count; b++) {
-        b->next = g->trial->state->gases.items[b->cloth];
+        b->next = at_start(g, b);
         set_pressure(g, b);
     }
+}
+
+// The share of a cloth's pressure that a step leaves.
+static double kept_share(const gas_work *g, uint32_t index)
+{
+    const cloth_range *r = &g->trial->model->cloths[index];
+    return r->is_torn ? max_d(1 - g->trial->h * ESCAPE_SPEED / sqrt(r->cloth->info.area), 0) : 1;
 }
 
 void gas_accept(gas_work *g)
 {
     const model *m = g->trial->model;
     gas_state *gases = g->trial->state->gases.items;
-    for (uint32_t k = 0; m->can_tear && k < m->cloth_count; k++) {
-        const double escape = g->trial->h * ESCAPE_SPEED / sqrt(m->cloths[k].cloth->info.area);
-        gases[k].pressure = open_pressure(g, k) * (m->cloths[k].is_torn ? max_d(1 - escape, 0) : 1);
-    }
+    for (uint32_t k = 0; m->can_tear && k < m->cloth_count; k++)
+        gases[k].pressure = open_pressure(g, k) * kept_share(g, k);
     for (const gas_body *b = g->bodies; is_shut(g) && b < g->bodies + g->count; b++)
-        gases[b->cloth] = b->next;
+        gases[b->cloth] =
+            is_torn(g, b) ? filled(volume_of(b->next), b->next.pressure * kept_share(g, b->cloth))
+                          : b->next;
 }
 
 // The equations for the changes of pressure.
@@ -223,15 +262,14 @@ typedef struct gas_system {
     uint32_t *loaded; // (islands) the body that has the present turn there, counted from 1
 } gas_system;
 
-// V(p) = amount / whole, where `whole` is the pressure inside.
 static void start_equations(const gas_work *g, const gas_system *e)
 {
     for (size_t j = 0; j < g->count; j++) {
-        const gas_state own = g->bodies[j].next;
-        const double whole = max_d(ATMOSPHERE + copysign(1, own.amount) * own.pressure, 1);
-        e->matrix[j * g->count + j] = fabs(own.amount) / (whole * whole);
-        e->lack[j] = own.amount / whole - sums_of(g, g->bodies[j].pieces).volume;
-        g->bodies[j].turn = 0;
+        gas_body *b = &g->bodies[j];
+        const double before = is_torn(g, b) ? volume_of(at_start(g, b)) : 0;
+        e->matrix[j * g->count + j] = fabs(volume_of(b->next)) / whole_pressure(b->next);
+        e->lack[j] = volume_of(b->next) - before - sums_of(g, b->pieces).volume;
+        b->turn = 0;
     }
 }
 
@@ -307,10 +345,17 @@ static mpcg_result find_changes(gas_work *g, const gas_system *e, const mpcg_opt
     return all;
 }
 
+// Through a tear, air comes in as freely as it goes out, so the pressure only falls towards 0.
+static double allowed_change(const gas_work *g, const gas_body *b, double change)
+{
+    const double first = at_start(g, b).pressure, now = b->next.pressure;
+    return is_torn(g, b) ? clamp(now + change, min_d(first, 0), max_d(first, 0)) - now : change;
+}
+
 mpcg_result gas_solve(gas_work *g, mpcg_options options)
 {
     linear_system *s = g->trial->system;
-    if (!is_shut(g))
+    if (!has_any_air(g))
         return (mpcg_result){.converged = true};
     pool scratch = {0};
     const gas_system e = {POOL_NEW(&scratch, double, (size_t)g->count * g->count),
@@ -322,10 +367,11 @@ mpcg_result gas_solve(gas_work *g, mpcg_options options)
     const mpcg_result result =
         scratch.failed ? (mpcg_result){.out_of_memory = true} : find_changes(g, &e, &options);
     for (uint32_t j = 0; result.converged && j < g->count; j++) {
-        g->bodies[j].next.pressure += e.lack[j];
+        const double change = allowed_change(g, &g->bodies[j], e.lack[j]);
+        g->bodies[j].next.pressure += change;
         set_pressure(g, &g->bodies[j]);
         FOR_SPAN (k, g->bodies[j].pieces)
-            g->pieces[k].load = e.lack[j];
+            g->pieces[k].load = change;
     }
     MIRROR_UPDATE(s->mirror, g->pieces, s->piece_count);
     RUN_PASS(s, add_gas_load, s->chunks, g);

@@ -13,6 +13,9 @@
 //
 // Each opening is capped by a fan of triangles from its centre, whose load its rim bears. So the
 // air pushes no piece along.
+//
+// A torn cloth has no inside to measure. Its air takes up the volume that it had, and all that the
+// faces sweep from then on, so it does no more work than the law allows. Meanwhile it escapes.
 #pragma once
 
 #include "sim/forces/forces.h"
@@ -26,12 +29,12 @@ typedef struct gas_piece {
     double load;     // Pa on it, in the coming pass
     double pressure; // Pa, which the forces have put on its faces but not on its caps
     uint32_t apex;   // the particle from which its volume is measured
-    bool is_sealed;
+    bool is_sealed, is_torn;
 } gas_piece;
 
 // m^3, of a segment.
 typedef struct gas_sums {
-    double volume;
+    double volume;   // or if it is torn, what it sweeps in the step
     double swelling; // h g' y
     double drift;    // y' b + (h g - A y)' z
 } gas_sums;

@@ -63,8 +63,9 @@ HELPER gas_sums measure_gas_slice(const gas_work *g, uint32_t slice)
         if (own.is_sealed) {
             g->gradients[i] = vec3_add(volume_gradient(g->forces, t->next_x, t->model->rows[i]),
                                        g->cap_gradients[i]);
+            const vec3 from = own.is_torn ? t->x[i] : t->next_x[own.apex];
             sums.volume +=
-                vec3_dot(g->gradients[i], vec3_sub(t->next_x[i], t->next_x[own.apex])) / 3;
+                vec3_dot(g->gradients[i], vec3_sub(t->next_x[i], from)) / (own.is_torn ? 1 : 3);
         }
     }
     return sums;

@@ -63,23 +63,26 @@ static double guessed_share(const world *w, const piece_sums *p)
     return theta / (1 + theta) * clamp(1.25 - 2 * p->roughness / p->acceleration, 0, 1);
 }
 
-static bool is_tacked(const world *w, uint32_t index)
+static void mark_held_pieces(world *w)
 {
-    const uint32_t own = w->model.particle_cloth[w->model.pieces[index].particles.first];
-    bool found = false;
-    for (size_t k = 0; k < w->scene->tacks.count; k++)
-        found |=
-            w->scene->tacks.items[k].cloths[0] == own || w->scene->tacks.items[k].cloths[1] == own;
-    return found;
+    const uint32_t *piece_of = w->model.particle_piece;
+    piece_sums *pieces = w->sums.pieces;
+    for (uint32_t k = 0; k < w->model.piece_count; k++)
+        pieces[k].is_held = pieces[k].touches;
+    for (uint32_t n = 0; n < w->pins.target_count; n++)
+        pieces[piece_of[w->pins.listed_targets.items[n].particle]].is_held = true;
+    for (uint32_t n = 0; n < w->stitches.count; n++) {
+        const particle_pair ends = w->stitches.stitches[n].ends;
+        if (piece_of[ends.a] != piece_of[ends.b])
+            pieces[piece_of[ends.a]].is_held = pieces[piece_of[ends.b]].is_held = true;
+    }
 }
 
 // Nothing is stiff against the translation of a free piece, so the guess has the rest of its mean
 // acceleration too. A solve for that would leave an error in its shape, the same in every step.
-static vec3 guessed_fall(const world *w, uint32_t index)
+static vec3 guessed_fall(const world *w, const piece_sums *p)
 {
-    const piece_sums *p = &w->sums.pieces[index];
-    const double share =
-        p->touches || p->is_pinned || is_tacked(w, index) ? 0 : guessed_share(w, p);
+    const double share = p->is_held ? 0 : guessed_share(w, p);
     return vec3_scale(share > 0 ? w->trial.interval * share / min_d(theta_of(&w->trial, p), 1) : 0,
                       p->mean_acceleration);
 }
@@ -105,7 +108,7 @@ static void plan_pieces(world *w)
             guessed_braking(w, p),
             t->interval * guessed_share(w, p),
             p->velocity,
-            guessed_fall(w, k),
+            guessed_fall(w, p),
             p->settles,
             !t->sewing ||
                 w->model.cloths[w->model.particle_cloth[w->model.pieces[k].particles.first]]
@@ -132,6 +135,7 @@ bool integrator_predict(world *w)
     if (!pins_prescribe(&w->pins))
         return false;
     integrator_measure_pieces(w);
+    mark_held_pieces(w);
     plan_pieces(w);
     RUN_ON_ROWS(w, guess_rows);
     return true;

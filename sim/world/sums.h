@@ -63,7 +63,8 @@ typedef struct piece_sums {
     vec3 velocity, mean_acceleration; // of its centre of mass
     bool touches;                     // anything, in the last step
     bool is_pinned;                   // somewhere
-    bool settles;                     // see SETTLING_ACCELERATION
+    bool is_held;        // by a contact, a pin of any kind, or a thread to another piece
+    bool settles;        // see SETTLING_ACCELERATION
     double stored, lost; // J in the faces after the last Newton iteration, and that it took out
 } piece_sums;
 

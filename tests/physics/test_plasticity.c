@@ -88,9 +88,7 @@ TEST(friction_between_the_threads_keeps_its_share_of_the_rest)
 TEST(a_crease_is_saved)
 {
     stage s = bent_and_let_go(paper(10), 40), other = bent_and_let_go(paper(10), 5);
-    tela_checkpoint saved = TELA_SIZED(saved);
-    assert_ok(s.sim, tela_save(s.sim, &saved));
-    assert_ok(other.sim, tela_restore(other.sim, saved.bytes, saved.byte_count));
+    copy_state(&s, &other);
     advance(&s, 5);
     advance(&other, 5);
     assert_same_bytes(&s, &other);

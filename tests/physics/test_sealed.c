@@ -121,10 +121,7 @@ TEST(it_is_sealed_once_it_has_settled_and_stays_so_through_a_restore)
     const double filled = volume_of(&both[0], 0);
     assert_above(filled, 1.03 * given);
     advance(&both[0], 3);
-    advance(&both[1], 0);
-    tela_checkpoint saved = TELA_SIZED(saved);
-    assert_ok(both[0].sim, tela_save(both[0].sim, &saved));
-    assert_ok(both[1].sim, tela_restore(both[1].sim, saved.bytes, saved.byte_count));
+    copy_state(&both[0], &both[1]);
     for (int k = 0; k < 2; k++)
         advance(&both[k], 3);
     assert_relative(volume_of(&both[0], 0), filled, 1e-3);

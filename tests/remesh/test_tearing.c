@@ -219,10 +219,7 @@ TEST(a_ball_goes_through_without_a_crossing_and_a_restore_goes_on_alike)
     advance_clear(&s, 4);
     const tela_mesh mesh = read_cloth(&s, 0).mesh;
     assert_above(mesh.vertex_count, 81);
-    advance(&other, 0);
-    tela_checkpoint saved = TELA_SIZED(saved);
-    assert_ok(s.sim, tela_save(s.sim, &saved));
-    assert_ok(other.sim, tela_restore(other.sim, saved.bytes, saved.byte_count));
+    copy_state(&s, &other);
     advance_clear(&s, 16);
     advance(&other, 16);
     assert_same_bytes(&s, &other);
@@ -231,25 +228,31 @@ TEST(a_ball_goes_through_without_a_crossing_and_a_restore_goes_on_alike)
     stage_close(&other);
 }
 
-TEST(a_balloon_that_tears_loses_its_air)
+// Air that swells at one temperature from A + p to the atmosphere's A has V ((A + p) ln(1 + p / A)
+// - p) to give.
+TEST(a_balloon_that_tears_gets_no_more_energy_than_its_air_had)
 {
-    tela_settings settings = weightless();
-    settings.air_density = 1.2; // which stops the shreds
-    stage s = stage_open(settings);
-    tela_fabric fabric = preset_fabric("cotton");
-    fabric.tear[0] = fabric.tear[1] = STRENGTH;
-    tela_cloth_def def = cotton_at(xyz(0, 0, 0));
-    def.fabric = &fabric;
-    def.pressure = 8000;
-    def.sealed = true;
-    add_cloth(&s, sphere_mesh(0.2, 8, 12), def);
-    advance(&s, 2);
-    const double burst = frame_stats(&s).kinetic;
-    advance(&s, 8);
-    assert_above(frame_stats(&s).particles, 7 * 12 + 2);
-    assert_below(frame_stats(&s).elastic, 0.01);
-    assert_below(frame_stats(&s).kinetic, burst / 2);
-    stage_close(&s);
+    const double atmosphere = 101325, radius = 0.2, volume = 4 * M_PI / 3 * pow(radius, 3);
+    for (int doublings = 0; doublings < 3; doublings++) {
+        const double pressure = 8000 << doublings;
+        stage s = stage_open(weightless());
+        tela_fabric fabric = preset_fabric("cotton");
+        fabric.tear[0] = fabric.tear[1] = STRENGTH;
+        tela_cloth_def def = cotton_at(xyz(0, 0, 0));
+        def.fabric = &fabric;
+        def.pressure = pressure;
+        def.sealed = true;
+        add_cloth(&s, sphere_mesh(radius, 8, 12), def);
+        const double held =
+            volume * ((atmosphere + pressure) * log1p(pressure / atmosphere) - pressure);
+        for (int frame = 0; frame < 4; frame++) {
+            advance(&s, 1);
+            assert_below(frame_stats(&s).kinetic + frame_stats(&s).elastic, held);
+        }
+        assert_above(frame_stats(&s).particles, 7 * 12 + 2);
+        assert_below(frame_stats(&s).elastic, 0.01 * held);
+        stage_close(&s);
+    }
 }
 
 int main(void)
@@ -261,7 +264,7 @@ int main(void)
         cmocka_unit_test(detail_gathers_along_a_tear_and_the_given_vertices_stay_first),
         cmocka_unit_test(mass_and_momentum_are_kept),
         cmocka_unit_test(a_ball_goes_through_without_a_crossing_and_a_restore_goes_on_alike),
-        cmocka_unit_test(a_balloon_that_tears_loses_its_air),
+        cmocka_unit_test(a_balloon_that_tears_gets_no_more_energy_than_its_air_had),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -305,3 +305,11 @@ void advance(stage *s, uint32_t frames)
         assert_ok(s->sim, tela_advance(s->sim));
     }
 }
+
+void copy_state(const stage *from, stage *to)
+{
+    tela_checkpoint saved = TELA_SIZED(saved);
+    assert_ok(from->sim, tela_save(from->sim, &saved));
+    advance(to, 0);
+    assert_ok(to->sim, tela_restore(to->sim, saved.bytes, saved.byte_count));
+}

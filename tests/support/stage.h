@@ -81,3 +81,6 @@ tela_mesh deformed_mesh(const stage *s, tela_id collider, uint32_t frame, pool *
 
 // Starts the simulation first, if it has not started.
 void advance(stage *s, uint32_t frames);
+
+// Saves one, and restores that into the other.
+void copy_state(const stage *from, stage *to);
