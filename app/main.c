@@ -1,11 +1,10 @@
 // Finds the command, runs it and reports its problem.
 #include "app/base/names.h"
 #include "app/cli/isolate.h"
+#include "app/cli/process.h"
 #include "app/cli/stop.h"
 #include "app/commands/commands.h"
 
-#include <malloc.h>
-#include <signal.h>
 #include <strings.h>
 
 #ifdef TELA_HAVE_VIEWER
@@ -95,8 +94,7 @@ static bool dispatch(options *o, int argc, char **argv, problem *p)
 
 int main(int argc, char **argv)
 {
-    signal(SIGXFSZ, SIG_IGN); // a limit on file size becomes a write error, with its message
-    mallopt(M_MMAP_THRESHOLD, 1 << 20); // or freed scratch stays in memory, a tenth of the whole
+    argv = process_prepare(argv);
     tela_unbind_thread();
 
     options o = {0};

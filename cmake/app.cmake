@@ -8,7 +8,12 @@ find_library(CJSON_LIBRARY cjson REQUIRED)
 file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   app/base/*.c app/formats/*.c app/scene/*.c app/output/*.c)
 list(FILTER io_sources EXCLUDE REGEX /assimp/)
+tela_keep_platform_sources(io_sources)
 add_library(tela_io STATIC ${io_sources})
+if(WIN32)
+  target_include_directories(tela_io SYSTEM PUBLIC app/base/windows)
+  target_compile_options(tela_io PUBLIC "SHELL:-include app/base/windows/posix.h")
+endif()
 set_target_properties(tela_io PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(tela_io PRIVATE -fno-semantic-interposition)
 target_include_directories(tela_io SYSTEM PRIVATE ${YAML_INCLUDE_DIR} ${CJSON_INCLUDE_DIR})
@@ -25,10 +30,16 @@ include(cmake/assimp.cmake OPTIONAL)
 
 file(GLOB app_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   app/cli/*.c app/run/*.c app/sweep/*.c app/commands/*.c)
+tela_keep_platform_sources(app_sources)
+if(WIN32)
+  list(FILTER app_sources EXCLUDE REGEX "^app/(sweep/|cli/isolate)") # these fork
+endif()
 add_library(tela_app STATIC ${app_sources})
 target_link_libraries(tela_app PUBLIC tela_io)
 
-include(cmake/viewer.cmake OPTIONAL)
+if(NOT WIN32)
+  include(cmake/viewer.cmake OPTIONAL)
+endif()
 
 add_executable(tela app/main.c)
 target_link_libraries(tela PRIVATE tela_app)
@@ -39,4 +50,6 @@ target_link_libraries(bundled_tela PRIVATE tela_io)
 set_target_properties(bundled_tela PROPERTIES
   EXPORT_COMPILE_COMMANDS OFF BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/lib")
 
-include(cmake/mpi.cmake OPTIONAL)
+if(NOT WIN32)
+  include(cmake/mpi.cmake OPTIONAL)
+endif()

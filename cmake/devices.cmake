@@ -1,7 +1,8 @@
 # The OpenCL and CUDA back ends, each only where its tools are. Both compile accel/kernels/device/.
 include(CMakeDependentOption)
 cmake_dependent_option(TELA_OPENCL "Build the OpenCL back end" ON "NOT CMAKE_CROSSCOMPILING" OFF)
-cmake_dependent_option(TELA_CUDA "Build the CUDA back end" ON "NOT CMAKE_CROSSCOMPILING" OFF)
+cmake_dependent_option(TELA_CUDA "Build the CUDA back end" ON
+  "WIN32 OR NOT CMAKE_CROSSCOMPILING" OFF)
 
 # Each after those that it includes.
 set(device_headers device/parameters.h device/algebra.h device/group.h common/scalars.h
@@ -86,8 +87,21 @@ if(TELA_OPENCL)
   endif()
 endif()
 
+# CMake would look for the target's runtime, but the kernels and cuda.h are the same on any system.
+macro(tela_find_hosts_cuda)
+  find_program(CUDAToolkit_NVCC_EXECUTABLE nvcc PATHS /usr/local/cuda/bin)
+  cmake_path(GET CUDAToolkit_NVCC_EXECUTABLE PARENT_PATH CUDAToolkit_BIN_DIR)
+  find_path(CUDAToolkit_INCLUDE_DIRS cuda.h PATHS ${CUDAToolkit_BIN_DIR}/../include
+    NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
+  set(CUDAToolkit_FOUND ${CUDAToolkit_INCLUDE_DIRS})
+endmacro()
+
 if(TELA_CUDA)
-  find_package(CUDAToolkit QUIET)
+  if(CMAKE_CROSSCOMPILING)
+    tela_find_hosts_cuda()
+  else()
+    find_package(CUDAToolkit QUIET)
+  endif()
   tela_check_cuda()
   if(NOT cuda_fault)
     tela_add_backend(cuda)

@@ -9,6 +9,8 @@ file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS accel/*.simd.c solver/*.simd.c 
 list(REMOVE_ITEM library_sources ${simd_sources})
 list(FILTER library_sources EXCLUDE REGEX "\\.(spu|device)\\.c$")
 list(FILTER library_sources EXCLUDE REGEX "accel/(opencl|cuda)/[^/]*$") # see devices.cmake
+list(FILTER library_sources EXCLUDE REGEX "accel/spe/")               # and spe.cmake
+tela_keep_platform_sources(library_sources)
 
 add_library(tela_internals STATIC ${library_sources})
 target_compile_definitions(tela_internals PRIVATE TELA_VERSION="${PROJECT_VERSION}")

@@ -16,6 +16,9 @@ foreach(library tela_shared tela_static)
     "$<BUILD_INTERFACE:$<TARGET_PROPERTY:tela_internals,LINK_LIBRARIES>>")
 endforeach()
 target_link_libraries(tela_static INTERFACE "$<INSTALL_INTERFACE:${library_needs}>")
+if(WIN32)
+  target_link_options(tela_shared PRIVATE LINKER:--exclude-libs,ALL) # libgomp is within it
+endif()
 
 # The soname changes only if a program built against an earlier tela.h would break.
 set_target_properties(tela_shared PROPERTIES

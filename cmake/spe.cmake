@@ -1,4 +1,6 @@
 # The Cell worker, on the software model of the SDK's calls.
+file(GLOB spe_sources CONFIGURE_DEPENDS accel/spe/*.c accel/spe/model/*.c)
+target_sources(tela_internals PRIVATE ${spe_sources})
 target_compile_definitions(tela_internals PRIVATE TELA_HAVE_SPE)
 
 # The SPE's program joins the host's kernels for 128-bit vectors, which it calls.

@@ -1,6 +1,7 @@
 // The part of tela_io that the Python package calls, behind one handle. For the rest it calls
 // tela.h itself. A call that is false leaves its reason in binding_problem.
 #include "app/cli/isolate.h"
+#include "app/output/garment_obj.h"
 #include "app/tela_io.h"
 
 #include <locale.h>
@@ -79,6 +80,24 @@ uint32_t binding_cloth_pins(const binding *b, tela_id id)
 uint32_t binding_cloth_vertices(const binding *b, tela_id id)
 {
     return b->scene.cloths[id].def.mesh.vertex_count;
+}
+
+// As it was given, with its groups and sewing lines.
+bool binding_write_cloth(binding *b, tela_id id, const char *folder, const char *name)
+{
+    const scene_cloth *cloth = &b->scene.cloths[id];
+    const locale_t theirs = uselocale(b->numbers);
+    const bool ok =
+        garment_obj_write(folder, name, cloth, cloth->def.mesh.positions, 1, &b->problem);
+    uselocale(theirs);
+    return ok;
+}
+
+// NULL past the last.
+const tela_fold *binding_cloth_fold(const binding *b, tela_id id, uint32_t index)
+{
+    const tela_cloth_def *def = &b->scene.cloths[id].def;
+    return index < def->fold_count ? &def->folds[index] : NULL;
 }
 
 // Each is given once, and then NULL. `source` is its FILE:LINE.

@@ -3,6 +3,12 @@
 #include <dlfcn.h>
 #include <string.h>
 
+#ifdef _WIN32
+#define DRIVER_LIBRARY "nvcuda.dll"
+#else
+#define DRIVER_LIBRARY "libcuda.so.1"
+#endif
+
 // Two levels, so that the name is quoted after cuda.h has changed it.
 #define QUOTE(name) #name
 #define AS_SYMBOL(name) {QUOTE(name), offsetof(cuda_driver, name)},
@@ -25,7 +31,7 @@ static bool find_calls(void *library, cuda_driver *cu, error_text *why)
 bool cuda_load(cuda_driver *cu, error_text *why)
 {
     // Never closed: the driver starts threads of its own.
-    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+    void *library = dlopen(DRIVER_LIBRARY, RTLD_NOW | RTLD_LOCAL);
     if (!library)
         return set_error(why, "no NVIDIA driver is installed (%s)", dlerror());
     if (!find_calls(library, cu, why))

@@ -159,7 +159,7 @@ bool reject_unreadable(const char *source, const char *kind, const char *path, i
     if (error == ENOMEM)
         return OUT_OF_MEMORY(p);
     const char *remedy = "paths are relative to the scene file";
-    if (strchr(path, '\\'))
+    if (strchr(path, '\\') && !is_separator('\\'))
         remedy = "separate folders with '/'";
     else if (error == EACCES)
         remedy = "check its permissions";

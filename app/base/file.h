@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/base/arena.h"
+#include "app/base/path.h"
 #include "app/base/problem.h"
 
 #include <limits.h>

@@ -14,9 +14,8 @@ enum { MAX_DIGITS = 9 };
 
 static bool parse_pattern(file_sequence *s)
 {
-    const char *slash = strrchr(s->pattern, '/'), *name = slash ? slash + 1 : s->pattern;
-    s->name_start = (int)(name - s->pattern);
-    for (const char *c = name; (c = strchr(c, '%')); c++) {
+    s->name_start = folder_length(s->pattern);
+    for (const char *c = s->pattern + s->name_start; (c = strchr(c, '%')); c++) {
         const char *end = c + 1 + (c[1] == '0');
         int digits = isdigit((unsigned char)*end) ? *end++ - '0' : 1;
         if (*end == 'd') {

@@ -246,13 +246,12 @@ static bool plan_input(dressed_scene *d, const scene_input *input, problem *p)
             return ARRAY_PUSH(&d->inputs,
                               ((dressed_input){input, d->inputs.items[k].text, false})) ||
                    OUT_OF_MEMORY(p);
-    const char *slash = strrchr(input->path, '/');
     char here[PATH_MAX] = "";
     if (kept.is_copied)
-        kept.text = add_file(d, slash ? slash + 1 : input->path, "");
+        kept.text = add_file(d, input->path + folder_length(input->path), "");
     else if (!stays && !sequence_find(&(file_sequence){0}, input->path, "", &(problem){0}))
         return true;
-    else if (*input->path == '/' || getcwd(here, sizeof here))
+    else if (is_absolute(input->path) || getcwd(here, sizeof here))
         kept.text = arena_printf(&d->memory, "%s%s%s", here, *here ? "/" : "", input->path);
     return (kept.text && ARRAY_PUSH(&d->inputs, kept)) || OUT_OF_MEMORY(p);
 }

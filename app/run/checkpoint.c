@@ -59,7 +59,7 @@ static bool unpack_marks(unpacker *in, mark_list *marks)
         mark.header = unpack_u64(in);
         mark.size = unpack_u64(in);
         mark.checksum = unpack_u64(in);
-        in->failed |= strchr(mark.name, '/') || mark.header > mark.size;
+        in->failed |= folder_length(mark.name) > 0 || mark.header > mark.size;
         if (!ARRAY_PUSH(marks, mark))
             return false;
     }

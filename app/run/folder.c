@@ -62,16 +62,21 @@ static bool cannot_use(const char *path, problem *p)
     return write_failed(path, p);
 }
 
+// It starts below the deepest that is there already, which may be a drive or a network share.
 static bool make_folders(const char *folder, problem *p)
 {
     char path[PATH_MAX];
     if (!join_path(path, folder, "", p))
         return false;
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
+    while (*path && access(path, F_OK) != 0) {
+        path[strlen(path) - 1] = '\0';
+        path[folder_length(path)] = '\0';
+    }
+    for (size_t end = strlen(path); end < strlen(folder); end++) {
+        end += strcspn(folder + end, PATH_SEPARATORS);
+        snprintf(path, sizeof path, "%.*s", (int)end, folder);
         if (mkdir(path, 0777) != 0 && errno != EEXIST)
             return cannot_use(path, p);
-        *slash = '/';
     }
     return true;
 }
@@ -135,6 +140,14 @@ void folder_release(output_folder *f)
 
 // ---- Its files ---------------------------------------------------------------------------------
 
+static bool is_no_folder(const output_folder *f, const char *name)
+{
+    char path[PATH_MAX];
+    struct stat status;
+    return join_path(path, f->path, name, &(problem){0}) && lstat(path, &status) == 0 &&
+           !S_ISDIR(status.st_mode);
+}
+
 bool folder_visit(const output_folder *f, folder_visitor *visit, const void *context, problem *p)
 {
     DIR *listing = opendir(f->path);
@@ -143,10 +156,7 @@ bool folder_visit(const output_folder *f, folder_visitor *visit, const void *con
     bool ok = true;
     for (const struct dirent *e; ok && (e = readdir(listing));) {
         folder_entry entry = {.folder = f, .name = e->d_name, .identity = identify_file(e->d_name)};
-        struct stat status;
-        entry.is_ours = is_ours(f, &entry.identity) &&
-                        fstatat(dirfd(listing), e->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-                        !S_ISDIR(status.st_mode);
+        entry.is_ours = is_ours(f, &entry.identity) && is_no_folder(f, e->d_name);
         ok = visit(&entry, context, p);
     }
     closedir(listing);

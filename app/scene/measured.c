@@ -1,6 +1,7 @@
 #include "app/scene/measured.h"
 
 #include "app/base/names.h"
+#include "app/base/path.h"
 #include "app/formats/u3m.h"
 #include "app/scene/checksum.h"
 #include "app/scene/yaml/values.h"
@@ -73,9 +74,9 @@ static bool read_tests(const entry *e, u3m_file *u3m, scene_fit *fit)
         return false;
     if (!u3m->physics)
         return true;
-    const char *main_path = fit->path, *slash = strrchr(main_path, '/');
-    fit->path = arena_printf(l->memory, "%.*s%s", slash ? (int)(slash + 1 - main_path) : 0,
-                             main_path, u3m->physics);
+    const char *main_path = fit->path;
+    fit->path =
+        arena_printf(l->memory, "%.*s%s", folder_length(main_path), main_path, u3m->physics);
     if (!fit->path)
         return OUT_OF_MEMORY(l->problem);
     return add_input(e, fit->path) && u3m_read(u3m, fit->path, main_path, l->scratch, l->problem) &&

@@ -167,8 +167,7 @@ static bool reject_scene_file(const char *name, int error, problem *p)
 // A folder does not hide a bundled scene, since `tela run sphere -o sphere` makes one.
 static bool parse_document(const node **root, const char *name, arena *memory, problem *p)
 {
-    const char *slash = strrchr(name, '/');
-    if (strcmp(slash ? slash + 1 : name, "{}") == 0) // the empty scene, for overrides to fill
+    if (strcmp(name + folder_length(name), "{}") == 0) // the empty scene, for overrides to fill
         return document_parse(root, "{}", 2, name, true, memory, p);
     byte_array text = {0};
     int error = read_file(name, DOCUMENT_MAX_SIZE, &text);
@@ -187,8 +186,7 @@ static bool parse_document(const node **root, const char *name, arena *memory, p
 
 static const char *folder_of(const char *path, arena *memory)
 {
-    const char *slash = strrchr(path, '/');
-    return arena_printf(memory, "%.*s", slash ? (int)(slash + 1 - path) : 0, path);
+    return arena_printf(memory, "%.*s", folder_length(path), path);
 }
 
 static const tela_value_key *first_to_act(const value_keys *all)

@@ -1,12 +1,15 @@
 """The structs and functions of tela.h and binding.c that the package uses."""
 
 import ctypes
+import os
 from ctypes import c_bool, c_char, c_char_p, c_double, c_int, c_size_t, c_uint32, c_void_p
 from pathlib import Path
 from typing import Any
 
 NATIVE = Path(__file__).with_name("native")
-PROGRAM = NATIVE / "tela"
+ON_WINDOWS = os.name == "nt"
+PROGRAM = NATIVE / ("tela.exe" if ON_WINDOWS else "tela")
+LIBRARY = NATIVE / ("libbinding.dll" if ON_WINDOWS else "libbinding.so")
 
 TELA_INVALID = 1
 PROBLEM_BAD_INPUT = 2
@@ -81,6 +84,22 @@ class FrameStats(Sized):
     ]
 
 
+class Fabric(Sized):
+    _fields_ = [
+        ("density", c_double),
+        ("stretch", c_double * 2),
+        ("shear", c_double),
+        ("bend", c_double * 2),
+        *_fields(c_double, "damping thickness friction"),
+        ("stiffening", c_double * 2),
+        *_fields(c_double, "shear_stiffening strain_limit hysteresis yield_curvature"),
+    ]
+
+
+class Fold(ctypes.Structure):
+    _fields_ = [("vertices", ctypes.POINTER(c_uint32)), ("count", c_uint32), ("angle", c_double)]
+
+
 class Override(ctypes.Structure):
     _fields_ = _fields(c_char_p, "option assignment")
 
@@ -93,7 +112,7 @@ class Sizes(ctypes.Structure):
     _fields_ = [*_fields(c_uint32, "frames cloths colliders"), ("measures_loads", c_bool)]
 
 
-library = ctypes.CDLL(str(NATIVE / "libbinding.so"))  # so each call releases the GIL
+library = ctypes.CDLL(str(LIBRARY))  # so each call releases the GIL
 
 
 def _declare(names: str, result: Any, *arguments: Any) -> None:
@@ -110,12 +129,16 @@ _declare("binding_sim", c_void_p, c_void_p)
 _declare("binding_get_sizes", Sizes, c_void_p)
 _declare("binding_cloth_name binding_collider_name", c_char_p, c_void_p, c_uint32)
 _declare("binding_cloth_pins binding_cloth_vertices", c_uint32, c_void_p, c_uint32)
+_declare("binding_write_cloth", c_bool, c_void_p, c_uint32, c_char_p, c_char_p)
+_declare("binding_cloth_fold", ctypes.POINTER(Fold), c_void_p, c_uint32, c_uint32)
 _declare("binding_next_warning", c_char_p, c_void_p, c_void_p)
 _declare("binding_advance binding_end_record", c_bool, c_void_p)
 _declare("binding_format_name", c_char_p, c_uint32)
 _declare("binding_record", c_bool, c_void_p, c_char_p, c_uint32)
 
 _declare("tela_version", c_char_p)
+_declare("tela_preset_name", c_char_p, c_uint32)
+_declare("tela_fabric_preset", c_bool, c_char_p, c_void_p)
 _declare("tela_message", c_char_p, c_void_p)
 _declare("tela_init_pin_def", c_bool, c_void_p)
 _declare("tela_get_stats tela_save tela_set_wind", c_int, c_void_p, c_void_p)

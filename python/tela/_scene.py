@@ -114,4 +114,4 @@ def alone(scene: Scene, kind: str, item: dict[str, Any]) -> Scene:
 
 
 def without_empty_name(message: str) -> str:
-    return re.sub(r"^/.*?\{\}(:1)?: ", "", message)
+    return re.sub(r"^(/|\w:|\\\\).*?\{\}(:1)?: ", "", message)

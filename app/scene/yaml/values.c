@@ -1,6 +1,7 @@
 #include "app/scene/yaml/values.h"
 
 #include "app/base/names.h"
+#include "app/base/path.h"
 #include "sim/tela.h"
 
 #include <ctype.h>
@@ -207,7 +208,7 @@ bool read_name(const entry *e, void *target)
 
 bool read_path(const entry *e, void *target)
 {
-    return read_prefixed(e, *e->node->text == '/' ? "" : e->loader->folder, target) &&
+    return read_prefixed(e, is_absolute(e->node->text) ? "" : e->loader->folder, target) &&
            add_input(e, *(const char **)target);
 }
 

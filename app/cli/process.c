@@ -1,0 +1,11 @@
+#include "app/cli/process.h"
+
+#include <malloc.h>
+#include <signal.h>
+
+char **process_prepare(char **argv)
+{
+    signal(SIGXFSZ, SIG_IGN); // a limit on file size becomes a write error, with its message
+    mallopt(M_MMAP_THRESHOLD, 1 << 20); // or freed scratch stays in memory, a tenth of the whole
+    return argv;
+}

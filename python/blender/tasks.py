@@ -1,0 +1,118 @@
+"""Long jobs, as generators of their progress. An operator steps one between Blender's events."""
+
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Generator
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from tela import Error
+from tela._extension import program
+
+from . import cache, messages, pc2
+from .shot import Progress, Shot, export
+
+Steps = Generator[Progress, None, Any]
+
+
+def _ask_to_stop(process: subprocess.Popen[bytes]) -> None:
+    """It ends its frame, and writes a checkpoint."""
+    if sys.platform == "win32":
+        try:
+            process.send_signal(signal.CTRL_BREAK_EVENT)
+            return
+        except OSError:  # that needs a console
+            pass
+    process.terminate()
+
+
+def _progress(shot: Shot, run: Path) -> Progress:
+    cloth = shot.cloths[0]
+    done = pc2.count_frames(run / f"{cloth.name}.pc2.part", len(cloth.start))
+    text = f"Baking frame {shot.frames.start + done}" if done else "Sewing and settling"
+    return Progress(text, done / len(shot.frames), is_waiting=True)
+
+
+def _simulate(
+    shot: Shot, option: str, stops_asked: Callable[[], int]
+) -> Generator[Progress, None, tuple[int, list[str]]]:
+    """Returns the program's exit status, and its messages. A second request to stop kills it."""
+    folder, stops = shot.path.parent, 0
+    command = [str(program()), "run", shot.path.name, "-o", "../run", "--format", "pc2", option]
+    with tempfile.TemporaryFile() as log:
+        process = subprocess.Popen(
+            command,
+            cwd=folder,
+            stdout=subprocess.DEVNULL,
+            stderr=log,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        try:
+            while process.poll() is None:
+                if stops_asked() > stops:
+                    stops = stops_asked()
+                    _ask_to_stop(process) if stops == 1 else process.kill()
+                yield _progress(shot, folder.with_name("run"))
+        finally:
+            process.kill()
+            process.wait()
+        log.seek(0)
+        return process.returncode, log.read().decode(errors="replace").splitlines()
+
+
+def _last_written(run: Path) -> int | None:
+    record = run / "run.json"
+    return record.stat().st_mtime_ns if record.exists() else None
+
+
+def _play(scene: Any, shot: Shot, frames: Path) -> None:
+    count, first, last = cache.play(scene, shot, frames), shot.frames[0], shot.frames[-1]
+    scene.tela.can_continue = count < len(shot.frames)
+    if count == len(shot.frames):
+        scene.tela.outcome = f"Frames {first} to {last} are baked"
+    else:
+        scene.tela.outcome = f"Stopped before frame {first + count} of {last}"
+
+
+def bake(scene: Any, view_layer: Any, resume: bool, stops_asked: Callable[[], int]) -> Steps:
+    name, folder = scene.name, cache.folder_of(scene, bpy.data.filepath)
+    kept = [] if not resume else [k for k, m in enumerate(scene.tela.messages) if m.kind != "ERROR"]
+    for k in reversed(range(len(scene.tela.messages))):
+        if k not in kept:
+            scene.tela.messages.remove(k)
+    shot = yield from export(scene, view_layer, folder / "shot" / "shot.yaml")
+    run = folder / "run"
+    before = _last_written(run)
+    status, lines = yield from _simulate(shot, "--resume" if resume else "--overwrite", stops_asked)
+
+    scene = bpy.data.scenes.get(name)  # Undo may have replaced it
+    if not scene:
+        raise Error(f"the scene '{name}' was renamed or deleted during its bake")
+    has_failed = status != 0 and not stops_asked()
+    if _last_written(run) not in (before, None):
+        _play(scene, shot, run)
+    elif stops_asked():
+        scene.tela.outcome, scene.tela.can_continue = "Stopped; the last bake is shown", True
+    for warning in shot.warnings:
+        messages.add(scene, "WARNING", warning)
+    for k, line in enumerate(lines):
+        if "add --resume to go on" not in line:
+            is_error = has_failed and status in (1, 2) and k == len(lines) - 1
+            messages.add_line(scene, shot, run, line, is_error=is_error)
+    if has_failed:
+        errors = [m.text for m in scene.tela.messages if m.kind == "ERROR"]
+        raise Error(errors[-1] if errors else f"tela ended with status {status}")
+
+
+def load_frames(scene: Any, view_layer: Any, frames: Path) -> Steps:
+    """From a run of the exported shot."""
+    with tempfile.TemporaryDirectory() as scratch:
+        shot = yield from export(scene, view_layer, Path(scratch, "shot.yaml"))
+    cache.check_frames(shot, frames)
+    scene.tela.messages.clear()
+    _play(scene, shot, frames)
+    scene.tela.can_continue = False
