@@ -1,8 +1,6 @@
 """Long jobs, as generators of their progress. An operator steps one between Blender's events."""
 
-import signal
 import subprocess
-import sys
 import tempfile
 from collections.abc import Callable, Generator
 from pathlib import Path
@@ -11,23 +9,12 @@ from typing import Any
 import bpy
 
 from tela import Error
-from tela._extension import program
+from tela._extension import ask_to_stop, program
 
 from . import cache, messages, pc2
 from .shot import Progress, Shot, export
 
 Steps = Generator[Progress, None, Any]
-
-
-def _ask_to_stop(process: subprocess.Popen[bytes]) -> None:
-    """It ends its frame, and writes a checkpoint."""
-    if sys.platform == "win32":
-        try:
-            process.send_signal(signal.CTRL_BREAK_EVENT)
-            return
-        except OSError:  # that needs a console
-            pass
-    process.terminate()
 
 
 def _progress(shot: Shot, run: Path) -> Progress:
@@ -41,7 +28,7 @@ def _simulate(
     shot: Shot, option: str, stops_asked: Callable[[], int]
 ) -> Generator[Progress, None, tuple[int, list[str]]]:
     """Returns the program's exit status, and its messages. A second request to stop kills it."""
-    folder, stops = shot.path.parent, 0
+    folder, has_asked = shot.path.parent, False
     command = [str(program()), "run", shot.path.name, "-o", "../run", "--format", "pc2", option]
     with tempfile.TemporaryFile() as log:
         process = subprocess.Popen(
@@ -49,13 +36,15 @@ def _simulate(
             cwd=folder,
             stdout=subprocess.DEVNULL,
             stderr=log,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         try:
             while process.poll() is None:
-                if stops_asked() > stops:
-                    stops = stops_asked()
-                    _ask_to_stop(process) if stops == 1 else process.kill()
+                if stops_asked() > 1:
+                    process.kill()
+                elif stops_asked() and not has_asked:
+                    ask_to_stop(process)
+                    has_asked = True
                 yield _progress(shot, folder.with_name("run"))
         finally:
             process.kill()

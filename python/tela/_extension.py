@@ -3,6 +3,8 @@
 import ctypes
 import itertools
 import os
+import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -39,3 +41,15 @@ def program() -> Path:
     if not os.access(_c.PROGRAM, os.X_OK):
         _c.PROGRAM.chmod(0o755)
     return _c.PROGRAM
+
+
+def ask_to_stop(process: subprocess.Popen[bytes]) -> None:
+    """It ends its frame, and writes a checkpoint. If it has not begun its run, it just ends."""
+    if sys.platform == "win32":
+        system, modify_state = ctypes.WinDLL("kernel32"), 2
+        system.OpenEventW.restype = ctypes.c_void_p
+        if event := system.OpenEventW(modify_state, False, f"tela-stop-{process.pid}"):
+            system.SetEvent(ctypes.c_void_p(event))
+            system.CloseHandle(ctypes.c_void_p(event))
+            return
+    process.terminate()

@@ -34,7 +34,7 @@ def test_simulations_run_side_by_side_and_threads_may_share_one():
     assert shared.cloths[0].positions.tobytes() == finish()
 
 
-@pytest.mark.parametrize("method", ["fork", "spawn"])
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
 def test_a_pool_makes_simulations_and_is_given_copies(method):
     running = drape()
     running.advance(2)
@@ -42,6 +42,7 @@ def test_a_pool_makes_simulations_and_is_given_copies(method):
         assert pool.map(finish, [None, running]) == [finish(), finish(running)]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no fork")
 def test_one_that_is_inherited_by_a_fork_refuses():
     sim = drape()
     sim.advance()
@@ -58,7 +59,7 @@ def test_one_that_is_inherited_by_a_fork_refuses():
 
 def test_ctrl_c_stops_between_frames():
     sim = drape()
-    threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
+    threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         sim.advance(10**9)
     frame = sim.stats.frame

@@ -14,6 +14,8 @@ from props import ball, caped_figure, finish, frame_of_run, key, pin_edge, point
 from props import reopen, said, save, sheet
 
 PLAY_WITHOUT_TELA = """
+import sys
+sys.path.append(sys.argv[1])
 import bpy, numpy, props
 props.reopen("moved/shot.blend")
 assert not hasattr(bpy.types.Object, "tela")
@@ -54,8 +56,8 @@ def test_later_modifiers_act_on_it_and_it_plays_elsewhere_without_the_extension(
     Path("first").mkdir()
     save("first/shot.blend")
     shutil.move("first", "moved")
-    bare = {"BLENDER_USER_RESOURCES": str(tmp_path), "PYTHONPATH": str(Path(__file__).parent)}
-    subprocess.run([sys.executable, "-B", "-c", PLAY_WITHOUT_TELA], env=os.environ | bare)
+    bare = os.environ | {"BLENDER_USER_RESOURCES": str(tmp_path)}
+    subprocess.run([sys.executable, "-B", "-c", PLAY_WITHOUT_TELA, Path(__file__).parent], env=bare)
     assert_array_equal(np.load("played.npy"), baked)
 
 
