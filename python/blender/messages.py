@@ -12,6 +12,7 @@ from .shot import Shot
 from .space import Array, transform
 
 WORDING = [
+    (r"triangle \d+ of |(?<=crossings), one", ""),
     (r"time\.sew", "Sewing"),
     (r"time\.settle", "Settling"),
     (r"if the animation jumps here.*time\.cuts", "if the animation jumps, put a marker 'Cut' here"),
@@ -55,7 +56,6 @@ def _locate(entry: Any, shot: Shot, cloths: list[Part], run: Path, said: str) ->
 
 def _reworded(shot: Shot, said: str) -> str:
     text = FRAME.sub(lambda number: str(shot.frames.start + int(number[0])), PLACE.sub("", said))
-    text = re.sub(r"crossings, one between", "crossings, such as one between", text)
     for pattern, words in WORDING:
         text = re.sub(pattern, words, text)
     names = {f"'{part.name}'": f"'{part.object_name}'" for part in shot.cloths + shot.colliders}

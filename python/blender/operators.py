@@ -26,7 +26,8 @@ TICK = 0.05  # s between looks at a task, and the longest that one keeps Blender
 def redraw(context: Any) -> None:
     for window in context.window_manager.windows:
         for area in window.screen.areas:
-            area.tag_redraw()
+            if area.type == "PROPERTIES":
+                area.tag_redraw()
 
 
 class Task:
@@ -97,18 +98,20 @@ class TaskOperator(Operator):
         task = Task.current
         if task and event.type == "ESC" and event.value == "PRESS" and not event.is_repeat:
             task.stops_asked += 1
+            redraw(context)
             return {"RUNNING_MODAL"}
         if task and event.type != "TIMER":  # while the frames are read, nothing may change
             return {"PASS_THROUGH" if task.progress.is_waiting else "RUNNING_MODAL"}
-        result = {"CANCELLED"}
+        result, shown = {"CANCELLED"}, task and task.progress
         try:
             result = self._advance(context)
         finally:
             if result != {"RUNNING_MODAL"}:
                 self.cancel(context)
         if task and result == {"RUNNING_MODAL"}:
-            context.workspace.status_text_set(f"tela: {task.progress.text}. Esc stops")
-            redraw(context)
+            if task.progress != shown:
+                context.workspace.status_text_set(f"tela: {task.progress.text}. Esc stops")
+                redraw(context)
             return {"PASS_THROUGH"}
         return result
 

@@ -181,11 +181,11 @@ class PHYSICS_PT_tela_bake(Section):
 
 CLASSES: list[Any] = [
     PHYSICS_PT_tela,
+    PHYSICS_PT_tela_bake,
     PHYSICS_PT_tela_fabric,
     PHYSICS_PT_tela_pins,
     PHYSICS_PT_tela_shape,
     PHYSICS_PT_tela_weights,
     PHYSICS_PT_tela_air,
     PHYSICS_PT_tela_simulation,
-    PHYSICS_PT_tela_bake,
 ]
