@@ -94,6 +94,7 @@ class Runner:
     # ---- Growing ----
 
     def add(self, kind: str, item: dict[str, Any]) -> int:
+        """It is checked by itself, since to start the whole scene each time would be quadratic."""
         with self._locked():
             if self.has_run or self.is_closed:
                 raise InvalidError(
