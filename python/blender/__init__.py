@@ -19,7 +19,9 @@ _HOOKS = (
 
 def register() -> None:
     _register_classes()
-    bpy.types.Object.tela = bpy.props.PointerProperty(type=settings.TelaObject)
+    bpy.types.Object.tela = bpy.props.PointerProperty(
+        type=settings.TelaObject, override=settings.OVERRIDABLE
+    )
     bpy.types.Scene.tela = bpy.props.PointerProperty(type=settings.TelaScene)
     for owner, hook in _HOOKS:
         owner.append(hook)

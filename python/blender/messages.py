@@ -12,6 +12,7 @@ from .shot import Shot
 from .space import Array, transform
 
 WORDING = [
+    (r"time\.frames is \d+", "the scene ends before that"),
     (r"triangle \d+ of |(?<=crossings), one", ""),
     (r"time\.sew", "Sewing"),
     (r"time\.settle", "Settling"),
@@ -68,6 +69,21 @@ def add(scene: Any, kind: str, text: str) -> Any:
     entry = next((entry for entry in messages if entry.text == text), None) or messages.add()
     entry.kind, entry.text = kind, text
     return entry
+
+
+def add_failure(scene: Any, error: Exception) -> Any:
+    if not isinstance(error, OSError) or not error.filename:
+        return add(scene, "ERROR", str(error))
+    folder = Path(error.filename).parent
+    return add(
+        scene, "ERROR", f"cannot use {folder}: {error.strerror}; check its permissions and space"
+    )
+
+
+def forget_errors(scene: Any) -> None:
+    for k, entry in reversed(list(enumerate(scene.tela.messages))):
+        if entry.kind == "ERROR":
+            scene.tela.messages.remove(k)
 
 
 def add_line(scene: Any, shot: Shot, run: Path, line: str, *, is_error: bool) -> None:

@@ -15,7 +15,7 @@ from bpy_extras.io_utils import ExportHelper, ImportHelper
 
 from tela import Error
 
-from . import cache, meshes, messages, pattern, shot, stack, takeover, tasks
+from . import cache, meshes, messages, pattern, stack, takeover, tasks
 from .shot import Progress
 
 Result = set[str]
@@ -75,10 +75,11 @@ class TaskOperator(Operator):
                 return {"RUNNING_MODAL"}
             return {"FINISHED"}
         except (Error, OSError) as error:
-            self.report({"ERROR"}, messages.add(context.scene, "ERROR", str(error)).text)
+            self.report({"ERROR"}, messages.add_failure(context.scene, error).text)
             return {"CANCELLED"}
 
     def execute(self, context: Any) -> Result:
+        messages.forget_errors(context.scene)
         task = Task.current = Task()
         task.steps = self.steps(context, task)
         if self._is_interactive and not bpy.app.background:
@@ -152,7 +153,7 @@ class TELA_OT_stop(Operator):
 
 
 class TELA_OT_free(Operator):
-    """Delete the bake, and put the objects back as they were"""
+    """Delete the bake of every cloth and of the active object, and put them back as they were"""
 
     bl_idname, bl_label, bl_options = "tela.free", "Delete Bake", {"UNDO"}
 
@@ -161,10 +162,14 @@ class TELA_OT_free(Operator):
         return Task.current is None
 
     def execute(self, context: Any) -> Result:
-        cache.free(context.scene)
-        own = context.scene.tela
+        own, objects = context.scene.tela, context.view_layer.objects
         own.outcome, own.can_continue = "", False
         own.messages.clear()
+        chosen = [obj for obj in objects if obj.tela.role == "CLOTH" or obj == objects.active]
+        try:
+            cache.free(context.scene, [obj for obj in chosen if not obj.library])
+        except OSError as error:
+            self.report({"WARNING"}, f"The cache's files are left: {error.strerror}")
         return {"FINISHED"}
 
 
@@ -181,7 +186,7 @@ class TELA_OT_export_shot(TaskOperator, ExportHelper):
 
     def steps(self, context: Any, _task: Task) -> tasks.Steps:
         path = Path(bpy.path.abspath(self.filepath)).absolute()
-        return shot.export(context.scene, context.view_layer, path)
+        return tasks.export_shot(context.scene, context.view_layer, path)
 
 
 class TELA_OT_load_frames(TaskOperator):
@@ -235,7 +240,8 @@ class TELA_OT_take_over(Operator):
 
     def execute(self, context: Any) -> Result:
         try:
-            takeover.take_over(context, context.object)
+            if left := takeover.take_over(context, context.object):
+                self.report({"WARNING"}, f"Not taken over: {', '.join(left)}")
         except Error as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}

@@ -75,11 +75,10 @@ class PHYSICS_PT_tela(InPhysics):
 
 class Section(InPhysics):
     bl_parent_id, bl_options = "PHYSICS_PT_tela", {"DEFAULT_CLOSED"}
-    roles = {"CLOTH"}
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return bool(context.object and context.object.tela.role in cls.roles)
+        return bool(context.object and context.object.tela.role == "CLOTH")
 
 
 class PHYSICS_PT_tela_fabric(Section):
@@ -107,6 +106,8 @@ class PHYSICS_PT_tela_shape(Section):
     def fill(self, layout: Any, obj: Any, _context: Any) -> None:
         _draw_all(layout, obj.tela, "rest use_seams use_weld layer shrink")
         _draw_group(layout, obj, "shrink_group")
+        if obj.tela.shrink_group:
+            layout.prop(obj.tela, "shrink_range")
         _draw_all(layout, obj.tela, "pressure use_sealed")
 
 
@@ -140,7 +141,11 @@ class PHYSICS_PT_tela_simulation(Section):
 
 class PHYSICS_PT_tela_bake(Section):
     bl_label, bl_options = "Bake", set()
-    roles = {"CLOTH", "COLLIDER"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        obj = context.object
+        return bool(obj and (obj.tela.role != "NONE" or stack.bakes(obj)))
 
     def fill(self, layout: Any, obj: Any, context: Any) -> None:
         scene, task = context.scene, Task.current
@@ -163,6 +168,8 @@ class PHYSICS_PT_tela_bake(Section):
             row.operator("tela.free")
         if cache.is_missing(obj):
             layout.label(text="The cache is missing; bake again", icon="ERROR")
+        elif obj.tela.role == "CLOTH" and not stack.bakes(obj) and not scene.tela.can_continue:
+            layout.label(text="This cloth is not baked")
         elif scene.tela.outcome:
             layout.label(text=scene.tela.outcome)
         for index, entry in enumerate(scene.tela.messages):

@@ -41,6 +41,7 @@ class Part:
         self.samples: dict[str, list[Any]] = {key: [] for key in self.KEYABLE}
         self.matrices: list[Array] = []  # from the object's space to the shot's
         self.start: Array = np.empty((0, 3))
+        self.warnings: list[str] = []
         self.moves = False
         self.needs_motion = True
 
@@ -67,6 +68,11 @@ class Part:
             values.append(getattr(copy.tela, key))
         with meshes.evaluated(obj, depsgraph, with_all_layers=is_first) as mesh:
             points = transform(self.matrices[-1], meshes.positions(mesh)).astype(np.float32)
+            if not np.isfinite(points).all():
+                raise InvalidError(
+                    f"'{obj.name}' has a vertex whose position is no number, in frame "
+                    f"{depsgraph.scene.frame_current}; look at its mesh, drivers and modifiers"
+                )
             if is_first:
                 self.start, self._corners = points, meshes.corners(mesh)
                 self.describe(obj, mesh)
@@ -119,9 +125,12 @@ class Cloth(Part):
         maps = {}
         for key in [*MAPS, "shrink"]:
             if group := getattr(obj.tela, f"{key}_group"):
-                values = meshes.weights(obj, mesh, group)
-                if key in MAPS:
-                    values = 1 + values * (getattr(obj.tela, f"{key}_factor") - 1)
+                ends = (
+                    (1, getattr(obj.tela, f"{key}_factor"))
+                    if key in MAPS
+                    else obj.tela.shrink_range
+                )
+                values = np.interp(meshes.weights(obj, mesh, group), (0, 1), ends)
                 maps[key] = self._write_values(f".{key}.txt", values)
         return maps
 
@@ -138,6 +147,10 @@ class Cloth(Part):
         self._weights = np.zeros(len(self.start))
         if own.pin_group:
             self._weights = meshes.weights(obj, mesh, own.pin_group)
+            if not self._weights.any():
+                self.warnings.append(
+                    f"the pin group of '{obj.name}' has no weight, so it holds nothing"
+                )
         self.needs_motion = bool(self._weights.any() or own.max_distance)
 
     def _holds(self, fps: float) -> list[Item]:
@@ -163,7 +176,8 @@ class Cloth(Part):
         if own.attach:
             if own.attach.tela.role != "COLLIDER" or own.attach.name not in names:
                 raise InvalidError(
-                    f"'{obj.name}' is attached to '{own.attach.name}', so make that a collider"
+                    f"'{obj.name}' is attached to '{own.attach.name}', which is no collider here; "
+                    "make it one, or clear Attach To"
                 )
             pin["attach"] = names[own.attach.name]
         starts_late = any(hold["start"] for hold in holds)

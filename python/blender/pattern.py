@@ -1,6 +1,7 @@
 """A sewing pattern as a cloth: flat panels, a vertex group for each, and loose edges for seams."""
 
 import itertools
+import re
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import bpy
 from mathutils import Matrix
 
+from tela import Error
 from tela._extension import mesh_pattern
 
 from . import meshes, space
@@ -26,7 +28,10 @@ def import_pattern(context: Any, path: str, edge: float) -> None:
     layers = [obj.tela.layer for obj in context.scene.objects if obj.tela.role == "CLOTH"]
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "pattern.obj")
-        folds = mesh_pattern(path, edge, file)
+        try:
+            folds = mesh_pattern(path, edge, file)
+        except Error as error:
+            raise Error(re.sub(r"^cloths\.0: |; paths are relative.*", "", str(error))) from None
         bpy.ops.wm.obj_import(filepath=str(file), import_vertex_groups=True)
     obj = context.view_layer.objects.active
     obj.name = obj.data.name = Path(path).stem

@@ -22,6 +22,7 @@ from bpy.types import Object, PropertyGroup
 from tela._extension import presets
 
 PRESETS = presets()
+OVERRIDABLE = {"LIBRARY_OVERRIDABLE"}
 
 
 class Quantity(NamedTuple):
@@ -54,11 +55,11 @@ MAPS = {"density": "Weight", "stretch": "Stretch", "shear": "Shear", "bend": "Be
 
 def fixed(kind: Any, name: str, about: str, **options: Any) -> Any:
     """A property that takes no keyframes."""
-    return kind(name=name, description=about, options=set(), **options)
+    return kind(name=name, description=about, options=set(), override=OVERRIDABLE, **options)
 
 
 def keyable(kind: Any, name: str, about: str, **options: Any) -> Any:
-    return kind(name=name, description=about, **options)
+    return kind(name=name, description=about, override=OVERRIDABLE, **options)
 
 
 def _in_panel_units(fabric: str, key: str) -> Any:
@@ -119,6 +120,14 @@ CLOTH = {
         FloatProperty, "Shrink", "The share by which it shortens; below 0 it grows", min=-1, max=0.9
     ),
     "shrink_group": fixed(StringProperty, "Shrink Group", "Its weights scale the shrinking"),
+    "shrink_range": fixed(
+        FloatVectorProperty,
+        "Range",
+        "The share of the shrinking at weights of 0 and 1",
+        size=2,
+        default=(0, 1),
+        min=0,
+    ),
     "pressure": keyable(FloatProperty, "Pressure (Pa)", "Along the normals"),
     "use_sealed": fixed(BoolProperty, "Sealed", "It keeps the air that it has after settling"),
     **{f"{key}_group": fixed(StringProperty, MAPS[key], "A vertex group") for key in MAPS},
@@ -159,8 +168,9 @@ class TelaObject(PropertyGroup):
         **CLOTH,
         **PINS,
         **COLLIDER,
-        # Whether a Cloth modifier was on in the viewport and in renders, until a bake replaced it.
-        "cloth_was_shown": BoolVectorProperty(size=2, options={"HIDDEN"}),
+        # A bake has turned its Cloth modifier off, which was on in the viewport and in renders so.
+        "replaces_cloth": BoolProperty(options={"HIDDEN"}, override=OVERRIDABLE),
+        "cloth_was_shown": BoolVectorProperty(size=2, options={"HIDDEN"}, override=OVERRIDABLE),
     }
 
 

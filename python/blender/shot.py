@@ -4,6 +4,7 @@ import json
 import os
 import re
 import tempfile
+import zlib
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -20,6 +21,12 @@ from .parts import Cloth, Collider, Item, Part, keyed, typed
 from .space import Array
 
 CUT_MARKER = "cut"
+LONGEST_NAME = 100  # bytes
+UNSAFE = re.compile(
+    r"""[\\/:*?"'<>|%#\x00-\x1f\x7f\x85\u2028\u2029]|^[. ]|[. ]$"""
+    r"|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))",  # Windows' devices
+    re.IGNORECASE,
+)
 
 
 class Progress(NamedTuple):
@@ -41,8 +48,10 @@ class Shot:
 
 
 def file_name(name: str) -> str:
-    """One that any system takes, and in which tela and Blender see no frame's number."""
-    return re.sub(r"""[\\/:*?"'<>|%#\x00-\x1f\x7f\x85\u2028\u2029]|^[. ]|[. ]$""", "_", name)[:60]
+    """One that any system takes, and in which tela and Blender see no frame's number. A name that
+    has to change ends in its checksum, and so stays distinct."""
+    safe = UNSAFE.sub("_", name).encode()[:LONGEST_NAME].decode(errors="ignore")
+    return name if safe == name else f"{safe}_{zlib.crc32(name.encode()):08x}"
 
 
 def _distinct_names(objects: list[Any]) -> dict[str, str]:
@@ -71,20 +80,28 @@ def _cast(view_layer: Any) -> list[Any]:
     return sorted(objects, key=lambda obj: obj.name)
 
 
-def _cautions(view_layer: Any, objects: list[Any]) -> Iterator[str]:
+def _differs_in_renders(modifier: Any, render: Any) -> bool:
+    levels = [0, 0]
+    if modifier.type in ("SUBSURF", "MULTIRES"):
+        levels = [modifier.levels, modifier.render_levels]
+    most = render.simplify_subdivision, render.simplify_subdivision_render
+    is_simplified = render.use_simplify and min(most) < max(levels)
+    return is_simplified or levels[0] != levels[1] or modifier.show_viewport != modifier.show_render
+
+
+def _cautions(scene: Any, view_layer: Any) -> Iterator[str]:
     for obj in view_layer.objects:
         if obj.field and obj.field.type != "NONE":
             yield f"the force field '{obj.name}' does not act on tela's cloth; use Wind, under Air"
-    for obj in objects:
-        later = stack.later_modifiers(obj) if obj.tela.role == "CLOTH" else None
-        for m in obj.modifiers if later is not None else ():
-            differs = m.show_viewport != m.show_render
-            differs |= m.type in ("SUBSURF", "MULTIRES") and m.levels != m.render_levels
-            if differs and m not in (later or []) and not stack.is_bake(m):
+        for modifier in stack.earlier_modifiers(obj) if obj.tela.role == "CLOTH" else ():
+            subject = f"the modifier '{modifier.name}' of '{obj.name}'"
+            if _differs_in_renders(modifier, scene.render):
                 yield (
-                    f"the modifier '{m.name}' of '{obj.name}' differs between viewport and render, "
-                    "so the bake may not fit in a render; make the two the same"
+                    f"{subject} is simplified, or differs between viewport and render, and the "
+                    "bake fits only the mesh that the viewport has now; make them the same"
                 )
+            if modifier.type == "SOLIDIFY" and modifier.show_viewport:
+                yield f"{subject} makes two sheets of it; move that last, or set After Modifier"
 
 
 def _settings(scene: Any, shot: Shot, gravities: list[Array], winds: list[Array]) -> Item:
@@ -135,7 +152,7 @@ def export(scene: Any, view_layer: Any, path: Path) -> Generator[Progress, None,
     to_shot = space.world_to_shot(scene)
     frames = range(scene.frame_start, scene.frame_end + 1)
     shot = Shot(path, frames, scene.render.fps / scene.render.fps_base, np.linalg.inv(to_shot))
-    shot.warnings += _cautions(view_layer, objects)
+    shot.warnings += _cautions(scene, view_layer)
     files = path.with_name(f"{file_name(path.stem)}_files")
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
@@ -157,6 +174,7 @@ def export(scene: Any, view_layer: Any, path: Path) -> Generator[Progress, None,
                     part.sample(obj, depsgraph, to_shot, len(frames))
         for obj, part in zip(objects, parts):
             part.finish(obj, names, shot.fps)
+            shot.warnings += part.warnings
         text = _scene_text(shot, _settings(scene, shot, gravities, winds))
         files.mkdir(exist_ok=True)
         for file in Path(scratch).iterdir():

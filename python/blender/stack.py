@@ -14,7 +14,10 @@ FINISHING = set(
     "WEIGHTED_NORMAL NORMAL_EDIT COLLISION PARTICLE_SYSTEM".split()
 )
 # These go with the ones before them.
-NEUTRAL = set("NODES DISPLACE CORRECTIVE_SMOOTH MASK TRIANGULATE UV_WARP DATA_TRANSFER".split())
+NEUTRAL = set(
+    "NODES DISPLACE CORRECTIVE_SMOOTH MASK TRIANGULATE UV_WARP UV_PROJECT DATA_TRANSFER "
+    "VERTEX_WEIGHT_EDIT VERTEX_WEIGHT_MIX VERTEX_WEIGHT_PROXIMITY".split()
+)
 
 
 def is_bake(modifier: Any) -> bool:
@@ -53,6 +56,11 @@ def later_modifiers(obj: Any) -> list[Any]:
     return own[first:]
 
 
+def earlier_modifiers(obj: Any) -> list[Any]:
+    later = later_modifiers(obj)
+    return [m for m in obj.modifiers if m not in later and not is_bake(m)]
+
+
 @contextmanager
 def _set_meanwhile(owner: Any, name: str, value: bool) -> Iterator[None]:
     before = getattr(owner, name)
@@ -65,17 +73,38 @@ def _set_meanwhile(owner: Any, name: str, value: bool) -> Iterator[None]:
             setattr(owner, name, before)
 
 
+def _curves(obj: Any) -> Iterator[Any]:
+    """Its drivers, and the curves of every action that plays on it."""
+    if not (animation := obj.animation_data):
+        return
+    yield from animation.drivers
+    strips = [strip for track in animation.nla_tracks for strip in track.strips]
+    for action in [player.action for player in [animation, *strips] if player.action]:
+        layers = getattr(action, "layers", None)  # from Blender 4.4
+        bags = [b for x in layers for s in x.strips for b in s.channelbags] if layers else [action]
+        for bag in bags:
+            yield from getattr(bag, "fcurves", ())
+
+
+def _switch_off(changes: ExitStack, obj: Any, owner: Any, name: str) -> None:
+    """Whatever its keys or drivers say."""
+    for curve in _curves(obj):
+        if curve.data_path == owner.path_from_id(name):
+            changes.enter_context(_set_meanwhile(curve, "mute", True))
+    changes.enter_context(_set_meanwhile(owner, name, False))
+
+
 @contextmanager
 def as_input(scene: Any, objects: list[Any]) -> Iterator[None]:
     """Meanwhile each is evaluated even if it is disabled, and a cloth only up to the simulation."""
     with ExitStack() as changes:
         for obj in objects:
-            muted = bakes(obj)
             if obj.tela.role == "CLOTH":
-                muted += [*later_modifiers(obj), *filter(None, [cloth_modifier(obj)])]
-            for modifier in muted:
-                changes.enter_context(_set_meanwhile(modifier, "show_viewport", False))
-            holders = [c for c in scene.collection.children_recursive if obj in c.all_objects[:]]
-            for owner in [obj, *holders]:
-                changes.enter_context(_set_meanwhile(owner, "hide_viewport", False))
+                cloth = [m for m in obj.modifiers if m.type == "CLOTH"]
+                for modifier in bakes(obj) + later_modifiers(obj) + cloth:
+                    _switch_off(changes, obj, modifier, "show_viewport")
+            _switch_off(changes, obj, obj, "hide_viewport")
+            for holder in scene.collection.children_recursive:
+                if obj in holder.all_objects[:]:
+                    changes.enter_context(_set_meanwhile(holder, "hide_viewport", False))
         yield

@@ -67,17 +67,37 @@ def _take_colliders(context: Any, collisions: Any) -> None:
             other.tela.collider_friction *= other.collision.cloth_friction / BLENDER_FRICTION
 
 
-def take_over(context: Any, obj: Any) -> None:
-    """Its colliders too. The modifier stays, and is off while there is a bake."""
+def _take_shrinking(own: Any, theirs: Any) -> None:
+    own.shrink_group = theirs.vertex_group_shrink
+    ends = np.array([theirs.shrink_min, theirs.shrink_max if own.shrink_group else 0])
+    own.shrink = most = max(ends, key=abs)
+    if own.shrink_group and most:
+        own.shrink_range = np.maximum(ends / most, 0).tolist()
+
+
+def _left_out(theirs: Any) -> list[str]:
+    weights = theirs.effector_weights
+    used = {
+        "the weight of gravity": weights.gravity != 1,
+        "Speed Multiplier": theirs.time_scale != 1,
+        "Internal Springs": theirs.use_internal_springs,
+        "Rest Shape Key": theirs.rest_shape_key,
+        "Dynamic Mesh": theirs.use_dynamic_mesh,
+    }
+    return [name for name, is_used in used.items() if is_used]
+
+
+def take_over(context: Any, obj: Any) -> list[str]:
+    """Its colliders too. Returns the settings that tela lacks. The modifier itself stays."""
     modifier, own = stack.cloth_modifier(obj), obj.tela
     theirs = modifier.settings
     own.role = "CLOTH"
     _take_fabric(own, theirs)
     own.pin_group, own.use_seams = theirs.vertex_group_mass, theirs.use_sewing_springs
-    own.shrink_group = theirs.vertex_group_shrink
-    own.shrink = theirs.shrink_max if own.shrink_group else theirs.shrink_min
+    _take_shrinking(own, theirs)
     own.pressure = 0
     if theirs.use_pressure:
         own.pressure = _pressure(obj, theirs, context.evaluated_depsgraph_get())
     if modifier.collision_settings.use_collision:
         _take_colliders(context, modifier.collision_settings)
+    return _left_out(theirs)

@@ -68,11 +68,9 @@ def _play(scene: Any, shot: Shot, frames: Path) -> None:
 
 
 def bake(scene: Any, view_layer: Any, resume: bool, stops_asked: Callable[[], int]) -> Steps:
-    name, folder = scene.name, cache.folder_of(scene, bpy.data.filepath)
-    kept = [] if not resume else [k for k, m in enumerate(scene.tela.messages) if m.kind != "ERROR"]
-    for k in reversed(range(len(scene.tela.messages))):
-        if k not in kept:
-            scene.tela.messages.remove(k)
+    name, folder = scene.name, cache.folder_of(scene)
+    if not resume:
+        scene.tela.messages.clear()
     shot = yield from export(scene, view_layer, folder / "shot" / "shot.yaml")
     run = folder / "run"
     before = _last_written(run)
@@ -95,6 +93,16 @@ def bake(scene: Any, view_layer: Any, resume: bool, stops_asked: Callable[[], in
     if has_failed:
         errors = [m.text for m in scene.tela.messages if m.kind == "ERROR"]
         raise Error(errors[-1] if errors else f"tela ended with status {status}")
+
+
+def export_shot(scene: Any, view_layer: Any, path: Path) -> Steps:
+    if path.is_dir():
+        raise Error(f"{path} is a folder; give the scene file a name, such as shot.yaml")
+    if path.suffix.lower() not in (".yaml", ".yml"):
+        path = path.with_name(path.name + ".yaml")
+    shot = yield from export(scene, view_layer, path)
+    for warning in shot.warnings:
+        messages.add(scene, "WARNING", warning)
 
 
 def load_frames(scene: Any, view_layer: Any, frames: Path) -> Steps:

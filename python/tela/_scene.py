@@ -44,8 +44,9 @@ def obj_text(mesh: Any) -> ObjText:
     indices([k for face in faces for k in face], "a mesh's faces", len(vertices))
     lines = [f"v {x!r} {y!r} {z!r}" for x, y, z in vertices.tolist()]
     corner = "{0}"
-    if getattr(mesh, "uvs", None) is not None:
-        uvs = floats(mesh.uvs, "a mesh's uvs", len(vertices), 2)
+    given = getattr(mesh, "uvs", getattr(getattr(mesh, "visual", None), "uv", None))  # as trimesh's
+    if given is not None:
+        uvs = floats(given, "a mesh's uvs", len(vertices), 2)
         lines += [f"vt {u!r} {v!r}" for u, v in uvs.tolist()]
         corner = "{0}/{0}"
     lines += ["f " + " ".join(corner.format(int(k) + 1) for k in face) for face in faces]

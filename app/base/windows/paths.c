@@ -15,6 +15,8 @@ static wide_path widen(const char *path)
     wide_path wide;
     if (!MultiByteToWideChar(CP_UTF8, 0, path, -1, wide.text, PATH_MAX))
         *wide.text = L'\0';
+    for (wchar_t *slash = wide.text; (slash = wcschr(slash, L'/'));) // which \\?\ would not allow
+        *slash = L'\\';
     return wide;
 }
 

@@ -195,7 +195,7 @@ bool read_name(const entry *e, void *target)
     const char *name = e->node->text;
     bool usable = strlen(name) <= LONGEST && strcmp(name, ".") != 0 && strcmp(name, "..") != 0;
     for (const char *c = name; *c; c++)
-        usable = usable && *c != '/' && *c != '\\' && !iscntrl((unsigned char)*c);
+        usable = usable && !is_separator(*c) && *c != '\\' && !iscntrl((unsigned char)*c);
     for (size_t i = 0; i < COUNT_OF(line_breaks); i++)
         usable = usable && !strstr(name, line_breaks[i]);
     if (!usable)

@@ -90,6 +90,61 @@ def test_a_file_saved_under_another_name_leaves_the_first_ones_cache_alone():
     assert_array_equal(points(bpy.data.objects["Sheet"], 12), baked)
 
 
+def test_long_names_stay_distinct_and_a_renamed_scene_keeps_its_bake(scene):
+    obj, first, second = sheet(), "v" * 120 + "1.blend", "v" * 120 + "2.blend"
+    bpy.ops.tela.bake()
+    baked, scene.name = points(obj, 12), "Take: 2"
+    save(first)
+    save(second)
+    bpy.ops.tela.bake()
+    bpy.ops.tela.free()
+    reopen(first)
+    assert_array_equal(points(bpy.data.objects["Sheet"], 12), baked)
+    bpy.ops.tela.free()
+    assert not any(map(Path.is_dir, Path().iterdir()))
+
+
+def test_a_baked_copy_keeps_its_frames_and_serves_as_a_collider(scene):
+    obj = sheet()
+    scene.gravity.z = 1
+    bpy.ops.tela.bake()
+    risen, floor = points(obj, 12), obj.copy()
+    scene.collection.objects.link(floor)
+    floor.tela.role, obj.location.z, obj.scale, scene.gravity.z = "COLLIDER", 0.01, [0.5] * 3, -9.81
+    bpy.ops.tela.bake()
+    assert_allclose(points(obj, 12)[:, 2], risen[:, 2], atol=0.005)
+    bpy.ops.tela.free()
+    assert risen[0, 2] > 0.05 and not obj.modifiers
+    assert_array_equal(points(floor, 12), risen)
+
+
+def test_a_library_override_keeps_its_settings_and_its_bake(scene):
+    sheet().tela.role = "NONE"
+    save("library.blend")
+    bpy.ops.wm.read_homefile(use_empty=True)
+    with bpy.data.libraries.load(str(Path("library.blend").absolute()), link=True) as (_, linked):
+        linked.objects = ["Sheet"]
+    bpy.context.scene.collection.objects.link(linked.objects[0])
+    obj = linked.objects[0].override_create(remap_local_usages=True)
+    obj.tela.role, obj.tela.fabric, bpy.context.scene.frame_end = "CLOTH", "SILK", 12
+    save()
+    bpy.ops.tela.bake()
+    baked = points(obj, 12)
+    save()
+    reopen()
+    [obj] = bpy.context.scene.objects
+    assert obj.tela.fabric == "SILK" and baked[0, 2] < -0.1
+    assert_array_equal(points(obj, 12), baked)
+
+
+def test_an_export_never_replaces_another_kind_of_file():
+    sheet()
+    save()
+    bpy.ops.tela.export_shot(filepath="shot.blend")
+    assert Path("shot.blend.yaml").exists()
+    reopen()
+
+
 def test_it_stops_and_goes_on_later_to_the_same_frames(scene):
     from bl_ext.user_default.tela import tasks
 
@@ -122,6 +177,9 @@ def test_a_farms_frames_are_loaded():
     program("run", "shot #1.yaml", "-o", "out", "--format", "pc2,obj")
     bpy.ops.tela.load_frames(directory="out")
     assert_allclose(points(cape, 12), frame_of_run("out", 11), atol=1e-6)
+    bpy.context.scene.frame_end = 20
+    with pytest.raises(RuntimeError, match="another frame range"):
+        bpy.ops.tela.load_frames(directory="out")
     cape.modifiers.new("Finer", "SUBSURF").subdivision_type = "SIMPLE"
     with pytest.raises(RuntimeError, match="vertices of 'Cape'"):
         bpy.ops.tela.load_frames(directory="out")

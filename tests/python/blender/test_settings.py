@@ -64,6 +64,31 @@ def test_a_hidden_collider_with_a_shape_key_lifts_it(scene):
     assert points(obj, 30)[SIDE**2 // 2, 2] == pytest.approx(0.5, abs=0.02)
 
 
+def test_keys_and_drivers_on_visibility_change_nothing(scene):
+    obj, lifter = sheet(location=(0, 0, 0.31)), ball()
+    finish(obj)
+    key(lifter, "location", (1, (0, 0, 0)), (12, (0, 0, 0.2)))
+    bpy.ops.tela.bake()
+    plain = points(obj, 12)
+    key(lifter, "hide_viewport", (1, False), (3, True))
+    key(obj.modifiers["Solidify"], "show_viewport", (1, False), (3, True))
+    obj.modifiers["Subdivision"].driver_add("show_viewport").driver.expression = "1"
+    bpy.ops.tela.bake()
+    assert_array_equal(points(obj, 12), plain)
+    assert lifter.hide_viewport
+
+
+def test_what_is_probably_not_meant_gets_a_warning():
+    obj = sheet()
+    obj.tela.pin_group, obj.tela.after = obj.vertex_groups.new().name, "Solidify"
+    finish(obj)
+    bpy.ops.object.effector_add(type="WIND")
+    bpy.context.scene.frame_end = 1
+    bpy.ops.tela.bake()
+    text = " ".join(warning.text for warning in said("WARNING"))
+    assert all(words in text for words in ("no weight", "two sheets", "and render", "force field"))
+
+
 def test_an_ignored_group_is_not_felt():
     obj, below = sheet(location=(0, 0, 0.31)), ball()
     group(below, "Top", lambda x: x.z > -0.29)
@@ -129,15 +154,18 @@ def test_a_cloth_modifier_is_taken_over_and_comes_back():
     theirs = cloth.settings
     theirs.mass, theirs.tension_stiffness, theirs.bending_stiffness = 1, 40, 20
     theirs.vertex_group_mass, cloth.show_render = "Edge", False
+    theirs.vertex_group_shrink, theirs.shrink_min, theirs.shrink_max = "Edge", 0.1, 0.2
     bpy.context.view_layer.objects.active = obj
     bpy.ops.tela.take_over()
     from tela._extension import presets
 
     assert (obj.tela.role, obj.tela.fabric, floor.tela.role) == ("CLOTH", "DENIM", "COLLIDER")
+    assert (obj.tela.shrink, *obj.tela.shrink_range) == pytest.approx((0.2, 0.5, 1))
     assert obj.tela.bend[0] == pytest.approx(2e6 * presets()["denim"]["bend"][0])
     bpy.ops.tela.bake()
     assert not cloth.show_viewport
     assert_allclose(points(obj, 12)[pinned, 2], 0.4, atol=1e-6)
+    obj.modifiers.remove(obj.modifiers["tela Bake"])
     bpy.ops.tela.bake()
     bpy.ops.tela.free()
     assert (cloth.show_viewport, cloth.show_render) == (True, False)
