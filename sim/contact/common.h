@@ -9,20 +9,26 @@
 
 // How far the last solve is from obeying the contacts of one piece.
 typedef struct contact_residual {
-    double impulse;    // N s applied that should not have been, or the reverse
-    double false_work; // J done by a collider that pulls, or by friction that turns a slide back
-    uint32_t held;     // particles that the filter has
-    bool deep;         // some pair is deep within its gap
-    bool moved;        // the review has set particles down on a collider
-    bool chatters;     // some of its particles have just landed, or had their slides turned back
-    bool sticks;       // friction holds some penalty
+    double impulse;      // N s applied that should not have been, or the reverse
+    double false_work;   // J done by a collider that pulls, or by friction that turns a slide back
+    double closing_work; // J, see penalty_error
+    uint32_t held;       // particles that the filter has
+    bool deep;           // some pair is deep within its gap
+    bool moved;          // the review has set particles down on a collider
+    bool chatters;       // some of its particles have just landed, or had their slides turned back
+    bool sticks;         // friction holds some penalty
 } contact_residual;
 
 INLINE contact_residual residual_sum(contact_residual a, contact_residual b)
 {
-    return (contact_residual){
-        a.impulse + b.impulse, a.false_work + b.false_work, a.held + b.held,     a.deep || b.deep,
-        a.moved || b.moved,    a.chatters || b.chatters,    a.sticks || b.sticks};
+    return (contact_residual){a.impulse + b.impulse,
+                              a.false_work + b.false_work,
+                              a.closing_work + b.closing_work,
+                              a.held + b.held,
+                              a.deep || b.deep,
+                              a.moved || b.moved,
+                              a.chatters || b.chatters,
+                              a.sticks || b.sticks};
 }
 
 // m/s, the fastest that contact brings cloth back to its gap.

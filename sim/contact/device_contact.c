@@ -188,6 +188,7 @@ void device_contact_add_residuals(const device_contact *d, contact_residual *of_
         const piece_tally old = d->pairs.old_tallies[k], made = d->pairs.new_tallies[k];
         of_pieces[k].impulse +=
             m->pieces[k].mass * (fixed_value(old.misapplied) + fixed_value(made.misapplied));
+        of_pieces[k].closing_work += m->pieces[k].mass * fixed_value(old.closing_work);
         of_pieces[k].sticks |= old.sticks;
     }
 }

@@ -43,7 +43,8 @@ typedef struct pair_counts {
 } pair_counts;
 
 typedef struct piece_tally {
-    fixed_sum misapplied; // m/s: over the piece's mass
+    fixed_sum misapplied;   // m/s: over the piece's mass
+    fixed_sum closing_work; // J/kg
     uint32_t sticks;
 } piece_tally;
 

@@ -20,8 +20,8 @@ typedef struct patch_pairs {
     contact_point_list crossing;
     penetration_list let_through;
     bool sticks;
-    double misapplied; // N s
-    uint32_t piece;    // the lightest that has a part in that
+    penalty_error error; // the sum of its penalties'
+    uint32_t piece;      // the lightest that has a part in that
     bool may_intersect;
     bool failed;
 } patch_pairs;
@@ -66,15 +66,16 @@ void pairs_free(pairs *p)
     pool_free(&p->memory);
 }
 
-static void note_misapplied(const trial *t, patch_pairs *own, const penalty *s, double impulse)
+static void note_error(const trial *t, patch_pairs *own, const penalty *s, penalty_error e)
 {
     const model *m = t->model;
-    if (impulse <= 0)
+    if (e.impulse <= 0 && e.closing_work == 0)
         return;
     const uint32_t lighter = penalty_piece(m, s);
     if (own->piece == NO_PIECE || m->pieces[lighter].mass < m->pieces[own->piece].mass)
         own->piece = lighter;
-    own->misapplied += impulse;
+    own->error.impulse += e.impulse;
+    own->error.closing_work += e.closing_work;
 }
 
 // ---- One pair ----------------------------------------------------------------------------------
@@ -109,7 +110,8 @@ static void respond(const job *j, patch_pairs *own, const primitive_pair *listed
     if (done.has_penalty) {
         made.term.key = listed->key;
         own->failed |= !LIST_PUSH(&own->penalties, made);
-        note_misapplied(j->t, own, &made, previous ? 0 : j->t->h * made.normal_force);
+        note_error(j->t, own, &made,
+                   (penalty_error){previous ? 0 : j->t->h * made.normal_force, 0});
     }
 }
 
@@ -131,7 +133,7 @@ static void list_warm_starts(const job *j, patch_pairs *own, warm_starts *earlie
                 (warm_start){a->key, a->contact.normal_force, a->contact.friction_force, 0};
         } else {
             penalty *s = &own->penalties.items[n];
-            note_misapplied(j->t, own, s, penalty_review(j->t, s));
+            note_error(j->t, own, s, penalty_review(j->t, s));
             own->sticks |= penalty_sticks(s);
             earlier->list.items[n] =
                 (warm_start){s->term.key, s->normal_force, s->anchor, s->gap_kept};
@@ -150,7 +152,7 @@ static void respond_in_patch(void *context, uint32_t index)
     warm_starts *earlier = &j->p->groups[index / PATCH_GROUP];
     patch_pairs *own = &j->p->patches[index];
     own->crossing.count = 0;
-    own->misapplied = 0;
+    own->error = (penalty_error){0, 0};
     own->sticks = false;
     own->piece = NO_PIECE;
     own->may_intersect = false;
@@ -199,7 +201,8 @@ void pairs_add_residuals(const pairs *p, contact_residual *of_pieces)
 {
     for (const patch_pairs *own = p->patches; own < p->patches + p->patch_count; own++)
         if (own->piece != NO_PIECE) {
-            of_pieces[own->piece].impulse += own->misapplied;
+            of_pieces[own->piece].impulse += own->error.impulse;
+            of_pieces[own->piece].closing_work += own->error.closing_work;
             of_pieces[own->piece].sticks |= own->sticks;
         }
 }

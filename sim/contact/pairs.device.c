@@ -12,11 +12,12 @@ PASS(clear_warm_table)
         table->buckets.items[n] = 0;
 }
 
-HELPER void add_misapplied(const trial *t, GLOBAL piece_tally *tallies, const penalty *s,
-                           double impulse)
+HELPER void add_error(const trial *t, GLOBAL piece_tally *tallies, const penalty *s,
+                      penalty_error e)
 {
     const uint32_t k = penalty_piece(t->model, s);
-    fixed_add(&tallies[k].misapplied, impulse / t->model->pieces[k].mass);
+    fixed_add(&tallies[k].misapplied, e.impulse / t->model->pieces[k].mass);
+    fixed_add_within(&tallies[k].closing_work, e.closing_work / t->model->pieces[k].mass, 1000);
 }
 
 // For the next step, or else after a solve for the next pass.
@@ -29,7 +30,7 @@ PASS(keep_penalties)
         if (d->table == &d->accepted) {
             s.gap_kept = 0;
         } else {
-            add_misapplied(t, d->old_tallies, &s, penalty_review(t, &s));
+            add_error(t, d->old_tallies, &s, penalty_review(t, &s));
             if (penalty_sticks(&s))
                 word_swap(&d->old_tallies[penalty_piece(t->model, &s)].sticks, 1U);
             s.friction_force = s.anchor;
@@ -91,7 +92,7 @@ PASS(respond_to_pairs)
             made.term.key = listed.key;
             DEVICE_PUSH(&d->penalties, &d->counts->penalties, made);
             if (!is_old && d->rules->pass == PASS_REVIEW)
-                add_misapplied(t, d->new_tallies, &made, t->h * made.normal_force);
+                add_error(t, d->new_tallies, &made, (penalty_error){t->h * made.normal_force, 0});
         }
     }
 }

@@ -18,6 +18,7 @@ typedef struct penalty {
     surface_point on;    // the collider, if there is one
     float friction;
     float gap_kept; // the share of its gap that it has in this step
+    float closing;  // m by which the guess brings its pair together in the step
     uint8_t kind;
     bool slides;
 } penalty;
@@ -46,6 +47,12 @@ PORTABLE bool penalty_make(const trial *t, const contact_point *c, double fricti
 // N that the solve has given it.
 PORTABLE vec3 penalty_applied(const trial *t, const penalty *s);
 
-// Notes the normal force that the solve gave it. Returns the impulse that it should not have
-// applied.
-PORTABLE double penalty_review(const trial *t, penalty *s);
+typedef struct penalty_error {
+    double impulse; // N s that it should not have applied
+    // J that it has done on its pair, if that closes: negative, unless it has pulled. On stiff
+    // cloth, neighbours can push and pull against each other with far more than the load.
+    double closing_work;
+} penalty_error;
+
+// Notes the normal force that the solve gave it.
+PORTABLE penalty_error penalty_review(const trial *t, penalty *s);

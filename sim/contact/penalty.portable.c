@@ -151,6 +151,7 @@ PORTABLE bool penalty_make(const trial *t, const contact_point *c, double fricti
     s->kind = (uint8_t)c->kind;
     s->normal = c->normal;
     s->friction = (float)friction;
+    s->closing = (float)(start - c->end);
     s->on = c->on;
     s->term.force = vec3_scale(force, c->normal);
     s->term.stiffness =
@@ -175,7 +176,8 @@ PORTABLE bool penalty_make(const trial *t, const contact_point *c, double fricti
     return true;
 }
 
-PORTABLE vec3 penalty_applied(const trial *t, const penalty *s)
+// m by which the solve has moved its first side past the second.
+HELPER vec3 solved_motion(const trial *t, const penalty *s)
 {
     vec3 moved = {0, 0, 0};
     for (int k = 0; k < 4; k++) {
@@ -184,16 +186,28 @@ PORTABLE vec3 penalty_applied(const trial *t, const penalty *s)
                              trial_get(t, t->system->solution, s->term.particles[k]));
         }
     }
+    return moved;
+}
+
+HELPER vec3 force_after(const penalty *s, vec3 moved)
+{
     return vec3_sub(s->term.force, sym3_apply(s->term.stiffness, moved));
 }
 
-PORTABLE double penalty_review(const trial *t, penalty *s)
+PORTABLE vec3 penalty_applied(const trial *t, const penalty *s)
 {
-    const vec3 applied = penalty_applied(t, s);
+    return force_after(s, solved_motion(t, s));
+}
+
+PORTABLE penalty_error penalty_review(const trial *t, penalty *s)
+{
+    const vec3 moved = solved_motion(t, s), applied = force_after(s, moved);
     const double normal_force = vec3_dot(applied, s->normal);
     s->normal_force = max_d(normal_force, 0);
     const double friction_margin =
         s->friction * s->normal_force - vec3_length(vec3_reject(applied, s->normal));
-    return t->h * (s->normal_force - normal_force +
-                   (s->slides ? fabs(friction_margin) : max_d(-friction_margin, 0)));
+    return (penalty_error){t->h *
+                               (s->normal_force - normal_force +
+                                (s->slides ? fabs(friction_margin) : max_d(-friction_margin, 0))),
+                           -normal_force * max_d(s->closing - vec3_dot(moved, s->normal), 0)};
 }

@@ -150,7 +150,9 @@ double newton_energy_ratio(world *w, bool moved)
         const double made =
             max_d(s->excess + max_d(s->bound_work, 0), 0) + (moved ? set_down_energy(w, k) : 0);
         const double allowed = allowed_energy(w, k);
-        worst = max_d(worst, max_d(made, w->contact.residuals[k].false_work) / allowed);
+        const contact_residual *r = &w->contact.residuals[k];
+        const double pulled = r->closing_work + min_d(s->excess, 0); // less what the faces lost
+        worst = max_d(worst, max_d(made, max_d(r->false_work, pulled)) / allowed);
         worst = max_d(worst, unsettled_energy(w, k) / allowed);
     }
     return worst;

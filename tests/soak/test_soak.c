@@ -156,6 +156,13 @@ TEST(a_metal_plate_that_falls_on_another_gains_no_energy)
     assert_true(soak(1771));
 }
 
+// Edges of a mesh pull and push on it with some 2 kN each, and would put in 2 J on balance.
+TEST(a_film_that_strikes_a_mesh_is_not_drawn_in)
+{
+    skip_if_quick();
+    assert_true(soak(1652));
+}
+
 int main(int argc, char **argv)
 {
     if (argc > 1)
@@ -165,6 +172,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(small_stiff_pieces_gain_no_energy_as_they_land),
         cmocka_unit_test(a_struck_piece_does_not_coast_on_against_its_bending),
         cmocka_unit_test(a_metal_plate_that_falls_on_another_gains_no_energy),
+        cmocka_unit_test(a_film_that_strikes_a_mesh_is_not_drawn_in),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
