@@ -1,6 +1,7 @@
 #include "app/cli/process.h"
 
 #define WIN32_LEAN_AND_MEAN
+#include <stdio.h>
 #include <windows.h>
 
 #include <shellapi.h>

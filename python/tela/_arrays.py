@@ -31,9 +31,7 @@ def indices(values: ArrayLike, name: str, count: int = 2**32) -> Indices:
     array = np.asarray(values)
     if array.size and array.dtype.kind not in "iu":
         raise InvalidError(f"{name} must be whole numbers in a list or array, not {array.dtype}")
-    if array.size and array.min() < 0:
-        raise InvalidError(f"{name} must not be negative")
-    if array.size and array.max() >= count:
+    if array.size and (array.min() < 0 or array.max() >= count):
         raise InvalidError(f"{name} must be from 0 to {count - 1}")
     return np.array(array, dtype=np.uint32, order="C")
 
