@@ -94,7 +94,7 @@ static bool dispatch(options *o, int argc, char **argv, problem *p)
 
 int main(int argc, char **argv)
 {
-    argv = process_prepare(argv);
+    process_prepare(argv);
     tela_unbind_thread();
 
     options o = {0};

@@ -3,9 +3,9 @@
 #include <malloc.h>
 #include <signal.h>
 
-char **process_prepare(char **argv)
+void process_prepare(char **argv)
 {
+    (void)argv;
     signal(SIGXFSZ, SIG_IGN); // a limit on file size becomes a write error, with its message
     mallopt(M_MMAP_THRESHOLD, 1 << 20); // or freed scratch stays in memory, a tenth of the whole
-    return argv;
 }

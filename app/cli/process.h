@@ -1,5 +1,5 @@
 // What the program asks of the system before it starts.
 #pragma once
 
-// Returns the arguments, in UTF-8 on Windows.
-char **process_prepare(char **argv);
+// On Windows it also puts the arguments into UTF-8.
+void process_prepare(char **argv);

@@ -9,7 +9,7 @@
 // A command line has at most this many UTF-16 units, each of up to three bytes in UTF-8.
 enum { LONGEST_COMMAND = 32768 };
 
-char **process_prepare(char **argv)
+void process_prepare(char **argv)
 {
     DWORD mode;
     HANDLE out = GetStdHandle(STD_OUTPUT_HANDLE);
@@ -27,5 +27,4 @@ char **process_prepare(char **argv)
                                     NULL, NULL);
     }
     LocalFree((void *)wide);
-    return argv;
 }
