@@ -26,6 +26,8 @@ if(TELA_HAVE_CUDA)
   add_library(test_driver SHARED accel/cuda/driver.c accel/cuda/streams.c accel/cuda/fibres.c)
   set_target_properties(test_driver PROPERTIES
     OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY test_driver)
+  # ASan would clear its record of the stack at each switch of fibres.
+  set_source_files_properties(accel/cuda/fibres.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=address)
   target_include_directories(test_driver SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   target_link_libraries(test_driver PRIVATE m ${CMAKE_DL_LIBS})
   foreach(real_bytes 4 8)

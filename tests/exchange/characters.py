@@ -118,7 +118,8 @@ def export_and_compare() -> None:
 def compare_with_shape_key() -> None:
     things = add_figure(with_shape_key=True)
     bpy.ops.export_scene.gltf(filepath=str(Path("c.gltf").resolve()), export_format="GLTF_SEPARATE")
-    compare(things, "c.gltf", animation=["Wave", "KeyAction"])
+    # From Blender 4.4 the shape key and the skeleton may share an action.
+    compare(things, "c.gltf", animation=[action.name for action in bpy.data.actions])
     bpy.ops.export_scene.fbx(
         filepath="c.fbx",
         bake_anim_use_all_actions=False,

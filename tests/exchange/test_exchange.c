@@ -6,12 +6,21 @@
 
 #include <stdlib.h>
 
-TEST(blender_reads_our_files_and_its_own_cache_drives_a_collider)
+// As a module, and as a program too where one is installed: only Blender 3 exports PC2 files.
+static void run_in_blender(const char *script)
 {
     skip_if_quick();
-    need("Blender", "command -v blender");
-    expect(0, "blender --background --factory-startup --threads 1 --python-exit-code 1 "
-              "--python \"$EXCHANGE/in_blender.py\" >&2");
+    need("bpy", "test -x \"$BPY/bin/python\"");
+    setenv("SCRIPT", script, 1);
+    expect(0, "\"$BPY/bin/python\" \"$EXCHANGE/$SCRIPT\" >&2");
+    expect(0, "command -v blender || exit 0; mkdir program && cd program && "
+              "blender --background --factory-startup --threads 1 --python-exit-code 1 "
+              "--python \"$EXCHANGE/$SCRIPT\" >&2");
+}
+
+TEST(blender_reads_our_files_and_its_own_cache_drives_a_collider)
+{
+    run_in_blender("in_blender.py");
 }
 
 TEST(characters_move_as_blender_plays_them)
@@ -19,10 +28,7 @@ TEST(characters_move_as_blender_plays_them)
 #ifndef TELA_ASSIMP_LIBRARY
     skip();
 #endif
-    skip_if_quick();
-    need("Blender", "command -v blender");
-    expect(0, "blender --background --factory-startup --threads 1 --python-exit-code 1 "
-              "--python \"$EXCHANGE/characters.py\" >&2");
+    run_in_blender("characters.py");
 }
 
 TEST(usd_core_gives_the_same_points)
@@ -191,7 +197,8 @@ TEST(midpoints_and_their_pins_that_version_1_saved_are_restored)
 int main(void)
 {
     setenv("EXCHANGE", EXCHANGE_FOLDER, 1);
-    setenv("VENV", VENV_FOLDER, 1);
+    setenv("VENV", PYTHONS_FOLDER "/venv", 1);
+    setenv("BPY", PYTHONS_FOLDER "/bpy", 1);
     const struct CMUnitTest tests[] = {
         SANDBOXED(blender_reads_our_files_and_its_own_cache_drives_a_collider),
         SANDBOXED(characters_move_as_blender_plays_them),

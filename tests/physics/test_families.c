@@ -134,6 +134,7 @@ TEST(the_first_swing_takes_as_long_as_in_a_converged_run)
 {
     skip_if_quick();
     tela_settings fine = in_vacuum();
+    fine.backend = TELA_BACKEND_OPENMP;
     fine.substeps = 24;
     fine.precision = TELA_DOUBLE;
     fine.tolerance = 0.003;

@@ -1,32 +1,38 @@
-// swapcontext makes a system call, so fibres are only started with it, and switch by longjmp.
-#undef _FORTIFY_SOURCE // which forbids a jump to another stack
-
+// swapcontext makes a system call, and so does longjmp under ASan. So fibres are only started with
+// the first, and switch by the compiler's own longjmp.
 #include "tests/accel/cuda/fibres.h"
 
-#include <setjmp.h>
 #include <ucontext.h>
 
 enum { STACK_BYTES = 1 << 16 };
 
+typedef void *resume_point[5];
+
 typedef struct fibre {
     bool is_started, is_waiting;
-    jmp_buf resume;
+    resume_point resume;
     _Alignas(16) char stack[STACK_BYTES];
 } fibre;
 
 fibre_place fibre_here;
 
 static fibre fibres[MAX_FIBRES];
-static jmp_buf scheduler;
+static resume_point scheduler;
 static void (*current_kernel)(const void *);
 static const void *current_args;
+
+// It may not be in the function that it jumps to.
+__attribute__((noinline)) static void jump(void **to)
+{
+    __builtin_longjmp(to, 1);
+}
 
 static void yield(bool is_waiting)
 {
     fibre *f = &fibres[fibre_here.thread];
     f->is_waiting = is_waiting;
-    if (!_setjmp(f->resume))
-        _longjmp(scheduler, 1);
+    if (!__builtin_setjmp(f->resume))
+        jump(scheduler);
 }
 
 void fibres_barrier(void)
@@ -54,11 +60,11 @@ static void start(fibre *f)
 
 static void resume(fibre *f)
 {
-    if (_setjmp(scheduler))
+    if (__builtin_setjmp(scheduler))
         return;
     if (!f->is_started)
         start(f);
-    _longjmp(f->resume, 1);
+    jump(f->resume);
 }
 
 static bool run_block(unsigned threads, bool backwards)
