@@ -165,37 +165,73 @@ void mirror_fetch_some(mirror *m, const void *items, size_t size, const uint32_t
         mirror_out_of_memory(m);
 }
 
-// False if there is no memory.
-static bool list_changes(mirror *m, const char *items, const char *shadow, size_t count,
-                         size_t size)
+// ---- Tracked arrays ----------------------------------------------------------------------------
+
+// The host's, and the copy of it as the device has it.
+typedef struct tracked_array {
+    const char *items;
+    char *shadow; // NULL if there is nothing to do
+    size_t size;
+    uint32_t first, end; // the changes lie within these
+} tracked_array;
+
+static tracked_array start_update(mirror *m, const void *items, size_t count, size_t size)
 {
+    mirror_block found;
+    const mirror_block *b = count > 0 && mirror_works(m) ? mirror_find(m, items, &found) : NULL;
+    if (!b)
+        return (tracked_array){0};
     m->changed.count = 0;
-    for (uint32_t run = 0; run < groups_of(CHUNK, count); run++) {
-        const span s = span_of(run, CHUNK, (uint32_t)count);
-        if (memcmp(items + s.first * size, shadow + s.first * size, (s.end - s.first) * size) == 0)
-            continue;
-        FOR_SPAN (k, s)
-            if (memcmp(items + k * size, shadow + k * size, size) != 0 &&
-                !LIST_PUSH(&m->changed, k))
-                return false;
-    }
-    return true;
+    return (tracked_array){items, b->shadow + ((const char *)items - b->host), size, UINT32_MAX, 0};
+}
+
+static bool differs(const tracked_array *a, span s)
+{
+    const size_t at = s.first * a->size;
+    return memcmp(a->items + at, a->shadow + at, (s.end - s.first) * a->size) != 0;
+}
+
+static void note_change(mirror *m, tracked_array *a, uint32_t k)
+{
+    if (!differs(a, (span){k, k + 1}))
+        return;
+    memcpy(a->shadow + k * a->size, a->items + k * a->size, a->size);
+    a->first = min_u32(a->first, k);
+    a->end = max_u32(a->end, k + 1);
+    if (!LIST_PUSH(&m->changed, k))
+        mirror_out_of_memory(m);
+}
+
+static void send_changed(mirror *m, const tracked_array *a)
+{
+    if (a->end == 0)
+        return;
+    const size_t spanned = a->end - a->first, changed = m->changed.count;
+    if (spanned * a->size <= changed * (a->size + sizeof(uint32_t)) + TRANSFER_OVERHEAD)
+        mirror_send(m, a->items + a->first * a->size, spanned, a->size);
+    else
+        mirror_send_some(m, a->items, a->size, m->changed.items, changed);
 }
 
 void mirror_update(mirror *m, const void *items, size_t count, size_t size)
 {
-    const mirror_block *b =
-        count > 0 && mirror_works(m) ? mirror_find(m, items, &(mirror_block){0}) : NULL;
-    char *shadow = b ? b->shadow + ((const char *)items - b->host) : NULL;
-    if (!b || !(list_changes(m, items, shadow, count, size) || mirror_out_of_memory(m)) ||
-        m->changed.count == 0)
-        return;
-    const size_t first = m->changed.items[0], end = m->changed.items[m->changed.count - 1] + 1;
-    memcpy(shadow + first * size, (const char *)items + first * size, (end - first) * size);
-    if ((end - first) * size <= m->changed.count * (size + sizeof(uint32_t)) + TRANSFER_OVERHEAD)
-        mirror_send(m, (const char *)items + first * size, end - first, size);
-    else
-        mirror_send_some(m, items, size, m->changed.items, m->changed.count);
+    tracked_array a = start_update(m, items, count, size);
+    for (uint32_t run = 0; a.shadow && run < groups_of(CHUNK, count); run++) {
+        const span s = span_of(run, CHUNK, (uint32_t)count);
+        if (differs(&a, s))
+            FOR_SPAN (k, s)
+                note_change(m, &a, k);
+    }
+    send_changed(m, &a);
+}
+
+void mirror_update_some(mirror *m, const void *items, size_t size, const uint32_t *which,
+                        size_t count)
+{
+    tracked_array a = start_update(m, items, count, size);
+    for (size_t n = 0; a.shadow && n < count; n++)
+        note_change(m, &a, which[n]);
+    send_changed(m, &a);
 }
 
 const void *mirror_share(mirror *m, mirror_copy *copy, const void *items, size_t count, size_t size)

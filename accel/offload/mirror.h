@@ -67,8 +67,10 @@ void mirror_send_some(mirror *m, const void *items, size_t size, const uint32_t 
                       size_t count);
 void mirror_fetch_some(mirror *m, const void *items, size_t size, const uint32_t *which,
                        size_t count);
-// Sends those items of a tracked array that have changed.
+// Sends those items of a tracked array that have changed. The second looks only at some.
 void mirror_update(mirror *m, const void *items, size_t count, size_t size);
+void mirror_update_some(mirror *m, const void *items, size_t size, const uint32_t *which,
+                        size_t count);
 
 // A list of the host's that passes read: where they find it. `copy` is zeroed after mirror_clear.
 typedef MIRROR_LIST(char) mirror_copy;
@@ -80,6 +82,8 @@ const void *mirror_share(mirror *m, mirror_copy *copy, const void *items, size_t
 #define MIRROR_SEND(m, items, count) mirror_send(m, items, count, sizeof *(items))
 #define MIRROR_FETCH(m, items, count) mirror_fetch(m, items, count, sizeof *(items))
 #define MIRROR_UPDATE(m, items, count) mirror_update(m, items, count, sizeof *(items))
+#define MIRROR_UPDATE_SOME(m, array, list)                                                         \
+    mirror_update_some(m, array, sizeof *(array), (list)->items, (list)->count)
 
 // ---- Passes ------------------------------------------------------------------------------------
 

@@ -21,6 +21,7 @@ static void find_tangles(contact *c, const trial *t, const bool *suspects)
     } else {
         c->out_of_memory |= !crossings_find(&g->crossings, &c->detection, t, suspects);
     }
+    c->out_of_memory |= untangle_has_work(g) && !pairs_build_fans(&c->pairs);
     c->out_of_memory |= c->pairs.out_of_memory || c->out_of_memory || !untangle_review(g);
 }
 
@@ -81,6 +82,7 @@ void contact_build(contact *c, const trial *t, contact_cache *cache)
         return;
     c->moved = POOL_NEW(&c->memory, bool, t->model->particle_count);
     c->tangles.known.trial = t;
+    c->tangles.cloth.fans = &c->pairs.rules.fans;
     c->out_of_memory = !carry_build(&c->carry, t, &c->memory) ||
                        !filter_build(&c->filter, t, c->residuals, &c->memory) ||
                        !build_detection(c, t) ||
@@ -337,8 +339,7 @@ void contact_accept(contact *c, const trial *t, tela_frame_stats *stats)
     c->out_of_memory |= c->pairs.out_of_memory;
     c->out_of_memory |= !add_penetrations(c, &g->penetrations);
     g->passed.count = 0;
-    if (contact_is_crossed(c) || g->penetrations.count > 0 || c->pairs.may_intersect ||
-        contact_would_cross(c))
+    if (untangle_has_work(g) || c->pairs.may_intersect || contact_would_cross(c))
         find_tangles(c, t, add_suspects(c));
     if (g->passed.count > 0 && stats->passed_through == 0) {
         const crossing first =

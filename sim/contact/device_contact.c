@@ -1,14 +1,10 @@
 #include "sim/contact/device_contact.h"
 
 #include "sim/contact/device_pairs.h"
+#include "sim/math/sparse_set.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct particle_set {
-    bool *has; // (particles)
-    LIST(uint32_t) members;
-} particle_set;
 
 struct device_contact {
     device_pairs pairs;
@@ -16,7 +12,7 @@ struct device_contact {
     pairs *host;
     const trial *trial;
     mirror *mirror;
-    particle_set fetched; // that the host has, of the trial or of the new state
+    sparse_set fetched; // the particles that the host has, of the trial or of the new state
     LIST(uint32_t) moved;
     penetration_list let_through; // since the last review
     pool memory;
@@ -35,7 +31,7 @@ device_contact *device_contact_open(pairs *host, dynamic_blocks *blocks, mirror 
     const trial *t = host->rules.trial;
     const size_t particles = t->model->particle_count, pieces = t->model->piece_count;
     *d = (device_contact){.host = host, .trial = t, .mirror = m};
-    d->fetched.has = POOL_NEW(&d->memory, bool, particles);
+    d->fetched = sparse_set_make(&d->memory, particles);
     device_pairs *p = &d->pairs;
     *p = (device_pairs){.rules = &host->rules,
                         .search = &d->search,
@@ -70,7 +66,6 @@ void device_contact_close(device_contact *d)
 {
     if (!d)
         return;
-    LIST_FREE(&d->fetched.members);
     LIST_FREE(&d->moved);
     LIST_FREE(&d->let_through);
     pool_free(&d->memory);
@@ -150,13 +145,6 @@ static void set_query(device_contact *d, const vec3 *to, pair_query q, bool inte
     d->search.intersections = intersections;
 }
 
-static void forget_fetched(device_contact *d)
-{
-    for (size_t n = 0; n < d->fetched.members.count; n++)
-        d->fetched.has[d->fetched.members.items[n]] = false;
-    d->fetched.members.count = 0;
-}
-
 void device_contact_find(device_contact *d, pair_query q)
 {
     device_pairs *p = &d->pairs;
@@ -174,7 +162,7 @@ void device_contact_find(device_contact *d, pair_query q)
         p->penalty_count = p->counts->penalties;
         d->host->may_intersect = false;
         d->let_through.count = 0;
-        forget_fetched(d);
+        d->fetched.count = 0;
     }
     d->host->may_intersect |= p->counts->may_intersect;
     d->host->crossing.count = 0;
@@ -203,16 +191,14 @@ const penalty *device_contact_penalties(const device_contact *d, uint32_t *count
 
 static void want_particle(device_contact *d, uint32_t i)
 {
-    if (i != NO_PARTICLE && !d->fetched.has[i]) {
-        d->fetched.has[i] = LIST_PUSH(&d->fetched.members, i);
-        d->host->out_of_memory |= !d->fetched.has[i];
-    }
+    if (i != NO_PARTICLE)
+        sparse_set_add(&d->fetched, i);
 }
 
 // Of those that were wanted after the first so many.
 #define FETCH_WANTED(d, array, known)                                                              \
-    mirror_fetch_some((d)->mirror, array, sizeof *(array), (d)->fetched.members.items + (known),   \
-                      (d)->fetched.members.count - (known))
+    mirror_fetch_some((d)->mirror, array, sizeof *(array), (d)->fetched.members + (known),         \
+                      (d)->fetched.count - (known))
 
 static int compare_words(const uint32_t *a, const uint32_t *b, int count)
 {
@@ -261,13 +247,13 @@ void device_contact_fetch_hits(device_contact *d)
         return;
     memcpy(hits->items, p->hits.items, hits->count * sizeof *hits->items);
     qsort(hits->items, hits->count, sizeof *hits->items, by_points);
-    const size_t known = d->fetched.members.count;
+    const size_t known = d->fetched.count;
     for (size_t n = 0; n < 4 * hits->count; n++)
         want_particle(d, hits->items[n / 4].particles[n % 4]);
     FETCH_WANTED(d, d->trial->x, known);
     FETCH_WANTED(d, d->trial->next_x, known);
     FETCH_WANTED(d, d->trial->next_v, known);
-    if (d->fetched.members.count > known)
+    if (d->fetched.count > known)
         mirror_wait(d->mirror);
 }
 
@@ -275,9 +261,9 @@ void device_contact_send_moved(device_contact *d, const bool *moved)
 {
     const trial *t = d->trial;
     d->moved.count = 0;
-    for (size_t n = 0; n < d->fetched.members.count; n++)
-        if (moved[d->fetched.members.items[n]])
-            d->host->out_of_memory |= !LIST_PUSH(&d->moved, d->fetched.members.items[n]);
+    for (size_t n = 0; n < d->fetched.count; n++)
+        if (moved[d->fetched.members[n]])
+            d->host->out_of_memory |= !LIST_PUSH(&d->moved, d->fetched.members[n]);
     mirror_send_some(d->mirror, t->next_x, sizeof(vec3), d->moved.items, d->moved.count);
     mirror_send_some(d->mirror, t->next_v, sizeof(vec3), d->moved.items, d->moved.count);
     MIRROR_UPDATE(d->mirror, moved, t->model->particle_count);
@@ -355,7 +341,7 @@ static void want_crossing(device_contact *d, const primitive_pair *pair)
 static bool fetch_particles(device_contact *d, uint32_t count, const penetration_list *penetrations)
 {
     const listed_pair *listed = d->pairs.crossings.items;
-    forget_fetched(d);
+    d->fetched.count = 0;
     for (size_t n = 0; n < penetrations->count; n++)
         if (vec3_dot(penetrations->items[n].push, penetrations->items[n].push) > 0)
             want_particle(d, penetrations->items[n].particle);
@@ -369,7 +355,7 @@ static bool fetch_particles(device_contact *d, uint32_t count, const penetration
         }
     }
     FETCH_WANTED(d, d->trial->x, 0);
-    return d->fetched.members.count == 0 || mirror_wait(d->mirror);
+    return d->fetched.count == 0 || mirror_wait(d->mirror);
 }
 
 bool device_contact_find_crossings(device_contact *d, crossing_list *all,
@@ -415,7 +401,7 @@ static void fetch_touching(device_contact *d)
         s->last_loads[i] = (last_load){.on.collider = NO_COLLIDER};
     }
     for (int k = 0; k < 2; k++) {
-        forget_fetched(d);
+        d->fetched.count = 0;
         for (uint32_t i = 0; i < count; i++)
             if (d->pairs.touching[i / 32][k] >> i % 32 & 1)
                 want_particle(d, i);

@@ -37,18 +37,20 @@ bool penetration_has_passed(const trial *t, const penetration *p)
     return radii * vec3_dot(s.normal, push) < FAR_SIDE;
 }
 
-bool penetrations_find_inside(const penetration_list *all, crossing_list *crossings, const trial *t)
+bool penetrations_find_inside(const penetration_list *all, crossing_list *crossings,
+                              const crossed_cloth *tangled, const trial *t)
 {
     pool scratch = {0};
-    uint64_t *tested = POOL_NEW(&scratch, uint64_t, all->count > 0 ? t->model->particle_count : 0);
+    uint64_t *tested = POOL_NEW(&scratch, uint64_t, tangled->particles.count);
     bool ok = !scratch.failed;
     for (size_t n = 0; ok && n < all->count; n++) {
         const penetration *p = &all->items[n];
         const collider_geometry *o = &t->colliders[p->collider];
+        const uint32_t place = tangled->particles.places[p->particle];
         if (!p->forced || vec3_dot(p->push, p->push) == 0 || o->shape->kind != TELA_MESH ||
-            !collider_is_closed(o) || tested[p->particle] & mark_for(p->collider))
+            !collider_is_closed(o) || tested[place] & mark_for(p->collider))
             continue;
-        tested[p->particle] |= mark_for(p->collider);
+        tested[place] |= mark_for(p->collider);
         if (point_is_inside(o, pose_undo(&o->to, t->x[p->particle]),
                             mat3_apply_transposed(o->to.rotation, p->push)))
             ok = LIST_PUSH(crossings, crossing_inside(p->particle, p->collider));
@@ -57,43 +59,54 @@ bool penetrations_find_inside(const penetration_list *all, crossing_list *crossi
     return ok;
 }
 
+// These arrays go by the places of the crossed cloth's particles, and all but the first have marks.
+typedef struct review {
+    const crossed_cloth *tangled;
+    const uint32_t *places;
+    uint32_t *contour; // union-find
+    uint64_t *forced, *of_contour;
+    uint64_t *crossed; // faces within a radius have no marks of the cloth's
+    uint64_t *listed;
+} review;
+
 // No crossed edge need lead to a particle that is inside, as when detail has just put it there.
-static void join_inside(const crossing_list *crossings, const uint64_t *forced,
-                        const uint64_t *marks, const edge_table *edges, uint32_t *contour)
+static void join_inside(const review *r, const crossing_list *crossings, const model *m)
 {
+    const crossed_cloth *tangled = r->tangled;
     uint64_t unexplained = 0;
     for (const crossing *c = crossings->items; c < crossings->items + crossings->count; c++)
         if (c->pair.point_count == PARTICLE_INSIDE)
-            unexplained |= mark_for(c->pair.collider) & ~forced[c->pair.particles[0]];
-    for (uint32_t e = 0; unexplained && e < edges->edge_count; e++) {
-        const uint32_t *ends = edges->edges[e].ends;
-        if (marks[ends[0]] & marks[ends[1]] & unexplained)
-            set_union(contour, ends[0], ends[1]);
+            unexplained |= mark_for(c->pair.collider) & ~r->forced[r->places[c->pair.particles[0]]];
+    for (uint32_t place = 0; unexplained && place < tangled->particles.count; place++) {
+        const uint32_t i = tangled->particles.members[place];
+        for (uint32_t n = 3 * tangled->fans->first[i]; n < 3 * tangled->fans->first[i + 1]; n++) {
+            const uint32_t neighbour = m->faces[3 * tangled->fans->faces[n / 3] + n % 3];
+            if (tangled->marks[i] & tangled->marks[neighbour] & unexplained)
+                set_union(r->contour, place, r->places[neighbour]);
+        }
     }
 }
 
-// Crossings that share a particle are on one contour, and all are forced if any is. `forced` has
-// the colliders' marks, by particle.
-static void classify(crossing_list *crossings, const uint64_t *forced, const uint64_t *marks,
-                     const model *m, pool *scratch)
+// Crossings that share a particle are on one contour, and all are forced if any is.
+static void classify(const review *r, crossing_list *crossings, const model *m)
 {
-    const uint32_t particles = m->particle_count;
-    uint32_t *contour = POOL_NEW(scratch, uint32_t, particles);
-    uint64_t *of_contour = POOL_NEW(scratch, uint64_t, particles);
-    if (scratch->failed)
-        return;
+    const uint32_t count = r->tangled->particles.count;
     const crossing *end = crossings->items + crossings->count;
-    sets_start(contour, particles);
-    for (const crossing *c = crossings->items; c < end; c++)
-        for (uint32_t k = 0; k < c->pair.point_count; k++)
-            if (c->pair.particles[k] != NO_PARTICLE)
-                set_union(contour, crossing_particle(c), c->pair.particles[k]);
-    join_inside(crossings, forced, marks, &m->edges, contour);
-    for (uint32_t i = 0; i < particles; i++)
-        if (forced[i])
-            of_contour[set_find(contour, i)] |= forced[i];
+    sets_start(r->contour, count);
+    for (const crossing *c = crossings->items; c < end; c++) {
+        for (uint32_t k = 0; k < c->pair.point_count; k++) {
+            if (c->pair.particles[k] == NO_PARTICLE)
+                continue;
+            const uint32_t place = r->places[c->pair.particles[k]];
+            set_union(r->contour, r->places[crossing_particle(c)], place);
+            r->crossed[place] |= mark_for(c->pair.collider);
+        }
+    }
+    join_inside(r, crossings, m);
+    for (uint32_t place = 0; place < count; place++)
+        r->of_contour[set_find(r->contour, place)] |= r->forced[place];
     for (crossing *c = crossings->items; c < end; c++) {
-        const uint64_t by = of_contour[set_find(contour, crossing_particle(c))];
+        const uint64_t by = r->of_contour[set_find(r->contour, r->places[crossing_particle(c)])];
         c->forced = c->pair.collider == NO_COLLIDER ? by != 0 : by & mark_for(c->pair.collider);
     }
 }
@@ -112,51 +125,52 @@ static bool add_forced_crossings(penetration_list *all, const crossing_list *cro
     return true;
 }
 
-static void mark_particles(const crossing_list *crossings, uint64_t *marks)
+static void note_forced(const review *r, const penetration_list *all)
 {
-    for (size_t n = 0; n < crossings->count; n++) {
-        const swept_pair *c = &crossings->items[n].pair;
-        for (uint32_t k = 0; k < c->point_count; k++)
-            if (c->particles[k] != NO_PARTICLE)
-                marks[c->particles[k]] |= mark_for(c->collider);
-    }
+    for (const penetration *p = all->items; p < all->items + all->count; p++)
+        r->forced[r->places[p->particle]] |= p->forced ? mark_for(p->collider) : 0;
 }
 
-bool penetrations_review(penetration_list *all, crossing_list *crossings, const uint64_t *marks,
-                         const trial *t, penetration_list *passed)
+static bool run_review(const review *r, penetration_list *all, crossing_list *crossings,
+                       const trial *t, penetration_list *passed)
 {
-    if (all->count == 0)
-        return true;
-    const uint32_t particles = t->model->particle_count;
-    pool scratch = {0};
-    uint64_t *forced = POOL_NEW(&scratch, uint64_t, particles);
-    uint64_t *crossed =
-        POOL_NEW(&scratch, uint64_t, particles); // faces within a radius have no marks
-    uint64_t *listed = POOL_NEW(&scratch, uint64_t, particles);
-    for (size_t n = 0; forced && n < all->count; n++)
-        if (all->items[n].forced)
-            forced[all->items[n].particle] |= mark_for(all->items[n].collider);
-    classify(crossings, forced, marks, t->model, &scratch);
-    const size_t entered = all->count;
-    bool ok = !scratch.failed && add_forced_crossings(all, crossings);
-    for (size_t n = entered; ok && n < all->count; n++)
-        forced[all->items[n].particle] |= mark_for(all->items[n].collider);
-    if (ok)
-        mark_particles(crossings, crossed);
+    note_forced(r, all);
+    classify(r, crossings, t->model);
+    bool ok = add_forced_crossings(all, crossings);
+    note_forced(r, all);
     size_t kept = 0;
     for (size_t n = 0; ok && n < all->count; n++) {
         penetration p = all->items[n];
+        const uint32_t place = r->places[p.particle];
         const uint64_t mark = mark_for(p.collider);
-        if (listed[p.particle] & mark)
+        if (r->listed[place] & mark)
             continue;
-        listed[p.particle] |= mark;
-        p.forced = forced[p.particle] & mark;
-        if (marks && (marks[p.particle] | crossed[p.particle]) & mark)
+        r->listed[place] |= mark;
+        p.forced = r->forced[place] & mark;
+        if (crossings->count > 0 && (r->tangled->marks[p.particle] | r->crossed[place]) & mark)
             all->items[kept++] = p;
         else if (penetration_has_passed(t, &p))
             ok = LIST_PUSH(passed, p);
     }
     all->count = kept;
+    return ok;
+}
+
+bool penetrations_review(penetration_list *all, crossing_list *crossings,
+                         const crossed_cloth *tangled, const trial *t, penetration_list *passed)
+{
+    if (all->count == 0)
+        return true;
+    const uint32_t count = tangled->particles.count;
+    pool scratch = {0};
+    const review r = {tangled,
+                      tangled->particles.places,
+                      POOL_NEW(&scratch, uint32_t, count),
+                      POOL_NEW(&scratch, uint64_t, count),
+                      POOL_NEW(&scratch, uint64_t, count),
+                      POOL_NEW(&scratch, uint64_t, count),
+                      POOL_NEW(&scratch, uint64_t, count)};
+    const bool ok = !scratch.failed && run_review(&r, all, crossings, t, passed);
     pool_free(&scratch);
     return ok;
 }

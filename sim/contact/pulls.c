@@ -3,8 +3,6 @@
 #include "accel/host/team.h"
 #include "sim/collision/inside_test.h"
 #include "sim/contact/contours.h"
-#include "sim/math/concurrent_sets.h"
-#include "sim/math/union_find.h"
 
 static contact_point pull_on(const trial *t, const crossing *p, int end)
 {
@@ -50,54 +48,14 @@ bool pulls_from_cloth(pull_list *pulls, const crossing_list *all, const trial *t
 
 // ---- Colliders ---------------------------------------------------------------------------------
 
-// What the cloth falls into without the edges that cross colliders an odd number of times.
-typedef struct parts {
-    uint32_t *of;         // (particles) the root of its part
-    uint32_t *size;       // by root
-    uint64_t *wrong_side; // by root: the marks of the colliders that it is on the wrong side of
-} parts;
-
 static bool goes_through_collider(const crossing *c)
 {
     return c->pair.point_count == EDGE_THROUGH_FACE && c->pair.collider != NO_COLLIDER;
 }
 
-typedef struct uncut_edges {
-    const edge_table *edges;
-    const bool *cut;
-    uint32_t *sets;
-} uncut_edges;
-
-enum { EDGES_A_TASK = 4096 };
-
-static void join_edges(void *context, uint32_t task)
+static bool is_edge_of_cloth(const crossing *c)
 {
-    const uncut_edges u = *(const uncut_edges *)context;
-    FOR_SPAN (e, span_of(task, EDGES_A_TASK, u.edges->edge_count))
-        if (!u.cut[e])
-            set_union_at_once(u.sets, set_find_at_once(u.sets, u.edges->edges[e].ends[0]),
-                              set_find_at_once(u.sets, u.edges->edges[e].ends[1]));
-}
-
-static bool find_parts(parts *p, const crossing_list *all, const trial *t, pool *memory)
-{
-    const model *m = t->model;
-    *p = (parts){POOL_NEW(memory, uint32_t, m->particle_count),
-                 POOL_NEW(memory, uint32_t, m->particle_count),
-                 POOL_NEW(memory, uint64_t, m->particle_count)};
-    bool *cut = POOL_NEW(memory, bool, m->edges.edge_count);
-    if (memory->failed)
-        return false;
-    for (const crossing *c = all->items; c < all->items + all->count; c++)
-        if (goes_through_collider(c) && c->pair.particles[0] != NO_PARTICLE)
-            cut[edge_table_find(&m->edges, c->pair.particles[0], c->pair.particles[1])] ^= true;
-    uint32_t *of = p->of;
-    sets_start(of, m->particle_count);
-    team_for(t->threads, groups_of(EDGES_A_TASK, m->edges.edge_count), join_edges,
-             &(uncut_edges){&m->edges, cut, of});
-    for (uint32_t i = 0, count = m->particle_count; i < count; i++)
-        p->size[of[i] = of[of[i]]]++;
-    return true;
+    return goes_through_collider(c) && c->pair.particles[0] != NO_PARTICLE;
 }
 
 // An edge of a coarse mesh may look neither up nor down through a face. If it was pressed in, the
@@ -118,7 +76,7 @@ static vec3 way_out(const collider_geometry *o, const swept_pair *c, const penet
 
 // Against a closed collider, the wrong end is cloth that is further in or a collider that is
 // further out. Against an open one it is in the smaller part, or is the shorter end of its edge.
-static int wrong_end(const parts *p, const collider_geometry *o, const swept_pair *c,
+static int wrong_end(parts *p, const collider_geometry *o, const swept_pair *c,
                      const penetration_list *known)
 {
     const vec3 normal = face_normal(c);
@@ -128,26 +86,25 @@ static int wrong_end(const parts *p, const collider_geometry *o, const swept_pai
         return (vec3_dot(normal, way_out(o, c, known)) * along > 0) == (i[0] == NO_PARTICLE);
     }
     if (i[0] == NO_PARTICLE) {
-        const bool whole = p->of[i[2]] == p->of[i[3]] && p->of[i[2]] == p->of[i[4]];
+        const bool whole =
+            parts_compare(p, i[2], i[3]) == SAME_PART && parts_compare(p, i[2], i[4]) == SAME_PART;
         return whole ? fabs(vec3_dot(normal, vec3_sub(c->to[1], c->to[2]))) <
                            fabs(vec3_dot(normal, vec3_sub(c->to[0], c->to[2])))
                      : NO_END;
     }
-    const uint32_t first = p->size[p->of[i[0]]], second = p->size[p->of[i[1]]];
-    return first == second ? NO_END : second < first;
+    const part_order order = parts_compare(p, i[0], i[1]);
+    return order == FIRST_SMALLER ? 0 : order == SECOND_SMALLER ? 1 : NO_END;
 }
 
 typedef struct verdict {
+    int end; // the wrong one
     enum { LEAVE_ALONE, PULL_BACK, NO_ROOM } kind;
-    bool cuts_off; // the end that is drawn is in another part than the other end
     contact_point pair;
 } verdict;
 
 typedef struct judging {
     const trial *trial;
     const crossing_list *crossings;
-    const penetration_list *known;
-    parts parts;
     verdict *verdicts;
 } judging;
 
@@ -158,12 +115,10 @@ static void judge_crossing(void *context, uint32_t n)
     const trial *t = j->trial;
     const crossing *crossed = &j->crossings->items[n];
     const swept_pair *c = &crossed->pair;
-    if (!goes_through_collider(crossed))
-        return;
-    const collider_geometry *o = &t->colliders[c->collider];
-    const int end = wrong_end(&j->parts, o, c, j->known);
+    const int end = j->verdicts[n].end;
     if (end == NO_END)
         return;
+    const collider_geometry *o = &t->colliders[c->collider];
     contact_point pair = pull_on(t, crossed, end);
     const uint32_t wrong = pair.particles[0];
     if (wrong == NO_PARTICLE && -pair.end > vec3_distance(c->to[2], c->to[3]))
@@ -174,33 +129,48 @@ static void judge_crossing(void *context, uint32_t n)
         surface_point_is_inside(t->colliders, pair.on, pair.gap) ||
         (wrong != NO_PARTICLE && o->mesh.has_deformed && point_is_inside(o, goal, pair.normal));
     pair.normal = mat3_apply(o->to.rotation, pair.normal);
-    j->verdicts[n] = (verdict){
-        is_buried ? NO_ROOM : PULL_BACK,
-        wrong != NO_PARTICLE && j->parts.of[wrong] != j->parts.of[c->particles[1 - end]], pair};
+    j->verdicts[n] = (verdict){end, is_buried ? NO_ROOM : PULL_BACK, pair};
 }
 
-bool pulls_from_colliders(pull_list *pulls, const crossing_list *all, const trial *t,
-                          uint64_t *marks, penetration_list *no_room)
+// The cloth falls into parts at the edges that cross colliders an odd number of times.
+static void find_wrong_ends(const judging *j, parts *p, const penetration_list *known)
+{
+    const crossing_list *all = j->crossings;
+    parts_reset(p);
+    for (const crossing *c = all->items; c < all->items + all->count; c++)
+        if (is_edge_of_cloth(c))
+            parts_toggle(p, c->pair.particles[0], c->pair.particles[1]);
+    for (size_t n = 0; n < all->count; n++) {
+        const swept_pair *c = &all->items[n].pair;
+        j->verdicts[n].end = goes_through_collider(&all->items[n])
+                                 ? wrong_end(p, &j->trial->colliders[c->collider], c, known)
+                                 : NO_END;
+    }
+}
+
+bool pulls_from_colliders(pull_list *pulls, const crossing_list *all, const trial *t, parts *p,
+                          penetration_list *no_room)
 {
     pool scratch = {0};
-    judging j = {t, all, no_room, .verdicts = POOL_NEW(&scratch, verdict, all->count)};
-    const parts *p = &j.parts;
-    bool ok = find_parts(&j.parts, all, t, &scratch), cuts_off = false;
-    team_for(t->threads, ok ? (uint32_t)all->count : 0, judge_crossing, &j);
+    judging j = {t, all, POOL_NEW(&scratch, verdict, all->count)};
+    bool ok = !scratch.failed;
+    if (ok) {
+        find_wrong_ends(&j, p, no_room);
+        team_for(t->threads, (uint32_t)all->count, judge_crossing, &j);
+    }
     for (size_t n = 0; ok && n < all->count; n++) {
         const verdict *v = &j.verdicts[n];
         const crossing *c = &all->items[n];
-        if (v->cuts_off)
-            p->wrong_side[p->of[v->pair.particles[0]]] |= mark_for(c->pair.collider);
-        cuts_off |= v->cuts_off;
+        const uint32_t *i = c->pair.particles;
+        if (v->kind != LEAVE_ALONE && is_edge_of_cloth(c) &&
+            parts_compare(p, i[0], i[1]) != SAME_PART)
+            parts_mark(p, i[v->end], mark_for(c->pair.collider));
         if (v->kind == PULL_BACK)
             ok = LIST_PUSH(pulls, ((pull){v->pair, 1}));
         else if (v->kind == NO_ROOM)
             ok = LIST_PUSH(no_room,
                            ((penetration){crossing_particle(c), c->pair.collider, .forced = true}));
     }
-    for (uint32_t i = 0; ok && cuts_off && i < t->model->particle_count; i++)
-        marks[i] |= p->wrong_side[p->of[i]];
     pool_free(&scratch);
     return ok;
 }

@@ -21,7 +21,11 @@ static bool allocate_marks(untangler *g)
     known->forced = POOL_NEW(&g->memory, uint64_t, m->particle_count);
     known->yields = POOL_NEW(&g->memory, uint64_t, m->particle_count);
     for (int k = 0; k < 2; k++)
-        known->labels[k] = POOL_NEW(&g->memory, uint32_t, m->particle_count);
+        if ((known->labels[k] = POOL_NEW(&g->memory, uint32_t, m->particle_count)))
+            sets_start(known->labels[k], m->particle_count);
+    g->cloth.marks = known->marks;
+    g->cloth.particles = sparse_set_make(&g->memory, m->particle_count);
+    parts_build(&g->parts, &m->edges, g->cloth.fans, m->particle_count, &g->memory);
     known->way_out = POOL_NEW(&g->memory, vec3, m->particle_count);
     known->strained = POOL_NEW(&g->memory, uint32_t, groups_of(32, m->face_count));
     known->yield_stress = pool_alloc(&g->memory, m->fabric_count, sizeof *known->yield_stress);
@@ -41,6 +45,7 @@ void untangle_free(untangler *g)
     LIST_FREE(&g->crossings);
     LIST_FREE(&g->penetrations);
     LIST_FREE(&g->passed);
+    LIST_FREE(&g->unsent);
     LIST_FREE(&g->pulls);
     LIST_FREE(&g->penalties);
 }
@@ -77,16 +82,41 @@ void untangle_forget(untangler *g)
     g->pulls.count = g->collider_pulls = 0;
 }
 
+static bool note_unsent(untangler *g)
+{
+    const sparse_set *particles = &g->cloth.particles;
+    bool ok = true;
+    for (uint32_t n = 0; ok && g->known.trial->system->mirror && n < particles->count; n++)
+        ok = LIST_PUSH(&g->unsent, particles->members[n]);
+    return ok;
+}
+
+// Takes the marks off the cloth that was crossed, and lists what is crossed now.
+static bool start_review(untangler *g)
+{
+    const tangle *known = &g->known;
+    sparse_set *particles = &g->cloth.particles;
+    const bool ok = note_unsent(g);
+    while (particles->count > 0) {
+        const uint32_t i = particles->members[--particles->count];
+        known->marks[i] = known->forced[i] = known->yields[i] = 0;
+        known->labels[0][i] = known->labels[1][i] = i;
+    }
+    for (size_t n = 0; n < g->penetrations.count; n++)
+        sparse_set_add(particles, g->penetrations.items[n].particle);
+    for (size_t n = 0; n < g->crossings.count; n++) {
+        const swept_pair *c = &g->crossings.items[n].pair;
+        for (uint32_t k = 0; k < c->point_count; k++)
+            if (c->particles[k] != NO_PARTICLE)
+                sparse_set_add(particles, c->particles[k]);
+    }
+    return ok;
+}
+
 // A face that dips into a rounded shape between its vertices is left to its penalty.
 static void mark_crossings(tangle *g, const crossing_list *all)
 {
-    const uint32_t particles = g->trial->model->particle_count;
     g->is_marked = true;
-    memset(g->marks, 0, particles * sizeof *g->marks);
-    memset(g->forced, 0, particles * sizeof *g->forced);
-    memset(g->yields, 0, particles * sizeof *g->yields);
-    for (int k = 0; k < 2; k++)
-        sets_start(g->labels[k], particles);
     for (size_t n = 0; n < all->count; n++) {
         const swept_pair *c = &all->items[n].pair;
         g->with |= c->point_count == EDGE_THROUGH_FACE ? mark_for(c->collider) : 0;
@@ -102,6 +132,14 @@ static void mark_crossings(tangle *g, const crossing_list *all)
         for (uint32_t k = 0; c->collider == NO_COLLIDER && k < c->point_count; k++)
             tangle_labels(g, c)[c->particles[k]] = set_find(tangle_labels(g, c), c->particles[k]);
     }
+}
+
+static void mark_cut_off(untangler *g)
+{
+    const sparse_set *reached = &g->parts.reached;
+    for (const uint32_t *i = reached->members; i < reached->members + reached->count; i++)
+        if (g->known.marks[*i] |= parts_marks(&g->parts, *i))
+            sparse_set_add(&g->cloth.particles, *i);
 }
 
 // The marks of the analytic colliders that hold some particle against another collider.
@@ -120,9 +158,9 @@ static uint64_t find_pinching(const untangler *g, const trial *t)
 
 // Once a pinch has taken some cloth to a collider's far side, to push the rest back out would only
 // stretch what lies between. So that collider goes on through, until it is clear.
-static uint64_t find_passing(const untangler *g, const trial *t)
+static uint64_t find_passing(const untangler *g, const trial *t, uint64_t passed)
 {
-    uint64_t passed = g->passing, crossed = 0;
+    uint64_t crossed = 0;
     for (size_t n = 0; n < g->penetrations.count; n++) {
         const penetration *p = &g->penetrations.items[n];
         if (p->forced && t->colliders[p->collider].shape->kind != TELA_MESH) {
@@ -133,67 +171,79 @@ static uint64_t find_passing(const untangler *g, const trial *t)
     return passed & crossed;
 }
 
-static void spread_yielding(const tangle *g, const model *m, uint32_t face, uint64_t colliders)
+// The faces round a particle yield to what has penetrated it: all to those that pinch, and those
+// that are strained to any.
+static void spread_yielding(untangler *g, const penetration *p, uint64_t pinching)
 {
-    const uint32_t *f = m->faces + (size_t)3 * face;
-    for (int k = 0; k < 3; k++)
-        g->yields[f[k]] |= colliders & (g->forced[f[0]] | g->forced[f[1]] | g->forced[f[2]]);
+    const tangle *known = &g->known;
+    const vertex_faces *fans = g->cloth.fans;
+    const uint64_t mark = mark_for(p->collider);
+    for (uint32_t n = fans->first[p->particle]; n < fans->first[p->particle + 1]; n++) {
+        const uint32_t face = fans->faces[n], *f = known->trial->model->faces + (size_t)3 * face;
+        const bool yields = pinching & mark || known->strained[face / 32] >> face % 32 & 1;
+        for (int k = 0; yields && k < 3; k++) {
+            known->yields[f[k]] |= mark;
+            sparse_set_add(&g->cloth.particles, f[k]);
+        }
+    }
 }
 
 // The rim of a pinch yields too. A round collider pushes that sideways, and would stretch the cloth
 // that it has trapped.
 static void find_yielding(untangler *g, const trial *t)
 {
-    const model *m = t->model;
     const tangle *known = &g->known;
     const uint64_t pinching = find_pinching(g, t) | g->passing;
-    for (size_t n = 0; n < g->penetrations.count; n++) {
-        const penetration *p = &g->penetrations.items[n];
-        known->forced[p->particle] |= p->forced ? mark_for(p->collider) : 0;
-    }
-    for (uint32_t face = 0; pinching && face < m->face_count; face++)
-        spread_yielding(known, m, face, pinching);
-    const uint32_t words = groups_of(32, m->face_count);
+    const uint32_t words = groups_of(32, t->model->face_count);
     RUN_PASS(t->system, find_strained_faces, groups_of(CHUNK, words), known);
     FETCH_NOW(t->system, known->strained, words);
-    for (uint32_t word = 0; word < words; word++)
-        for (uint32_t bits = known->strained[word]; bits; bits &= bits - 1)
-            spread_yielding(known, m, 32 * word + trailing_zeros(bits), UINT64_MAX);
+    for (size_t n = 0; n < g->penetrations.count; n++) {
+        const penetration *p = &g->penetrations.items[n];
+        if (p->forced) {
+            known->forced[p->particle] |= mark_for(p->collider);
+            spread_yielding(g, p, pinching);
+        }
+    }
 }
 
-static void send_marks(const tangle *g)
+static bool send_marks(untangler *g)
 {
-    mirror *m = g->trial->system->mirror;
-    const uint32_t particles = g->trial->model->particle_count;
-    MIRROR_UPDATE(m, g->marks, particles);
-    MIRROR_UPDATE(m, g->forced, particles);
-    MIRROR_UPDATE(m, g->yields, particles);
+    const tangle *known = &g->known;
+    mirror *m = known->trial->system->mirror;
+    const bool ok = note_unsent(g);
+    MIRROR_UPDATE_SOME(m, known->marks, &g->unsent);
+    MIRROR_UPDATE_SOME(m, known->forced, &g->unsent);
+    MIRROR_UPDATE_SOME(m, known->yields, &g->unsent);
     for (int k = 0; k < 2; k++)
-        MIRROR_UPDATE(m, g->labels[k], particles);
+        MIRROR_UPDATE_SOME(m, known->labels[k], &g->unsent);
+    g->unsent.count = 0;
+    return ok;
 }
 
 bool untangle_review(untangler *g)
 {
-    tangle *known = &g->known;
-    const trial *t = known->trial;
-    if (!penetrations_find_inside(&g->penetrations, &g->crossings, t))
+    const trial *t = g->known.trial;
+    const uint64_t passing = g->passing;
+    g->passing = 0;
+    if (!untangle_has_work(g))
+        return true;
+    if (!allocate_marks(g) || !start_review(g) ||
+        !penetrations_find_inside(&g->penetrations, &g->crossings, &g->cloth, t))
         return false;
-    if (g->crossings.count == 0) {
-        g->passing = 0;
-        return penetrations_review(&g->penetrations, &g->crossings, NULL, t, &g->passed);
-    }
-    if (!allocate_marks(g))
+    if (g->crossings.count == 0)
+        return penetrations_review(&g->penetrations, &g->crossings, &g->cloth, t, &g->passed) &&
+               send_marks(g);
+    mark_crossings(&g->known, &g->crossings);
+    if (!pulls_from_colliders(&g->pulls, &g->crossings, t, &g->parts, &g->penetrations))
         return false;
-    mark_crossings(known, &g->crossings);
-    if (!pulls_from_colliders(&g->pulls, &g->crossings, t, known->marks, &g->penetrations) ||
-        !penetrations_review(&g->penetrations, &g->crossings, known->marks, t, &g->passed))
+    mark_cut_off(g);
+    if (!penetrations_review(&g->penetrations, &g->crossings, &g->cloth, t, &g->passed))
         return false;
     g->collider_pulls = g->pulls.count;
-    g->passing = find_passing(g, t);
+    g->passing = find_passing(g, t, passing);
     if (g->penetrations.count > 0)
         find_yielding(g, t);
-    send_marks(known);
-    return true;
+    return send_marks(g);
 }
 
 // ---- The way out -------------------------------------------------------------------------------

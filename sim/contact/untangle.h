@@ -14,7 +14,10 @@ typedef struct untangler {
     penetration_list passed; // right through, in the last step
     uint64_t passing;        // the marks of the analytic colliders that are going right through
     tangle known;
-    pool memory; // of its arrays
+    crossed_cloth cloth; // its fans are the owner's to build, by the time that anything has crossed
+    parts parts;
+    LIST(uint32_t) unsent; // particles whose marks a mirror may have wrongly
+    pool memory;           // of their arrays
 
     pull_list pulls; // the way out: of colliders, and then of cloth
     size_t collider_pulls;
@@ -27,6 +30,12 @@ void untangle_free(untangler *g);
 
 // Before the crossings are found anew.
 void untangle_forget(untangler *g);
+
+// Once they have been.
+static inline bool untangle_has_work(const untangler *g)
+{
+    return g->crossings.count + g->penetrations.count > 0;
+}
 
 // These are false if there is no memory. The second takes the new crossings. The third is for the
 // start of a step, when its pins are known. The last adds the penalties that draw the cloth back,

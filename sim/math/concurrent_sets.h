@@ -4,21 +4,6 @@
 
 #include "accel/portable.h"
 
-#ifndef ON_DEVICE
-// Path halving. Only roots are swapped by others, and any ancestor will do for a parent.
-INLINE uint32_t set_find_at_once(uint32_t *sets, uint32_t member)
-{
-    for (uint32_t parent = word_read(&sets[member]); parent != member;
-         parent = word_read(&sets[member])) {
-        const uint32_t above = word_read(&sets[parent]);
-        if (above != parent)
-            __atomic_store_n(&sets[member], above, __ATOMIC_RELAXED);
-        member = above;
-    }
-    return member;
-}
-#endif
-
 INLINE void set_union_at_once(GLOBAL uint32_t *sets, uint32_t a, uint32_t b)
 {
     while (a != b) {
