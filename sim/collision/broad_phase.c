@@ -32,8 +32,9 @@ bool broad_phase_build(broad_phase *s, const collision_meshes *m, const vec3 *x)
     bool ok = !s->memory.failed;
     for (uint32_t k = 0; ok && k < m->cloth_count; k++) {
         const cloth_surface *c = &m->cloths[k];
-        ok = bvh_build(&s->cloths[k], m->rest, m->particle_count, c->faces, c->face_count,
-                       &s->memory) &&
+        const bvh_mesh mesh = {m->rest, c->faces, m->particle_count, c->face_count,
+                               PATCHES_CONNECTED};
+        ok = bvh_build(&s->cloths[k], &mesh, &s->memory) &&
              (!c->is_fine || bvh_find_neighbours(&s->cloths[k], &s->memory));
         s->patch_count += s->cloths[k].patch_count;
         s->first_patch[k + 1] = s->patch_count;

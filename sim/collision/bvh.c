@@ -1,7 +1,6 @@
 #include "sim/collision/bvh.h"
 
 #include "sim/mesh/edges.h"
-#include "sim/mesh/order.h"
 
 typedef struct patch_builder {
     const uint32_t *faces;
@@ -19,20 +18,6 @@ static uint8_t find_or_add(uint32_t *list, uint8_t *count, uint32_t value)
     list[k] = value;
     *count = k == *count ? (uint8_t)(k + 1) : *count;
     return k;
-}
-
-static bool in_one_piece(const patch *p)
-{
-    uint64_t reached = 1;
-    for (uint64_t before = 0; reached != before;) {
-        before = reached;
-        for (uint32_t f = 0; f < p->face_count; f++) {
-            const uint64_t face = (uint64_t)1 << p->faces[f][0] | (uint64_t)1 << p->faces[f][1] |
-                                  (uint64_t)1 << p->faces[f][2];
-            reached |= face & reached ? face : 0;
-        }
-    }
-    return reached == ((uint64_t)1 << p->vertex_count) - 1;
 }
 
 static void find_incidence(const patch *p, uint64_t *of_vertices)
@@ -70,33 +55,35 @@ static void cut_patch(patch_builder *c, patch_bvh *s, patch *p, const uint32_t *
             p->on_border |= c->on_border[c->faces[3 * faces[f] + k] - c->least];
         }
     }
-    p->in_one_piece = in_one_piece(p);
     find_incidence(p, s->incidence + p->first_vertex);
     c->vertex_total += p->vertex_count;
 }
 
-static bool cut_faces(patch_bvh *s, const vec3 *points, const uint32_t *faces, uint32_t face_count,
-                      pool *scratch)
+static bool allocate_patches(patch_bvh *s, uint32_t count, size_t corners, pool *memory)
 {
+    *s = (patch_bvh){.patch_count = count};
+    s->patches = POOL_NEW(memory, patch, count);
+    s->vertices = POOL_NEW(memory, uint32_t, corners);
+    s->incidence = POOL_NEW(memory, uint64_t, corners);
+    return !memory->failed;
+}
+
+static bool cut_faces(patch_bvh *s, const bvh_mesh *mesh, const patching *groups, pool *scratch)
+{
+    const uint32_t *faces = mesh->faces, face_count = mesh->face_count;
     patch_builder c = {.faces = faces, .least = UINT32_MAX};
     const size_t corner_count = (size_t)3 * face_count;
     for (size_t k = 0; k < corner_count; k++)
         c.least = faces[k] < c.least ? faces[k] : c.least;
     uint32_t *counted = POOL_NEW(scratch, uint32_t, corner_count);
-    vec3 *centres = POOL_NEW(scratch, vec3, face_count);
-    uint32_t *order = POOL_NEW(scratch, uint32_t, face_count);
     for (size_t k = 0; !scratch->failed && k < corner_count; k++) {
         counted[k] = faces[k] - c.least;
         c.span = counted[k] >= c.span ? counted[k] + 1 : c.span;
-        centres[k / 3] = vec3_add(centres[k / 3], points[faces[k]]);
     }
-    for (uint32_t face = 0; order && face < face_count; face++)
-        order[face] = face;
     c.vertex_taken = POOL_NEW(scratch, bool, c.span);
     c.on_border = POOL_NEW(scratch, bool, c.span);
     c.edge_taken = POOL_NEW(scratch, bool, corner_count);
-    if (scratch->failed || !order_by_bisection(centres, face_count, PATCH_FACES, order) ||
-        !edge_table_build(counted, face_count, c.span, scratch, &c.edges))
+    if (scratch->failed || !edge_table_build(counted, face_count, c.span, scratch, &c.edges))
         return false;
     for (const mesh_edge *e = c.edges.edges; e < c.edges.edges + c.edges.edge_count; e++) {
         // Where the winding flips, as it may at a seam, the normals say as little as at a border.
@@ -107,9 +94,9 @@ static bool cut_faces(patch_bvh *s, const vec3 *points, const uint32_t *faces, u
         c.on_border[e->ends[1]] |= border;
     }
     for (uint32_t index = 0; index < s->patch_count; index++) {
-        const uint32_t left = face_count - index * PATCH_FACES;
-        s->patches[index].face_count = (uint8_t)(left < PATCH_FACES ? left : PATCH_FACES);
-        cut_patch(&c, s, &s->patches[index], order + (size_t)index * PATCH_FACES);
+        const span own = groups->patches[index];
+        s->patches[index].face_count = (uint8_t)(own.end - own.first);
+        cut_patch(&c, s, &s->patches[index], groups->faces + own.first);
     }
     s->least_vertex = c.least;
     s->vertex_span = c.span;
@@ -132,36 +119,44 @@ static bool build_tree(patch_bvh *s, const vec3 *points, pool *memory)
     return true;
 }
 
-bool bvh_build(patch_bvh *s, const vec3 *points, uint32_t point_count, const uint32_t *faces,
-               uint32_t face_count, pool *memory)
+static bool make_point_or_edge(patch_bvh *s, uint8_t count, pool *memory)
 {
-    *s = (patch_bvh){.patch_count = face_count > 0 ? (face_count - 1) / PATCH_FACES + 1 : 1};
-    s->patches = POOL_NEW(memory, patch, s->patch_count);
-    s->vertices = POOL_NEW(memory, uint32_t, (size_t)s->patch_count * PATCH_CORNERS);
-    s->incidence = POOL_NEW(memory, uint64_t, (size_t)s->patch_count * PATCH_CORNERS);
-    if (memory->failed)
+    if (!allocate_patches(s, 1, 2, memory))
         return false;
-    if (face_count == 0) {
-        const uint8_t count = (uint8_t)point_count;
-        s->patches[0] = (patch){.vertex_count = count,
-                                .own_vertex_count = count,
-                                .edge_count = (uint8_t)(count - 1),
-                                .edges = {{0, 1}}};
-        s->vertices[1] = 1;
-        find_incidence(s->patches, s->incidence);
-        return build_tree(s, points, memory);
-    }
+    s->patches[0] = (patch){.vertex_count = count,
+                            .own_vertex_count = count,
+                            .edge_count = (uint8_t)(count - 1),
+                            .edges = {{0, 1}}};
+    s->vertices[1] = 1;
+    find_incidence(s->patches, s->incidence);
+    return true;
+}
+
+bool bvh_build(patch_bvh *s, const bvh_mesh *mesh, pool *memory)
+{
     pool scratch = {0};
-    const bool ok = cut_faces(s, points, faces, face_count, &scratch);
+    patching groups;
+    const bool ok =
+        mesh->face_count == 0
+            ? make_point_or_edge(s, (uint8_t)mesh->point_count, memory)
+            : patching_find(&groups, mesh, &scratch) &&
+                  allocate_patches(s, groups.patch_count, (size_t)3 * mesh->face_count, memory) &&
+                  cut_faces(s, mesh, &groups, &scratch);
     pool_free(&scratch);
-    return ok && build_tree(s, points, memory);
+    return ok && build_tree(s, mesh->points, memory);
+}
+
+static size_t listed_vertices(const patch_bvh *s)
+{
+    const patch *last = &s->patches[s->patch_count - 1];
+    return (size_t)last->first_vertex + last->vertex_count;
 }
 
 void bvh_mirror(const patch_bvh *s, mirror *m)
 {
     const patch *last = &s->patches[s->patch_count - 1];
     MIRROR(m, s->patches, s->patch_count, MIRROR_SENT);
-    MIRROR(m, s->vertices, (size_t)last->first_vertex + last->vertex_count, MIRROR_SENT);
+    MIRROR(m, s->vertices, listed_vertices(s), MIRROR_SENT);
     if (s->neighbours)
         MIRROR(m, s->neighbours, (size_t)last->first_neighbour + last->neighbour_count,
                MIRROR_SENT);
@@ -172,7 +167,7 @@ void bvh_mirror(const patch_bvh *s, mirror *m)
 bool bvh_find_neighbours(patch_bvh *s, pool *memory)
 {
     pool scratch = {0};
-    const size_t places = (size_t)s->patch_count * PATCH_CORNERS + 1;
+    const size_t places = listed_vertices(s) + 1;
     // The patches at each vertex, as linked lists through the places in s->vertices, from 1.
     uint32_t *head = POOL_NEW(&scratch, uint32_t, s->vertex_span);
     uint32_t *next = POOL_NEW(&scratch, uint32_t, places);

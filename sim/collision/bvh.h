@@ -1,13 +1,14 @@
 // A bounding volume hierarchy (BVH): a binary AABB tree that is built once and then refitted. Its
-// leaves are patches of 16 triangles. Each vertex and edge has one owner, as with representative
-// triangles (Curtis, Tamstorf and Manocha 2008), so that no pair is found twice.
+// leaves are patches of up to 16 triangles. Each vertex and edge has one owner, as with
+// representative triangles (Curtis, Tamstorf and Manocha 2008), so that no pair is found twice.
 #pragma once
 
 #include "accel/host/pool.h"
 #include "accel/offload/mirror.h"
+#include "sim/collision/patching.h"
 #include "sim/math/aabb.h"
 
-enum { PATCH_FACES = 16, PATCH_CORNERS = 3 * PATCH_FACES, MAX_TREE_LEVELS = 32 };
+enum { MAX_TREE_LEVELS = 32 };
 
 typedef struct patch {
     uint32_t first_vertex;                     // in the surface's `vertices`; its own come first
@@ -16,7 +17,6 @@ typedef struct patch {
     uint8_t edges[PATCH_CORNERS][2]; // into its vertices
     uint8_t faces[PATCH_FACES][3];
     bool on_border;
-    bool in_one_piece;
 } patch;
 
 // Node k of a level is over nodes 2k and 2k + 1 of the level below; level 0 is the patches.
@@ -32,10 +32,9 @@ typedef GLOBAL struct patch_bvh {
     GLOBAL swept_aabb *levels[MAX_TREE_LEVELS];
 } patch_bvh;
 
-// `faces` index `points`. With no faces, the first `point_count` (one or two) are a point or an
-// edge. The surface lives in `memory`, with its boxes around the points. False if memory runs out.
-bool bvh_build(patch_bvh *s, const vec3 *points, uint32_t point_count, const uint32_t *faces,
-               uint32_t face_count, pool *memory);
+// With no faces, the mesh's one or two points are a point or an edge. The surface lives in
+// `memory`, with its boxes around the points. False if memory runs out.
+bool bvh_build(patch_bvh *s, const bvh_mesh *mesh, pool *memory);
 
 // Without this, no patch has neighbours.
 bool bvh_find_neighbours(patch_bvh *s, pool *memory);

@@ -29,10 +29,11 @@ bool collider_build(collider_geometry *o, const collider_shape *c, pool *memory)
         o->normals[end] = POOL_NEW(memory, float4, c->vertex_count);
         o->insides[end] = POOL_NEW(memory, uint32_t, c->vertex_count);
     }
+    const bvh_mesh mesh = {c->vertices, c->triangles, c->vertex_count, c->triangle_count,
+                           PATCHES_FULL};
     const bool ok =
         vertex_faces_build(&o->fans, c->triangles, c->triangle_count, c->vertex_count, memory) &&
-        bvh_build(&o->surface, c->vertices, c->vertex_count, c->triangles, c->triangle_count,
-                  memory);
+        bvh_build(&o->surface, &mesh, memory);
     if (ok)
         collider_refit(o, &(deformation){.vertices = c->vertices}, NULL);
     return ok;

@@ -25,7 +25,7 @@ INLINE bool normal_cones_are_faster(double spacing, double thickness)
     return spacing < 3 * thickness;
 }
 
-// Bounds the patch's normals all the way between two sets of positions.
+// Bounds a connected patch's normals all the way between two sets of positions.
 PORTABLE normal_cone normal_cone_fit(GLOBAL const patch *p, GLOBAL const uint32_t *vertices,
                                      GLOBAL const vec3 *from, GLOBAL const vec3 *to);
 

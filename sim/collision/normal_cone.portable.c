@@ -41,7 +41,7 @@ PORTABLE normal_cone normal_cone_fit(GLOBAL const patch *p, GLOBAL const uint32_
         sum = vec3_add(sum, face.normals[1]);
     }
     const vec3 axis = vec3_unit(sum);
-    double least = p->in_one_piece; // cosine, times its own size; separate pieces can always meet
+    double least = 1; // cosine, times its own size
     for (size_t k = 0; k < (size_t)3 * p->face_count; k++) {
         const double along = vec3_dot(normals[k], axis);
         least = min_d(least, along * fabs(along) / (vec3_dot(normals[k], normals[k]) + 1e-300));

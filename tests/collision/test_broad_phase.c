@@ -177,6 +177,44 @@ static double least_apart(const patch_bvh *w, uint32_t own, uint32_t other, cons
     return least;
 }
 
+static bool build_bvh(patch_bvh *w, const test_mesh *m, pool *memory)
+{
+    const bvh_mesh mesh = {m->positions.items, m->triangles.items, (uint32_t)m->positions.count,
+                           (uint32_t)m->triangles.count / 3, PATCHES_CONNECTED};
+    return bvh_build(w, &mesh, memory);
+}
+
+// Two tubes side by side, like the legs of trousers.
+TEST(no_patch_of_cloth_has_faces_that_can_part)
+{
+    enum { AROUND = 23, ALONG = 31, TUBE = AROUND * ALONG };
+    test_mesh legs = {0};
+    for (uint32_t i = 0; i < 2 * TUBE; i++) {
+        const uint32_t leg = i / TUBE, row = i % TUBE / AROUND,
+                       next = i - i % AROUND + (i + 1) % AROUND;
+        const double angle = 2 * M_PI * (i % AROUND) / AROUND;
+        mesh_add_vertex(&legs, (vec3){2.02 * leg + cos(angle), 0.27 * row, sin(angle)});
+        if (row > 0) {
+            mesh_add_face(&legs, i, next, i - AROUND);
+            mesh_add_face(&legs, next, next - AROUND, i - AROUND);
+        }
+    }
+    pool memory = {0};
+    patch_bvh w;
+    assert_true(build_bvh(&w, &legs, &memory));
+    size_t faces = 0;
+    for (const patch *p = w.patches; p < w.patches + w.patch_count; p++) {
+        const uint32_t *vertices = w.vertices + p->first_vertex;
+        for (uint32_t k = 0; k < p->vertex_count; k++)
+            assert_int_equal(vertices[k] / TUBE, vertices[0] / TUBE);
+        faces += p->face_count;
+    }
+    assert_int_equal(3 * faces, legs.triangles.count);
+    assert_between((double)faces / w.patch_count, 0.8 * PATCH_FACES, PATCH_FACES - 0.1);
+    pool_free(&memory);
+    mesh_free(&legs);
+}
+
 // A sheet that is ever more sheared and rumpled, with a gap that its faces' altitudes come down to.
 TEST(cones_with_altitudes_cull_only_what_is_beyond_the_gap)
 {
@@ -185,8 +223,7 @@ TEST(cones_with_altitudes_cull_only_what_is_beyond_the_gap)
     test_mesh sheet = grid_mesh(WIDE - 1, WIDE - 1, WIDE, WIDE);
     pool memory = {0};
     patch_bvh w;
-    assert_true(bvh_build(&w, sheet.positions.items, COUNT, sheet.triangles.items,
-                          (uint32_t)sheet.triangles.count / 3, &memory));
+    assert_true(build_bvh(&w, &sheet, &memory));
     assert_true(bvh_find_neighbours(&w, &memory) && w.patch_count <= MOST_PATCHES);
     rng r = {5};
     uint32_t culled = 0, saved_by_altitudes = 0;
@@ -278,7 +315,7 @@ TEST(a_patch_is_never_nearer_to_a_capsule_than_its_bound)
     test_mesh sheet = grid_mesh(1, 1, 3, 5);
     pool memory = {0};
     patch_bvh bvh;
-    assert_true(bvh_build(&bvh, sheet.positions.items, 15, sheet.triangles.items, 16, &memory));
+    assert_true(build_bvh(&bvh, &sheet, &memory));
     rng r = {5};
     for (int trial = 0; trial < 300; trial++) {
         const double size = pow(10, rng_between(&r, -2, 0.5)), lift = 1 + 0.1 * size * size;
@@ -308,6 +345,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_near_pair_is_found_once),
         cmocka_unit_test(so_it_is_in_a_mesh_that_is_finer_than_it_is_thick),
+        cmocka_unit_test(no_patch_of_cloth_has_faces_that_can_part),
         cmocka_unit_test(cones_with_altitudes_cull_only_what_is_beyond_the_gap),
         cmocka_unit_test(a_fine_mesh_that_has_only_turned_has_no_pairs),
         cmocka_unit_test(a_patch_is_never_nearer_to_a_capsule_than_its_bound),
