@@ -85,11 +85,6 @@ PASS(find_flat_patches)
 
 // ---- Clusters ----------------------------------------------------------------------------------
 
-HELPER swept_aabb node_box(const patch_bvh *w, uint32_t level, uint32_t index)
-{
-    return w->levels[min_u32(level, w->level_count - 1)][index];
-}
-
 HELPER aabb aabb_at(swept_aabb box, step_end when)
 {
     const float4 low = box.low[when], high = box.high[when];

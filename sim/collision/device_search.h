@@ -42,6 +42,11 @@ typedef struct patch_place {
 // The levels of a cluster and of 16 of those. In a small BVH, the root is both.
 enum { CLUSTER_LEVEL = 4, SUBTREE_LEVEL = 2 * CLUSTER_LEVEL, CLUSTER = 1 << CLUSTER_LEVEL };
 
+INLINE swept_aabb node_box(const patch_bvh *w, uint32_t level, uint32_t index)
+{
+    return w->levels[min_u32(level, w->level_count - 1)][index];
+}
+
 typedef struct body_node {
     uint32_t body, index; // on its level
 } body_node;

@@ -6,7 +6,7 @@
 // about midway when the parts separate.
 #pragma once
 
-#include "sim/collision/collider_geometry.h"
+#include "sim/collision/ray.h"
 
 // Whether a point in the collider's frame is inside it at the step's end. It is quickest told along
 // the `normal` of the surface nearby.
@@ -17,6 +17,13 @@ PORTABLE bool point_is_inside(const collider_geometry *o, vec3 point, vec3 norma
 PORTABLE bool surface_point_is_inside(const collider_geometry *colliders, surface_point s,
                                       double room);
 
-// By CHUNK vertices, for each end of the frame in turn: what that would learn of them one by one.
-// On a GPU, one thread that stopped to cast rays would hold up a whole pass.
+typedef enum sides_seen { SEEN_OUTSIDE = 1, SEEN_INSIDE, SEEN_BOTH } sides_seen;
+
+// The two halves of that. The first goes by the point's vertices, and only where they disagree
+// does it need rays of its own, from the second.
+PORTABLE sides_seen surface_point_sides(const collider_geometry *colliders, surface_point s);
+PORTABLE probe surface_point_probe(const collider_geometry *o, surface_point s, double room);
+
+// By CHUNK vertices, for each end of the frame in turn: what the first would learn one by one. On a
+// GPU, one thread that stopped to cast rays would hold up a whole pass.
 PASS(find_insides);

@@ -15,8 +15,8 @@ static void find_tangles(contact *c, const trial *t, const bool *suspects)
     trial_place_for_passes(t, t->to, t->to);
     untangle_forget(g);
     if (c->device) {
-        c->out_of_memory |=
-            !device_contact_find_crossings(c->device, &g->crossings, &g->penetrations);
+        c->out_of_memory |= !device_contact_find_crossings(c->device, &g->crossings,
+                                                           &g->penetrations, suspects != NULL);
         trial_place_colliders(t, t->to, t->to);
     } else {
         c->out_of_memory |= !crossings_find(&g->crossings, &c->detection, t, suspects);

@@ -1,5 +1,6 @@
 #include "sim/contact/device_contact.h"
 
+#include "sim/collision/device_rays.h"
 #include "sim/contact/device_pairs.h"
 #include "sim/math/sparse_set.h"
 
@@ -37,6 +38,9 @@ device_contact *device_contact_open(pairs *host, dynamic_blocks *blocks, mirror 
                         .search = &d->search,
                         .blocks = blocks->device,
                         .counts = POOL_NEW(&d->memory, pair_counts, 1),
+                        .suspected = POOL_NEW(&d->memory, uint32_t, particles),
+                        .was_crossed = host->suspects,
+                        .suspects = POOL_NEW(&d->memory, bool, particles),
                         .old_tallies = POOL_NEW(&d->memory, piece_tally, pieces),
                         .new_tallies = POOL_NEW(&d->memory, piece_tally, pieces),
                         .supported = POOL_NEW(&d->memory, last_load, particles)};
@@ -51,10 +55,13 @@ device_contact *device_contact_open(pairs *host, dynamic_blocks *blocks, mirror 
     vertex_faces_mirror(&p->rules->fans, (uint32_t)particles, m);
     mirror_add(m, p, sizeof *p, MIRROR_WATCHED);
     MIRROR_LINKS(m, &p->search, &p->blocks, &p->table, &p->penalties.items, &p->hits.items,
-                 &p->let_through.items, &p->crossings.items);
+                 &p->let_through.items, &p->doubts.items, &p->crossings.items);
     link_table(&p->accepted, m);
     link_table(&p->reviewed, m);
     MIRROR(m, p->counts, 1, MIRROR_BLANK);
+    MIRROR(m, p->suspected, particles, MIRROR_BLANK);
+    MIRROR(m, p->was_crossed, particles, MIRROR_TRACKED);
+    MIRROR(m, p->suspects, particles, MIRROR_BLANK);
     MIRROR(m, p->old_tallies, pieces, MIRROR_BLANK);
     MIRROR(m, p->new_tallies, pieces, MIRROR_BLANK);
     MIRROR(m, p->supported, particles, MIRROR_BLANK);
@@ -123,6 +130,8 @@ static void search_and_run(device_contact *d, const char *pass)
         mirror_run(m, pass, groups_of(CULL_THREADS, d->search.pairs.capacity), CULL_THREADS, p);
         if (d->search.intersections)
             MIRROR_RUN(m, find_particles_in_shapes, d->trial->model->particle_count, p);
+        else
+            mirror_run(m, "settle_doubts", groups_for(p->doubts.capacity), RAY_THREADS, p);
         MIRROR_FETCH(m, p->counts, 1);
         MIRROR_FETCH(m, p->new_tallies, tallies);
         mirror_wait(m);
@@ -130,6 +139,7 @@ static void search_and_run(device_contact *d, const char *pass)
         overflowed |= MIRROR_RESERVE(m, &p->penalties, p->counts->penalties, MIRROR_BLANK);
         overflowed |= MIRROR_RESERVE(m, &p->hits, p->counts->hits, MIRROR_BLANK);
         overflowed |= MIRROR_RESERVE(m, &p->let_through, p->counts->let_through, MIRROR_BLANK);
+        overflowed |= MIRROR_RESERVE(m, &p->doubts, p->counts->doubts, MIRROR_BLANK);
         overflowed |= MIRROR_RESERVE(m, &p->crossings, p->counts->crossings, MIRROR_BLANK);
     }
     if (!mirror_works(m))
@@ -150,6 +160,10 @@ void device_contact_find(device_contact *d, pair_query q)
     device_pairs *p = &d->pairs;
     const size_t pieces = d->trial->model->piece_count;
     d->host->rules.pass = q.pass;
+    if (q.pass != PASS_VERIFY) {
+        p->round++;
+        memset(d->host->suspects, 0, d->trial->model->particle_count * sizeof *d->host->suspects);
+    }
     p->table = q.pass == PASS_PREDICT ? &p->accepted : NULL;
     if (q.pass == PASS_REVIEW) {
         CLEAR(d->mirror, p->old_tallies, pieces);
@@ -359,10 +373,14 @@ static bool fetch_particles(device_contact *d, uint32_t count, const penetration
 }
 
 bool device_contact_find_crossings(device_contact *d, crossing_list *all,
-                                   const penetration_list *penetrations)
+                                   const penetration_list *penetrations, bool has_suspects)
 {
     const trial *t = d->trial;
-    set_query(d, t->x, (pair_query){0}, true);
+    if (has_suspects) {
+        MIRROR_UPDATE(d->mirror, d->pairs.was_crossed, t->model->particle_count);
+        MIRROR_RUN(d->mirror, find_suspects, t->model->particle_count, &d->pairs);
+    }
+    set_query(d, t->x, (pair_query){.moved = has_suspects ? d->pairs.suspects : NULL}, true);
     search_and_run(d, "find_crossed_pairs");
     const uint32_t count = d->pairs.counts->crossings;
     listed_pair *listed = d->pairs.crossings.items;

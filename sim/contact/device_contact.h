@@ -28,9 +28,11 @@ void device_contact_accept(device_contact *d);
 bool device_contact_pass_support(device_contact *d);
 uint32_t device_contact_count(const device_contact *d);
 
-// As crossings_find. It also fetches what untangling reads of the particles, these included.
+// As crossings_find, where the suspects are those of the last review and what followed it, with
+// any that the host has added. It also fetches what untangling reads of the particles, the
+// penetrations' included.
 bool device_contact_find_crossings(device_contact *d, crossing_list *all,
-                                   const penetration_list *penetrations);
+                                   const penetration_list *penetrations, bool has_suspects);
 
 // The filter's contacts and the last loads; and the last step's penalties, as the inherited ones.
 void device_contact_fetch(device_contact *d);

@@ -36,9 +36,17 @@ INLINE void warm_table_put(const warm_table *table, uint32_t n, cached_contact k
     table->links.items[n] = (warm_link){word_swap(warm_bucket(table, &kept), n + 1), gap_kept};
 }
 
-// The first four may be more than their lists hold.
+// What respond_to_pair has given.
+typedef struct pair_outcome {
+    pair_response done;
+    bool is_old; // it had a penalty
+    contact_point found;
+    penalty made;
+} pair_outcome;
+
+// The first five may be more than their lists hold.
 typedef struct pair_counts {
-    uint32_t penalties, hits, let_through, crossings;
+    uint32_t penalties, hits, let_through, doubts, crossings;
     uint32_t may_intersect, has_news;
 } pair_counts;
 
@@ -61,7 +69,14 @@ typedef GLOBAL struct device_pairs {
     uint32_t penalty_count;
     MIRROR_LIST(contact_point) hits; // the pairs that would cross
     MIRROR_LIST(penetration) let_through;
+    MIRROR_LIST(pair_outcome) doubts; // the pairs that may be inside a body
     MIRROR_LIST(listed_pair) crossings;
+
+    // Predictions and reviews are numbered, from 1. These go by particle.
+    uint32_t round;
+    GLOBAL uint32_t *suspected;     // the last in which CCD did not prove one of its pairs clear
+    GLOBAL const bool *was_crossed; // as the host has it
+    GLOBAL bool *suspects;          // by either of those
 
     GLOBAL piece_tally *old_tallies, *new_tallies; // (pieces) of penalties reviewed, and made
     GLOBAL last_load *supported;                   // (particles)

@@ -25,7 +25,14 @@ typedef struct pair_response {
     bool is_let_through; // by a collider that leaves no room
     bool is_pinched;     // likewise, and the push is known
     bool has_penalty;
+    bool may_be_inside; // the caller must find out; all else is for a pair that is not
 } pair_response;
+
+// For one that is inside a body's overlap; see inside_test.h.
+INLINE pair_response response_inside_body(pair_response outside)
+{
+    return (pair_response){.is_suspect = outside.is_suspect, .is_let_through = true};
+}
 
 // `previous` may be NULL. `found` is set if anything is to be done, and `made` if that is a
 // penalty.

@@ -50,9 +50,10 @@ PORTABLE SELDOM pair_response respond_to_pair(const pair_rules *r, const swept_p
     }
     // A penalty of this step was not inside the body when it was made.
     const bool known = previous && r->pass == PASS_REVIEW && !done.is_suspect;
-    done.is_let_through = !known && surface_point_is_inside(t->colliders, found->on, found->gap);
-    if (done.is_let_through)
-        return done;
+    const sides_seen seen = known ? SEEN_OUTSIDE : surface_point_sides(t->colliders, found->on);
+    if (seen == SEEN_INSIDE)
+        return response_inside_body(done);
+    done.may_be_inside = seen == SEEN_BOTH;
     done.is_let_through = done.is_pinched = pinch_leaves_no_room(t, found, forced);
     done.may_intersect = found->ccd == CCD_INITIAL_OVERLAP;
     // Only a sphere or capsule has a known outside when it is touched.

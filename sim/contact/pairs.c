@@ -1,5 +1,7 @@
 #include "sim/contact/pairs.h"
 
+#include "sim/collision/inside_test.h"
+
 #include <string.h>
 
 typedef struct accepted_contact {
@@ -99,7 +101,9 @@ static void respond(const job *j, patch_pairs *own, const primitive_pair *listed
         previous = cache_find(&j->p->inherited, &pair, &inherited) ? &inherited : NULL;
     contact_point found;
     penalty made;
-    const pair_response done = respond_to_pair(&j->p->rules, &pair, previous, &found, &made);
+    pair_response done = respond_to_pair(&j->p->rules, &pair, previous, &found, &made);
+    if (done.may_be_inside && surface_point_is_inside(j->t->colliders, found.on, found.gap))
+        done = response_inside_body(done);
     for (int k = 0; k < 4 && done.is_suspect; k++)
         if (found.particles[k] != NO_PARTICLE)
             __atomic_store_n(&j->p->suspects[found.particles[k]], true, __ATOMIC_RELAXED);

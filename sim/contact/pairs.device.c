@@ -1,4 +1,6 @@
 // The passes of device_pairs.h.
+#include "sim/collision/device_rays.h"
+#include "sim/collision/inside_test.h"
 #include "sim/contact/device_pairs.h"
 #include "sim/contact/filter_contact.h"
 #include "sim/contact/intersection.h"
@@ -66,6 +68,25 @@ HELPER span listed_pairs(const device_search *s, uint32_t index)
     return span_of(index, CULL_THREADS, min_u32(s->counts->pairs, s->pairs.capacity));
 }
 
+INLINE void list_outcome(device_pairs *d, pair_response done, bool is_old,
+                         const contact_point *found, const penalty *made)
+{
+    const trial *t = d->rules->trial;
+    if (done.may_intersect)
+        word_swap(&d->counts->may_intersect, 1U);
+    for (int k = 0; k < 4 && done.is_let_through && d->rules->pass != PASS_PREDICT; k++)
+        if (is_penetrated(found, k))
+            DEVICE_PUSH(&d->let_through, &d->counts->let_through,
+                        penetration_at(found, k, done.is_pinched, true));
+    if (done.would_cross)
+        DEVICE_PUSH(&d->hits, &d->counts->hits, *found);
+    if (done.has_penalty) {
+        DEVICE_PUSH(&d->penalties, &d->counts->penalties, *made);
+        if (!is_old && d->rules->pass == PASS_REVIEW)
+            add_error(t, d->new_tallies, made, (penalty_error){t->h * made->normal_force, 0});
+    }
+}
+
 PASS(respond_to_pairs)
 {
     device_pairs *d = CONTEXT(device_pairs);
@@ -80,24 +101,45 @@ PASS(respond_to_pairs)
         penalty made;
         const pair_response done =
             respond_to_pair(d->rules, &pair, is_old ? &previous : NULL, &found, &made);
-        if (done.may_intersect)
-            word_swap(&d->counts->may_intersect, 1U);
-        for (int k = 0; k < 4 && done.is_let_through && d->rules->pass != PASS_PREDICT; k++)
-            if (is_penetrated(&found, k))
-                DEVICE_PUSH(&d->let_through, &d->counts->let_through,
-                            penetration_at(&found, k, done.is_pinched, true));
-        if (done.would_cross)
-            DEVICE_PUSH(&d->hits, &d->counts->hits, found);
-        if (done.has_penalty) {
-            made.term.key = listed.key;
-            DEVICE_PUSH(&d->penalties, &d->counts->penalties, made);
-            if (!is_old && d->rules->pass == PASS_REVIEW)
-                add_error(t, d->new_tallies, &made, (penalty_error){t->h * made.normal_force, 0});
+        made.term.key = listed.key;
+        for (int k = 0; k < 4 && done.is_suspect; k++)
+            if (found.particles[k] != NO_PARTICLE)
+                word_swap(&d->suspected[found.particles[k]], d->round);
+        if (done.may_be_inside)
+            DEVICE_PUSH(&d->doubts, &d->counts->doubts,
+                        ((pair_outcome){done, is_old, found, made}));
+        else
+            list_outcome(d, done, is_old, &found, &made);
+    }
+}
+
+// A group takes each.
+PASS(settle_doubts)
+{
+    SHARED ray_queue queue;
+    device_pairs *d = CONTEXT(device_pairs);
+    const uint32_t count = min_u32(d->counts->doubts, d->doubts.capacity);
+    for (uint32_t n = GROUP; n < count; n += groups_for(d->doubts.capacity)) {
+        GLOBAL const pair_outcome *doubt = &d->doubts.items[n];
+        const collider_geometry *o = &d->rules->trial->colliders[doubt->found.on.collider];
+        const probe p = surface_point_probe(o, doubt->found.on, doubt->found.gap);
+        const bool is_inside = group_finds_inside(o, &p, &queue);
+        if (THREAD == 0) {
+            const pair_outcome own = *doubt;
+            list_outcome(d, is_inside ? response_inside_body(own.done) : own.done, own.is_old,
+                         &own.found, &own.made);
         }
     }
 }
 
 // ---- Crossings ---------------------------------------------------------------------------------
+
+PASS(find_suspects)
+{
+    const device_pairs *d = CONTEXT(device_pairs);
+    FOR_EACH (i, span_of(GROUP, CHUNK, d->rules->trial->model->particle_count))
+        d->suspects[i] = d->was_crossed[i] || d->suspected[i] == d->round;
+}
 
 PASS(find_crossed_pairs)
 {

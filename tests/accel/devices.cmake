@@ -84,6 +84,7 @@ if(TELA_HAVE_CUDA AND NOT TELA_SANITIZE)
   tela_test_on(cuda physics_families)
   # Under the sanitizers these take minutes, and app_whole_step launches their passes.
   tela_test_on(cuda physics_loads)
+  tela_test_on(cuda contact_bodies TELA_TEST_CASES=*snaps_shut*)
   tela_test_on(cuda physics_sealed)
   tela_test_on(cuda remesh_tearing TELA_TEST_CASES=a_ball*)
   tela_test_on(cuda physics_plasticity TELA_TEST_CASES=a_crease*)

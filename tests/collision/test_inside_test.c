@@ -1,6 +1,8 @@
 // Which surface of a body is inside another part of it, through a run of frames.
+#include "sim/collision/device_rays.h"
 #include "sim/collision/inside_test.h"
 #include "tests/support/check.h"
+#include "tests/support/random.h"
 #include "tests/support/shapes.h"
 
 enum { FRAMES = 5 };
@@ -8,21 +10,34 @@ enum { FRAMES = 5 };
 // Of the second of two unit balls, at the start of each frame. In the third frame it stands.
 static const double CENTRES[FRAMES + 1] = {2.5, 1.6, 0.9, 0.9, 1.4, 2.2};
 
-static test_mesh two_balls(double apart, bool inside_out)
+static void add_ball(test_mesh *all, double radius, double x, bool inside_out)
 {
-    test_mesh ball = sphere_mesh(1, 12, 24), both = {0};
-    for (uint32_t which = 0; which < 2; which++) {
-        const uint32_t first = (uint32_t)both.positions.count;
-        for (size_t k = 0; k < ball.positions.count; k++)
-            mesh_add_vertex(&both, vec3_add(ball.positions.items[k], xyz(which * apart, 0, 0)));
-        for (size_t k = 0; k < ball.triangles.count; k += 3) {
-            const uint32_t *f = ball.triangles.items + k;
-            mesh_add_face(&both, first + f[0], first + f[1 + inside_out],
-                          first + f[2 - inside_out]);
-        }
+    test_mesh ball = sphere_mesh(radius, 12, 24);
+    const uint32_t first = (uint32_t)all->positions.count;
+    for (size_t k = 0; k < ball.positions.count; k++)
+        mesh_add_vertex(all, vec3_add(ball.positions.items[k], xyz(x, 0, 0)));
+    for (size_t k = 0; k < ball.triangles.count; k += 3) {
+        const uint32_t *f = ball.triangles.items + k;
+        mesh_add_face(all, first + f[0], first + f[1 + inside_out], first + f[2 - inside_out]);
     }
     mesh_free(&ball);
+}
+
+static test_mesh two_balls(double apart, bool inside_out)
+{
+    test_mesh both = {0};
+    add_ball(&both, 1, 0, inside_out);
+    add_ball(&both, 1, apart, inside_out);
     return both;
+}
+
+static collider_shape shape_of(const test_mesh *mesh)
+{
+    return (collider_shape){.kind = TELA_MESH,
+                            .vertices = mesh->positions.items,
+                            .triangles = mesh->triangles.items,
+                            .vertex_count = (uint32_t)mesh->positions.count,
+                            .triangle_count = (uint32_t)mesh->triangles.count / 3};
 }
 
 // Of the first ball's vertices at the frame's end, but for those that the facets leave in doubt.
@@ -66,11 +81,7 @@ TEST(a_ball_is_found_inside_another_in_each_frame_however_they_are_wound)
         test_mesh shapes[FRAMES + 1];
         for (int k = 0; k <= FRAMES; k++)
             shapes[k] = two_balls(CENTRES[k], inside_out);
-        const collider_shape shape = {.kind = TELA_MESH,
-                                      .vertices = shapes->positions.items,
-                                      .triangles = shapes->triangles.items,
-                                      .vertex_count = (uint32_t)shapes->positions.count,
-                                      .triangle_count = (uint32_t)shapes->triangles.count / 3};
+        const collider_shape shape = shape_of(shapes);
         pool memory = {0};
         collider_geometry o;
         assert_true(collider_build(&o, &shape, &memory));
@@ -92,10 +103,38 @@ TEST(a_ball_is_found_inside_another_in_each_frame_however_they_are_wound)
     }
 }
 
+// Shells that face out and in by turns, so that a ray must count every face that it meets.
+TEST(a_work_group_finds_what_one_thread_does_though_its_queue_overflows)
+{
+    enum { SHELLS = 40 };
+    test_mesh onion = {0};
+    for (int k = 0; k < SHELLS; k++)
+        add_ball(&onion, SHELLS - k, 0, k % 2);
+    const collider_shape shape = shape_of(&onion);
+    pool memory = {0};
+    collider_geometry o;
+    assert_true(collider_build(&o, &shape, &memory));
+    rng r = {2};
+    uint32_t inside = 0, overflowed = 0;
+    for (int k = 0; k < 400; k++) {
+        const probe p = {0, rng_vec3(&r, 0.7 * SHELLS), vec3_unit(rng_vec3(&r, 1))};
+        ray_queue queue;
+        const bool is_inside = group_finds_inside(&o, &p, &queue);
+        assert_int_equal(is_inside, point_is_inside(&o, p.point, p.normal));
+        inside += is_inside;
+        overflowed += queue.count > MAX_PATCHES_MET;
+    }
+    assert_between(inside, 140, 240);
+    assert_between(overflowed, 20, 380);
+    pool_free(&memory);
+    mesh_free(&onion);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ball_is_found_inside_another_in_each_frame_however_they_are_wound),
+        cmocka_unit_test(a_work_group_finds_what_one_thread_does_though_its_queue_overflows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,5 +17,6 @@ cloths:
   - {name: pinched, grid: {size: 0.02, particles: 2}, translate: [0, -0.0635, 0]}
   - {name: open, grid: {size: [0.1, 0.01], particles: [4, 2]}, translate: [0.5, 0, 0], seams: [[0, 3]], sealed: true, pins: [{vertices: [0, 3]}]}
 colliders:
+  # One of its corners is inside a second wedge.
   - {mesh: wedge0.obj, cache: wedge%d.obj}
   - {plane: {point: [0, -0.0645, 0]}, keys: [{time: 0}, {time: 0.01, translate: [0, 0.006, 0]}]}
