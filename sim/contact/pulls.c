@@ -148,6 +148,16 @@ static void find_wrong_ends(const judging *j, parts *p, const penetration_list *
     }
 }
 
+// Where a body overlaps itself, the faces that lie inside it would put a whole garment on their
+// wrong side. So a body cuts off only the smaller part; tangle_skips_pair lets out what else is in.
+static void mark_if_cut_off(parts *p, const trial *t, const swept_pair *c, int end)
+{
+    const part_order order = parts_compare(p, c->particles[end], c->particles[1 - end]);
+    if (order != SAME_PART &&
+        !(order == SECOND_SMALLER && t->colliders[c->collider].mesh.has_deformed))
+        parts_mark(p, c->particles[end], mark_for(c->collider));
+}
+
 bool pulls_from_colliders(pull_list *pulls, const crossing_list *all, const trial *t, parts *p,
                           penetration_list *no_room)
 {
@@ -161,10 +171,8 @@ bool pulls_from_colliders(pull_list *pulls, const crossing_list *all, const tria
     for (size_t n = 0; ok && n < all->count; n++) {
         const verdict *v = &j.verdicts[n];
         const crossing *c = &all->items[n];
-        const uint32_t *i = c->pair.particles;
-        if (v->kind != LEAVE_ALONE && is_edge_of_cloth(c) &&
-            parts_compare(p, i[0], i[1]) != SAME_PART)
-            parts_mark(p, i[v->end], mark_for(c->pair.collider));
+        if (v->kind != LEAVE_ALONE && is_edge_of_cloth(c))
+            mark_if_cut_off(p, t, &c->pair, v->end);
         if (v->kind == PULL_BACK)
             ok = LIST_PUSH(pulls, ((pull){v->pair, 1}));
         else if (v->kind == NO_ROOM)

@@ -1,4 +1,5 @@
 // Mesh colliders that deform.
+#include "sim/api/sim.h"
 #include "tests/support/crossings.h"
 #include "tests/support/judge.h"
 
@@ -57,7 +58,7 @@ static vec3 rise(vec3 rest, double time)
     return vec3_mad(rest, ramp(time, 0, 0.5), xyz(0.05, 0.25, 0));
 }
 
-// The patch is too stiff to wrinkle. Wrinkles would make the two runs part ways.
+// The square is too stiff to wrinkle. Wrinkles would make the two runs part ways.
 TEST(a_translation_acts_as_keys_do)
 {
     static const tela_key keys[] = {{.time = 0}, {.time = 0.5, .translate = {0.05, 0.25, 0}}};
@@ -67,11 +68,11 @@ TEST(a_translation_acts_as_keys_do)
     add_collider(&keyed, ball);
     stage deformed = stage_open(in_air());
     add_body(&deformed, sphere_mesh(0.3, 12, 24), rise, ball.friction);
-    tela_cloth_def patch = cotton_at(xyz(0.003, 0.31, 0.007));
-    patch.material.bend[0] = patch.material.bend[1] = 6e-4;
+    tela_cloth_def square = cotton_at(xyz(0.003, 0.31, 0.007));
+    square.material.bend[0] = square.material.bend[1] = 6e-4;
     for (int k = 0; k < 2; k++) {
         stage *s = k ? &keyed : &deformed;
-        add_cloth(s, grid_mesh(0.2, 0.2, 9, 9), patch);
+        add_cloth(s, grid_mesh(0.2, 0.2, 9, 9), square);
         advance_clear(s, 20);
         assert_above(cloth_bounds(s, 0).high.y, 0.55 - 0.005);
     }
@@ -90,9 +91,9 @@ static double travel_on_a_spreading_platform(double friction)
 {
     stage s = stage_open(in_vacuum());
     add_body(&s, grid_mesh(1, 1, 4, 4), spread, friction);
-    const tela_id patch = add_cloth(&s, grid_mesh(0.04, 0.04, 4, 4), cotton_at(xyz(0, 0.001, 0)));
+    const tela_id square = add_cloth(&s, grid_mesh(0.04, 0.04, 4, 4), cotton_at(xyz(0, 0.001, 0)));
     advance_clear(&s, FPS);
-    const double travel = centre_of_mass(&s, patch).x;
+    const double travel = centre_of_mass(&s, square).x;
     stage_close(&s);
     return travel;
 }
@@ -225,10 +226,10 @@ static test_mesh torso_and_arm(void)
 }
 
 // Between the body and those faces of a cloth that lie beyond the arm's reach.
-static uint32_t crossings_away_from_the_arm(stage *s, tela_id cloth)
+static uint32_t crossings_away_from_the_arm(stage *s, tela_id id)
 {
     pool scratch = {0};
-    tela_mesh far = read_cloth(s, cloth).mesh;
+    tela_mesh far = read_cloth(s, id).mesh;
     uint32_t *triangles = POOL_NEW(&scratch, uint32_t, 3 * (size_t)far.triangle_count);
     assert_non_null(triangles);
     uint32_t count = 0;
@@ -280,6 +281,7 @@ static void assert_armpit_recovers(deformer *press, uint32_t frames, bool sleeve
         const verdict v = judge(&s);
         assert_int_equal(stats.crossings > 0, v.collider_crossings + v.cloth_crossings > 0);
         assert_int_equal(crossings_away_from_the_arm(&s, shirt), 0);
+        assert_below(s.sim->world.contact.tangles.cloth.particles.count, stats.particles / 2.0);
         assert_below(top_speed(&s), 3);
         assert_below(edge_strain(&s).max, 0.3);
     }
