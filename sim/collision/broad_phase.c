@@ -72,17 +72,6 @@ void broad_phase_forget(broad_phase *s)
 
 // ---- Refitting ---------------------------------------------------------------------------------
 
-static aabb shift_of(const broad_phase *s, const query *q, const uint32_t *vertices, uint32_t count)
-{
-    const vec3 first = vec3_sub(q->to[vertices[0]], s->last_to[vertices[0]]);
-    aabb b = {first, first};
-    for (uint32_t k = 1; k < count; k++) {
-        const vec3 shift = vec3_sub(q->to[vertices[k]], s->last_to[vertices[k]]);
-        b = aabb_union(b, (aabb){shift, shift});
-    }
-    return b;
-}
-
 static void bound_patches(void *context, uint32_t group)
 {
     const job *j = context;
@@ -100,7 +89,8 @@ static void bound_patches(void *context, uint32_t group)
         for (uint32_t k = 0; j->q->squeezed && k < p->vertex_count; k++)
             state->squeezed |= j->q->squeezed[vertices[k]];
         const bool shifted = state->moved || j->q->all_shifted;
-        state->shift = shifted ? shift_of(j->s, j->q, vertices, p->vertex_count) : (aabb){0};
+        state->shift = shifted ? aabb_of_shifts(j->s->last_to, j->q->to, vertices, p->vertex_count)
+                               : (aabb){0};
         if (shifted) {
             state->from = aabb_of_points(j->q->from, vertices, p->vertex_count);
             state->to = aabb_of_points(j->q->to, vertices, p->vertex_count);

@@ -36,6 +36,7 @@ HELPER void bound_patch(const device_search *s, uint32_t index, const placed_pat
     s->cloths[place->cloth].levels[0][index - s->first_patch[place->cloth]] = box;
     place->moved = moved;
     place->squeezed = squeezed;
+    s->shifts[index] = aabb_of_shifts(s->last_to, s->to, p->vertices, p->shape->vertex_count);
 }
 
 // Patches are too few to fill a GPU, so boxes, cones and the rest each have groups of their own.
@@ -67,20 +68,59 @@ PASS(refit_cloth_subtrees)
     bvh_refit_levels(w, (span){1, min_u32(SUBTREE_LEVEL + 1, w->level_count)}, own.index);
 }
 
+// m by which a pair of two patches may have come nearer to its gap. In a fine mesh, motion widens
+// the gap as well.
+HELPER float room_used(const device_search *s, uint32_t index, clearance c)
+{
+    const uint32_t own = s->places[index].cloth;
+    const aabb shift = s->shifts[index];
+    aabb other = {{0, 0, 0}, {0, 0, 0}};
+    if (c.body < s->meshes->cloth_count)
+        other = s->shifts[s->first_patch[c.body] + c.index];
+    return (c.body == own && s->meshes->cloths[own].is_fine ? 2.0002F : 1.0001F) *
+           (float)aabb_farthest(&shift, &other);
+}
+
+HELPER void age_clearances(const device_search *s, uint32_t index)
+{
+    GLOBAL clearance_list *list = &s->clearances[index];
+    const uint32_t count = s->is_new_step ? 0 : min_u32(list->count, MAX_CLEARANCES);
+    uint32_t kept = 0;
+    for (uint32_t k = 0; k < count; k++) {
+        clearance c = list->items[k];
+        c.room -= room_used(s, index, c);
+        list->items[kept] = c;
+        kept += c.room > 0;
+    }
+    list->count = kept;
+    const placed_patch p = place_own_patch(s, index);
+    for (uint32_t k = 0; k < p.shape->own_vertex_count; k++)
+        s->last_to[p.vertices[k]] = s->to[p.vertices[k]];
+}
+
 // A patch that stops being flat has pairs that were not tested before.
-PASS(find_flat_patches)
+HELPER void test_flatness(const device_search *s, uint32_t index)
+{
+    GLOBAL patch_place *place = &s->places[index];
+    const uint32_t own = place->cloth, first = s->first_patch[own];
+    const bool flat =
+        normal_cone_is_flat(&s->cloths[own], s->cones + first,
+                            s->meshes->cloths[own].is_fine ? NULL : s->altitudes + first,
+                            body_gap(s->meshes, own, own, false), index - first);
+    place->moved |= place->flat && !flat;
+    place->flat = flat;
+}
+
+// These go by other patches' bounds. Each has groups of its own, as above.
+PASS(review_patches)
 {
     const device_search *s = CONTEXT(device_search);
-    FOR_EACH (index, span_of(GROUP, CULL_THREADS, s->patch_count)) {
-        GLOBAL patch_place *place = &s->places[index];
-        const uint32_t own = place->cloth, first = s->first_patch[own];
-        const bool flat =
-            normal_cone_is_flat(&s->cloths[own], s->cones + first,
-                                s->meshes->cloths[own].is_fine ? NULL : s->altitudes + first,
-                                body_gap(s->meshes, own, own, false), index - first);
-        place->moved |= place->flat && !flat;
-        place->flat = flat;
-    }
+    const uint32_t groups = groups_of(CULL_THREADS, s->patch_count);
+    FOR_EACH (index, span_of(GROUP % groups, CULL_THREADS, s->patch_count))
+        if (GROUP < groups)
+            age_clearances(s, index);
+        else
+            test_flatness(s, index);
 }
 
 // ---- Clusters ----------------------------------------------------------------------------------
@@ -155,6 +195,15 @@ HELPER void meet_plane(const device_search *s, uint32_t index, uint32_t body, ui
     }
 }
 
+HELPER bool is_known_clear(const device_search *s, patch_pair two)
+{
+    GLOBAL const clearance_list *list = &s->clearances[two.patch];
+    bool found = false;
+    for (uint32_t k = 0, count = s->intersections ? 0 : list->count; k < count; k++)
+        found |= (list->items[k].body == two.body) & (list->items[k].index == two.index);
+    return found;
+}
+
 // Each is numbered within its body.
 HELPER void meet_patch(const device_search *s, body_node own, body_node other)
 {
@@ -176,7 +225,8 @@ HELPER void meet_patch(const device_search *s, body_node own, body_node other)
         reach_of(cloth_bvh->levels[0][own.index], o, patch_gap(s, pair.patch, other.body));
     if (box_is_near(&reach, w->levels[0][other.index], o) &&
         !(is_own && uses_cones(s) && (place.flat || met.flat) &&
-          normal_cone_culls(w, own.index, other.index)))
+          normal_cone_culls(w, own.index, other.index)) &&
+        !is_known_clear(s, pair))
         DEVICE_PUSH(&s->patch_pairs, &s->counts->patch_pairs, pair);
 }
 

@@ -64,6 +64,9 @@ bool device_search_open(device_search *s, broad_phase *host, pool *memory, mirro
                          .cones = POOL_NEW(memory, normal_cone, patches),
                          .fits = POOL_NEW(memory, rigid_fit, fine_patches),
                          .altitudes = POOL_NEW(memory, double, patches),
+                         .clearances = POOL_NEW(memory, clearance_list, patches),
+                         .shifts = POOL_NEW(memory, aabb, patches),
+                         .last_to = POOL_NEW(memory, vec3, host->meshes.particle_count),
                          .counts = POOL_NEW(memory, search_counts, 1)};
     if (!list_all_nodes(s, memory) || !find_neighbours(host))
         return false;
@@ -82,6 +85,9 @@ bool device_search_open(device_search *s, broad_phase *host, pool *memory, mirro
     MIRROR(m, s->cones, s->patch_count, MIRROR_BLANK);
     MIRROR(m, s->fits, fine_patches, MIRROR_BLANK);
     MIRROR(m, s->altitudes, s->patch_count, MIRROR_BLANK);
+    MIRROR(m, s->clearances, s->patch_count, MIRROR_BLANK);
+    MIRROR(m, s->shifts, s->patch_count, MIRROR_BLANK);
+    MIRROR(m, s->last_to, s->meshes->particle_count, MIRROR_BLANK);
     MIRROR(m, s->clusters, s->cluster_count, MIRROR_SENT);
     MIRROR(m, s->subtrees, s->subtree_count, MIRROR_SENT);
     MIRROR(m, s->counts, 1, MIRROR_BLANK);
@@ -93,7 +99,8 @@ void device_search_run(device_search *s, mirror *m)
     const uint32_t groups = groups_of(CULL_THREADS, s->patch_count);
     mirror_run(m, "bound_cloth_patches", (uses_cones(s) ? 3 : 1) * groups, CULL_THREADS, s);
     mirror_run(m, "refit_cloth_subtrees", s->cloth_subtrees, CHUNK / 2, s);
-    mirror_run(m, "find_flat_patches", uses_cones(s) ? groups : 0, CULL_THREADS, s);
+    mirror_run(m, "review_patches", (uses_cones(s) ? 2 : !s->intersections) * groups, CULL_THREADS,
+               s);
     mirror_run(m, "find_cluster_pairs",
                s->cluster_count * groups_of(CULL_THREADS, s->subtree_count), CULL_THREADS, s);
     mirror_run(m, "find_patch_pairs", groups_for(s->cluster_pairs.capacity), CULL_THREADS, s);

@@ -6,6 +6,9 @@
 // pairs their patches, but not neighbours where the cloth is flat. A thread screens each two
 // patches by their whole k-DOPs. A group takes each two that are left, and culls their features by
 // k-DOPs and separating planes, in floats.
+//
+// It does so with a margin. For the rest of the step, two patches that have no pair are passed over
+// until their relative motion has used up their room.
 #pragma once
 
 #include "sim/collision/features.h"
@@ -39,6 +42,20 @@ typedef struct patch_place {
     bool moved, squeezed, flat;
 } patch_place;
 
+// Of a patch from another.
+typedef struct clearance {
+    uint32_t body, index;
+    float room; // m beyond its gap, at the least, for any pair
+} clearance;
+
+// Those that do not fit are compared again.
+enum { MAX_CLEARANCES = 16 };
+
+typedef struct clearance_list {
+    uint32_t count; // it may be more than there are
+    clearance items[MAX_CLEARANCES];
+} clearance_list;
+
 // The levels of a cluster and of 16 of those. In a small BVH, the root is both.
 enum { CLUSTER_LEVEL = 4, SUBTREE_LEVEL = 2 * CLUSTER_LEVEL, CLUSTER = 1 << CLUSTER_LEVEL };
 
@@ -65,10 +82,13 @@ typedef GLOBAL struct device_search {
     GLOBAL const struct patch_bvh *cloths;
     GLOBAL const uint32_t *first_patch; // (cloths + 1)
     uint32_t patch_count;
-    GLOBAL patch_place *places; // (patches)
-    GLOBAL normal_cone *cones;  // (patches)
-    GLOBAL rigid_fit *fits;     // (patches) in fine cloth
-    GLOBAL double *altitudes;   // (patches) in other cloth
+    GLOBAL patch_place *places;        // (patches)
+    GLOBAL normal_cone *cones;         // (patches)
+    GLOBAL rigid_fit *fits;            // (patches) in fine cloth
+    GLOBAL double *altitudes;          // (patches) in other cloth
+    GLOBAL clearance_list *clearances; // (patches)
+    GLOBAL aabb *shifts;  // (patches) around the changes of its points' ends since the last query
+    GLOBAL vec3 *last_to; // (particles)
     GLOBAL body_node *clusters; // of the cloths
     GLOBAL body_node *subtrees; // of those, and then of the colliders
     uint32_t cluster_count, cloth_subtrees, subtree_count;
@@ -77,6 +97,7 @@ typedef GLOBAL struct device_search {
     GLOBAL const vec3 *from, *to;
     GLOBAL const bool *moved, *squeezed;
     bool intersections;
+    bool is_new_step; // else only `to` and `moved` have changed
 
     GLOBAL search_counts *counts;
     MIRROR_LIST(cluster_pair) cluster_pairs;

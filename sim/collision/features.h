@@ -67,6 +67,10 @@ INLINE placed_patch place_patch(const patch_bvh *w, uint32_t index, GLOBAL const
 // touched.
 #define ANALYTIC_GAP 0.5
 
+// Two patches are compared with a margin of this share of the gap, so that what is found holds for
+// a while. More lasts longer, but leaves more pairs to cull.
+#define CACHE_MARGIN 0.25
+
 // NULL for a cloth.
 INLINE const collider_geometry *body_collider(const collision_meshes *m, uint32_t body)
 {

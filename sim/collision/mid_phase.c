@@ -3,11 +3,8 @@
 #include "sim/collision/capsule_cull.h"
 #include "sim/collision/plane_cull.h"
 
-// Patches that are apart have their separation measured up to this share of a k-DOP's size, and
-// those that touch up to a margin of this share of the gap. More lasts longer, but leaves more
-// pairs to cull.
+// Patches that are apart have their separation measured up to this share of a k-DOP's size.
 #define MAX_SEPARATION 0.03
-#define MARGIN 0.25
 
 enum { MAX_CANDIDATES = MAX_FEATURE_PAIRS + 4 * PATCH_CORNERS * PATCH_FACES };
 
@@ -105,7 +102,7 @@ static separation compare_patches(bvh_query *k, uint32_t index, bool touched, ca
         return s;
     if (k->caches_separation) {
         const double sought = min_d(2 * k->gap, MAX_SEPARATION * (double)k->kdop.size);
-        s.margin = (float)min_d(MARGIN * k->gap, sought);
+        s.margin = (float)min_d(CACHE_MARGIN * k->gap, sought);
         s.room = touched || (k->geometry && !k->geometry->still) ? s.margin : (float)sought;
     }
     vec3 between[2][PATCH_CORNERS];

@@ -4,6 +4,9 @@
 
 enum { OWN_FEATURES = 2 * PATCH_CORNERS + PATCH_FACES, MAX_QUEUED = 512 };
 
+// The margin is measured in so many parts.
+enum { MARGIN_PARTS = 256 };
+
 // In its mesh. A vertex or an edge repeats its last.
 typedef struct feature_vertices {
     uint32_t of[3];
@@ -24,6 +27,7 @@ typedef struct patch_points {
     // Threads find unequal numbers of pairs, and share out the longer test of them.
     uint32_t queued;
     queued_pair queue[MAX_QUEUED];
+    uint32_t intrusion; // the most parts of the margin that any pair takes up
 } patch_points;
 
 HELPER uint32_t first_of_kind(GLOBAL const patch *p, feature kind)
@@ -80,6 +84,7 @@ typedef struct comparison {
     bool is_same_mesh;
     span pairings;
     float reach, edge_reach; // m; the second for the own patch's edges
+    float margin;            // m
 } comparison;
 
 INLINE float reach_for(const comparison *c, pairing kinds)
@@ -87,13 +92,13 @@ INLINE float reach_for(const comparison *c, pairing kinds)
     return kinds.own == EDGE ? c->edge_reach : c->reach;
 }
 
-// A vertex goes before a face.
-HELPER bool may_come_near(const comparison *c, LOCAL const point_path *paths, queued_pair pair)
+// m beyond its reach, at the least. A vertex goes before a face.
+HELPER float room_of(const comparison *c, LOCAL const point_path *paths, queued_pair pair)
 {
     const pairing kinds = pairing_of(pair.pairing);
     const uint32_t own_count = (uint32_t)kinds.own + 1;
     wide3 from[4], to[4];
-    float size = reach_for(c, kinds);
+    float size = reach_for(c, kinds) + c->margin;
     for (uint32_t k = 0; k < 4; k++) {
         const uint32_t n = kinds.own == FACE ? 3 - k : k;
         const point_path x =
@@ -105,26 +110,33 @@ HELPER bool may_come_near(const comparison *c, LOCAL const point_path *paths, qu
         to[k] = to_wide3(x.to);
         size += x.size;
     }
-    return !(least_distance(from, to, kinds.own == EDGE) >
-             reach_for(c, kinds) + FLOAT_ROUNDING * size);
+    return (float)least_distance(from, to, kinds.own == EDGE) - reach_for(c, kinds) -
+           FLOAT_ROUNDING * size;
 }
 
-HELPER void list_pair(const device_search *s, const comparison *c, queued_pair pair)
+// One that may intersect has no test but its k-DOPs.
+HELPER void test_pair(const device_search *s, const comparison *c, LOCAL patch_points *points,
+                      queued_pair pair)
 {
+    const float room = pair.pairing < PROXIMITIES ? room_of(c, points->paths, pair) : 0;
     const listed_pair listed = {c->two.patch, c->two.body, c->two.index, pair.pairing,
                                 pair.features};
-    DEVICE_PUSH(&s->pairs, &s->counts->pairs, listed);
+    if (!(room > 0))
+        DEVICE_PUSH(&s->pairs, &s->counts->pairs, listed);
+    if (!(room >= c->margin))
+        word_max(&points->intrusion,
+                 MARGIN_PARTS - (room > 0 ? (uint32_t)(room / c->margin * (MARGIN_PARTS - 1)) : 0));
 }
 
-// One that may intersect has no other test, and one that finds the queue full has it at once.
+// One that finds the queue full is tested at once.
 HELPER void take_pair(const device_search *s, const comparison *c, LOCAL patch_points *points,
                       queued_pair pair)
 {
     const uint32_t at = pair.pairing < PROXIMITIES ? word_add(&points->queued, 1U) : MAX_QUEUED;
     if (at < MAX_QUEUED)
         points->queue[at] = pair;
-    else if (pair.pairing >= PROXIMITIES || may_come_near(c, points->paths, pair))
-        list_pair(s, c, pair);
+    else
+        test_pair(s, c, points, pair);
 }
 
 // The k-DOPs come first, so that threads go on together.
@@ -162,7 +174,7 @@ HELPER void pair_features(const device_search *s, const comparison *c, LOCAL pat
             index -= feature_count(c->other, pairing_of(n).other);
         bounded_feature other =
             bound_feature(points, PATCH_CORNERS, c->other, pairing_of(n).other, index);
-        other.bound = kdop_widened(other.bound, reach_for(c, pairing_of(n)));
+        other.bound = kdop_widened(other.bound, reach_for(c, pairing_of(n)) + c->margin);
         if (kdops_overlap(other.bound, points->whole))
             pair_with_own(s, c, points, other, (queued_pair){(uint8_t)n, {0, (uint8_t)index}});
     }
@@ -182,7 +194,17 @@ HELPER comparison comparison_of(const device_search *s, const screened_pair *scr
                         two.body == own,
                         pairings_for(s->intersections, radius),
                         (float)(radius + screened->widest),
-                        (float)(radius + min_d(edge_gap, screened->widest))};
+                        (float)(radius + min_d(edge_gap, screened->widest)),
+                        (float)CACHE_MARGIN * screened->widest};
+}
+
+HELPER void keep_clearance(const device_search *s, const comparison *c, uint32_t intrusion)
+{
+    GLOBAL clearance_list *list = &s->clearances[c->two.patch];
+    const float room = c->margin * (float)(MARGIN_PARTS - intrusion) / MARGIN_PARTS;
+    const uint32_t at = room > 0 ? word_add(&list->count, 1U) : MAX_CLEARANCES;
+    if (at < MAX_CLEARANCES)
+        list->items[at] = (clearance){c->two.body, c->two.index, room};
 }
 
 PASS(cull_features)
@@ -204,7 +226,7 @@ PASS(cull_features)
                 kdop_of_path(&screened.axes, path);
         }
         if (THREAD == 0)
-            points.queued = 0;
+            points.queued = points.intrusion = 0;
         SYNC();
         FOR_EACH (k, ((span){0, first_of_kind(c.own, FACE) + c.own->face_count + 1}))
             bound_own_feature(&points, c.own, k);
@@ -212,8 +234,9 @@ PASS(cull_features)
         pair_features(s, &c, &points);
         SYNC();
         FOR_EACH (k, ((span){0, min_u32(points.queued, MAX_QUEUED)}))
-            if (may_come_near(&c, points.paths, points.queue[k]))
-                list_pair(s, &c, points.queue[k]);
+            test_pair(s, &c, &points, points.queue[k]);
         SYNC();
+        if (THREAD == 0)
+            keep_clearance(s, &c, points.intrusion);
     }
 }

@@ -153,6 +153,7 @@ static void set_query(device_contact *d, const vec3 *to, pair_query q, bool inte
     d->search.moved = q.moved;
     d->search.squeezed = q.squeezed;
     d->search.intersections = intersections;
+    d->search.is_new_step = !intersections && q.pass == PASS_PREDICT;
 }
 
 void device_contact_find(device_contact *d, pair_query q)

@@ -27,6 +27,18 @@ INLINE aabb aabb_of_points(GLOBAL const vec3 *points, GLOBAL const uint32_t *whi
     return b;
 }
 
+INLINE aabb aabb_of_shifts(GLOBAL const vec3 *from, GLOBAL const vec3 *to,
+                           GLOBAL const uint32_t *which, uint32_t count)
+{
+    const vec3 first = vec3_sub(to[which[0]], from[which[0]]);
+    aabb b = {first, first};
+    for (uint32_t k = 1; k < count; k++) {
+        const vec3 shift = vec3_sub(to[which[k]], from[which[k]]);
+        b = aabb_union(b, (aabb){shift, shift});
+    }
+    return b;
+}
+
 INLINE float4 to_float4(vec3 a)
 {
 #ifdef ON_DEVICE
