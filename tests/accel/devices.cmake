@@ -70,7 +70,8 @@ function(tela_test_on backend test)
 endfunction()
 
 if(TELA_HAVE_CUDA)
-  foreach(test physics_pins physics_garments contact_collisions contact_obstacles contact_recovery)
+  foreach(test collision_broad_phase physics_pins physics_garments contact_collisions
+      contact_obstacles contact_recovery)
     tela_test_on(cuda ${test} TELA_TEST_QUICK=1)
   endforeach()
   tela_test_on(cuda physics_fabric TELA_TEST_CASES=*strip*)

@@ -1,7 +1,10 @@
 // The broad phase against trying every pair, over a run of queries, so that its cache is tested
-// too. It is given bare arrays: there is no simulation here.
+// too. It is given bare arrays: there is no simulation here. Under TELA_TEST_BACKEND it is the CUDA
+// device's search.
+#include "accel/master/master.h"
 #include "sim/collision/broad_phase.h"
 #include "sim/collision/capsule_cull.h"
+#include "sim/collision/device_search.h"
 #include "sim/collision/sdf.h"
 #include "tests/support/check.h"
 #include "tests/support/random.h"
@@ -41,12 +44,75 @@ static pair_name name_of(uint32_t kind, const uint32_t particles[4])
     return name;
 }
 
-static void gather(const broad_phase *b, name_list *found)
+typedef struct searcher {
+    broad_phase host;
+    team *threads;
+    master *workers; // NULL for the host's search
+    device_search device;
+    pool memory;
+} searcher;
+
+extern const pass_program step_passes;
+
+// Normal cones are no proof, so no patch has neighbours.
+static void searcher_open(searcher *s, const collision_meshes *meshes, const query *q)
 {
+    *s = (searcher){.threads = team_create(2)};
+    assert_true(broad_phase_build(&s->host, meshes, q->from) &&
+                bvh_find_neighbours(s->host.cloths, &s->memory));
+    for (uint32_t k = 0; k < s->host.patch_count; k++)
+        s->host.cloths->patches[k].neighbour_count = 0;
+    if (!getenv("TELA_TEST_BACKEND"))
+        return;
+    const worker_config config = {BACKEND_CUDA, 1, .threads = s->threads, .passes = &step_passes};
+    assert_non_null(s->workers = master_open(&config, &(error_text){0}));
+    mirror *m = master_mirror(s->workers);
+    mirror_add(m, q->from, PARTICLES * sizeof(vec3), MIRROR_BLANK);
+    mirror_add(m, q->to, PARTICLES * sizeof(vec3), MIRROR_BLANK);
+    assert_true(device_search_open(&s->device, &s->host, &s->memory, m));
+    mirror_commit(m);
+    s->device.from = q->from;
+    s->device.to = q->to;
+}
+
+static void searcher_close(searcher *s)
+{
+    master_close(s->workers);
+    broad_phase_free(&s->host);
+    team_destroy(s->threads);
+    pool_free(&s->memory);
+}
+
+static void search_on_device(searcher *s, bool is_new_step, name_list *found)
+{
+    device_search *d = &s->device;
+    mirror *m = master_mirror(s->workers);
+    MIRROR_SEND(m, d->from, PARTICLES);
+    MIRROR_SEND(m, d->to, PARTICLES);
+    d->is_new_step = is_new_step;
+    do
+        device_search_run(d, m);
+    while (mirror_wait(m) && device_search_overflowed(d, m));
+    MIRROR_FETCH(m, d->pairs.items, d->counts->pairs);
+    assert_true(mirror_wait(m));
+    for (uint32_t n = 0; n < d->counts->pairs; n++) {
+        const primitive_pair p = primitive_pair_of(d, d->pairs.items[n]);
+        assert_true(LIST_PUSH(found, name_of(p.kind, p.vertices)));
+    }
+}
+
+static void search(searcher *s, const query *q, bool is_new_step, name_list *found)
+{
+    const broad_phase *b = &s->host;
     found->count = 0;
-    for (const patch_state *s = b->states; s < b->states + b->patch_count; s++)
-        for (const primitive_pair *p = s->pairs.items; p < s->pairs.items + s->pairs.count; p++)
-            assert_true(LIST_PUSH(found, name_of(p->kind, p->vertices)));
+    if (s->workers)
+        search_on_device(s, is_new_step, found);
+    else
+        assert_true(broad_phase_run(&s->host, q, s->threads));
+    for (const patch_state *own = b->states; own < b->states + b->patch_count; own++)
+        for (size_t n = 0; n < own->pairs.count; n++)
+            assert_true(
+                LIST_PUSH(found, name_of(own->pairs.items[n].kind, own->pairs.items[n].vertices)));
     qsort(found->items, found->count, sizeof *found->items, by_name);
 }
 
@@ -116,32 +182,33 @@ static void assert_every_near_pair_is_found(double size, bool is_fine)
                                      .thickness = thickness};
     pool memory = {0};
     edge_table edges;
-    broad_phase detection;
     name_list found = {0};
-    team *threads = team_create(2);
-    assert_true(edge_table_build(surface.faces, surface.face_count, PARTICLES, &memory, &edges));
-    assert_true(broad_phase_build(&detection, &meshes, from) && LIST_RESERVE(&found, 1));
-
-    for (uint32_t k = 0; is_fine && k < detection.patch_count; k++)
-        detection.cloths->patches[k].neighbour_count = 0; // normal cones are no proof
-
+    assert_true(edge_table_build(surface.faces, surface.face_count, PARTICLES, &memory, &edges) &&
+                LIST_RESERVE(&found, 1));
     const query q = {.from = from, .to = to};
-    uint32_t near = 0;
+    searcher s;
+    searcher_open(&s, &meshes, &q);
+
+    uint32_t near = 0, passed_over = 0;
     for (int pass = 0; pass < (getenv("TELA_TEST_QUICK") ? 30 : 120); pass++) {
         const vec3 flight = rng_vec3(&r, 0.05);
         const bool new_step = rng_below(&r, 2);
-        for (int i = 0; i < PARTICLES; i++) {
-            from[i] = new_step ? to[i] : from[i];
-            to[i] = vec3_add(to[i], vec3_add(flight, drift[i]));
+        const uint32_t parts = 1 + rng_below(&r, 8);
+        if (new_step)
+            memcpy(from, to, sizeof to);
+        for (uint32_t part = 0; part < parts; part++) {
+            for (int i = 0; i < PARTICLES; i++)
+                to[i] = vec3_mad(to[i], 1.0 / parts, vec3_add(flight, drift[i]));
+            const uint32_t before = s.workers ? s.device.counts->screened : 0;
+            search(&s, &q, new_step && part == 0, &found);
+            passed_over += s.workers && s.device.counts->screened < before / 2;
         }
-        assert_true(broad_phase_run(&detection, &q, threads));
-        gather(&detection, &found);
         near += check_all_pairs(&surface, &edges, &q, &found, sheet.positions.items);
     }
     assert_above(near, 20);
+    assert_true(!s.workers || is_fine || passed_over > 5);
     LIST_FREE(&found);
-    broad_phase_free(&detection);
-    team_destroy(threads);
+    searcher_close(&s);
     pool_free(&memory);
     mesh_free(&sheet);
 }
