@@ -114,8 +114,8 @@ HELPER float room_of(const comparison *c, LOCAL const point_path *paths, queued_
            FLOAT_ROUNDING * size;
 }
 
-// One that may intersect has no test but its k-DOPs.
-HELPER void test_pair(const device_search *s, const comparison *c, LOCAL patch_points *points,
+// One that may intersect has no test but its k-DOPs. PoCL 3.1 crashes unless this is inlined.
+INLINE void test_pair(const device_search *s, const comparison *c, LOCAL patch_points *points,
                       queued_pair pair)
 {
     const float room = pair.pairing < PROXIMITIES ? room_of(c, points->paths, pair) : 0;

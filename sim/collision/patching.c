@@ -35,9 +35,10 @@ static bool order_patches(patching *p, const vec3 *centres, pool *memory)
     if (memory->failed)
         return false;
     for (uint32_t k = 0; k < p->patch_count; k++) {
+        const span faces = unordered[k];
         order[k] = k;
-        FOR_SPAN (n, unordered[k])
-            own[k] = vec3_mad(own[k], 1.0 / (n_end - unordered[k].first), centres[p->faces[n]]);
+        FOR_SPAN (n, faces)
+            own[k] = vec3_mad(own[k], 1.0 / (faces.end - faces.first), centres[p->faces[n]]);
     }
     const bool ok = order_by_bisection(own, p->patch_count, 1, order);
     for (uint32_t k = 0; k < p->patch_count; k++)
