@@ -106,12 +106,12 @@ HELPER void add_friction(const trial *t, const contact_point *c, double mass, do
 }
 
 // A penalty that bears a load stays, even if the guess has its pair parting, as long as the pair
-// starts the step within its gap and hardly moves, or is a vertex that slides along a face.
+// starts the step within its gap and hardly moves, or slides at the same distance.
 HELPER bool stays_in_touch(const contact_point *c)
 {
     const double start = start_distance(c);
     return start < c->gap && (vec3_dot(c->motion, c->motion) < c->gap * c->gap / 16 ||
-                              (c->kind == VERTEX_FACE && fabs(c->end - start) < c->gap / 16));
+                              fabs(c->end - start) < c->gap / 16);
 }
 
 PORTABLE bool penalty_make(const trial *t, const contact_point *c, double friction, double share,

@@ -72,13 +72,13 @@ static test_mesh wrapped_strip(double long_end)
     return strip;
 }
 
-// How far the short end rises in a second.
-static double capstan_slip(tela_shape shape, double long_end)
+static stage strip_on_drum(tela_settings settings, tela_shape shape, double friction,
+                           double long_end)
 {
-    stage s = stage_open(in_vacuum());
+    stage s = stage_open(settings);
     tela_cloth_def def = cotton_at(xyz(0, 0, 0));
     def.material.bend[0] = def.material.bend[1] = 1e-7; // the formula is for a limp strip
-    const tela_id strip = add_cloth(&s, wrapped_strip(long_end), def);
+    add_cloth(&s, wrapped_strip(long_end), def);
 
     const double core = RADIUS - def.material.thickness / 2;
     tela_collider_def drum = capsule_between(xyz(0, 0, -0.2), xyz(0, 0, 0.2), core);
@@ -86,10 +86,17 @@ static double capstan_slip(tela_shape shape, double long_end)
         drum = mesh_at(&s, cylinder_mesh(core, 0.4, 96), xyz(0, 0, 0));
         drum.placement.rotate[0] = 90;
     }
-    drum.friction = FRICTION;
+    drum.friction = friction;
     add_collider(&s, drum);
+    return s;
+}
+
+// How far the short end rises in a second.
+static double capstan_slip(tela_shape shape, double long_end)
+{
+    stage s = strip_on_drum(in_vacuum(), shape, FRICTION, long_end);
     advance_clear(&s, FPS);
-    const double slip = vec3_length(displacement(&s, strip, 0));
+    const double slip = vec3_length(displacement(&s, 0, 0));
     stage_close(&s);
     return slip;
 }
@@ -118,6 +125,34 @@ TEST(a_strip_over_a_mesh_obeys_the_capstan_equation)
     assert_capstan(TELA_MESH);
 }
 
+// Without friction, a rope of length L that has slipped by x has v^2 = 2 g x (long - short + x) /
+// L.
+static void assert_slides_like_a_rope(tela_shape shape, uint32_t substeps)
+{
+    const double long_end = 0.3, length = SHORT_END + PI * RADIUS + long_end;
+    tela_settings settings = in_vacuum();
+    settings.substeps = substeps;
+    stage s = strip_on_drum(settings, shape, 0, long_end);
+    double before = 0, slip = 0;
+    for (uint32_t frame = 0; frame < FPS && slip < 0.1; frame++) {
+        advance_clear(&s, 1);
+        before = slip;
+        slip = displacement(&s, 0, 0).y;
+    }
+    const double x = (before + slip) / 2;
+    assert_relative((slip - before) * FPS,
+                    sqrt(2 * GRAVITY * x * (long_end - SHORT_END + x) / length), 0.1);
+    stage_close(&s);
+}
+
+// A mesh needs short steps for it; see docs/contact.md.
+TEST(a_taut_strip_slides_over_a_drum_as_fast_as_a_rope)
+{
+    skip_if_quick();
+    assert_slides_like_a_rope(TELA_CAPSULE, 0);
+    assert_slides_like_a_rope(TELA_MESH, 64);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -125,6 +160,7 @@ int main(void)
         cmocka_unit_test(cloth_slides_on_cloth_above_the_angle_of_friction),
         cmocka_unit_test(a_strip_over_a_capsule_obeys_the_capstan_equation),
         cmocka_unit_test(a_strip_over_a_mesh_obeys_the_capstan_equation),
+        cmocka_unit_test(a_taut_strip_slides_over_a_drum_as_fast_as_a_rope),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
