@@ -308,8 +308,7 @@ HELPER void review_friction(const trial *t, uint32_t i, filter_contact *s, conta
         const double back = -vec3_dot(s->slip, slip_velocity(t, i, s));
         m->false_work += t->h * friction * s->normal_force * max_d(back, back / 2);
     }
-    if (pressed < 0 && s->mode == FILTER_STICKS && t->iteration > 0 &&
-        vec3_length(sideways) > -pressed) {
+    if (pressed < 0 && s->mode == FILTER_STICKS && vec3_length(sideways) > -pressed) {
         // In taut cloth it may be friction that lifts it, and if let go it would only land again.
         m->impulse += vec3_length(sideways);
         s->mode = FILTER_SLIDES;
