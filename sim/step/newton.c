@@ -49,7 +49,8 @@ static double error_scale(const world *w, uint32_t index, double stiffness_ratio
 
 // r' P^-1 r estimates the error's norm e' A e, which is about 2 sum m |e|^2 or more. Jacobi's
 // estimate misses the smooth error, by up to the matrix's ratio of stiffness to inertia. The
-// hierarchical basis leaves more of that error than the cycle does, which shows on coarse meshes.
+// hierarchical basis leaves more of that error than the cycle does, which shows on coarse meshes,
+// and most in a free swing.
 static double goal_of(const world *w, uint32_t index)
 {
     const piece *p = &w->model.pieces[index];
@@ -60,7 +61,7 @@ static double goal_of(const world *w, uint32_t index)
     if (uses_jacobi(&w->scene->settings))
         return goal / pow(1 + ratio, 0.75);
     const double share = master_has_trees(w->system.workers) ? allowance_of(p) / MAX_ALLOWANCE : 1;
-    return goal * share * share;
+    return goal * share * (w->sums.pieces[index].touches ? 1 : share);
 }
 
 static tela_status note_solve(world *w, mpcg_result result)
