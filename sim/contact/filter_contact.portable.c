@@ -308,8 +308,10 @@ HELPER void review_friction(const trial *t, uint32_t i, filter_contact *s, conta
         const double back = -vec3_dot(s->slip, slip_velocity(t, i, s));
         m->false_work += t->h * friction * s->normal_force * max_d(back, back / 2);
     }
-    if (pressed < 0 && s->mode == FILTER_STICKS && vec3_length(sideways) > -pressed) {
+    if (pressed < 0 && s->mode == FILTER_STICKS && (t->iteration > 0 || t->rests) &&
+        vec3_length(sideways) > -pressed) {
         // In taut cloth it may be friction that lifts it, and if let go it would only land again.
+        // But a step's first solve must let go of what a moving collider leaves behind.
         m->impulse += vec3_length(sideways);
         s->mode = FILTER_SLIDES;
         s->slip = vec3_unit(vec3_scale(-1, sideways));

@@ -64,6 +64,20 @@ TEST(each_shape_lets_go_when_it_drops_away)
     }
 }
 
+// The ground sinks at 0.2 m/s, so the patch falls freely for 41 ms.
+TEST(ground_that_sinks_aslant_neither_pulls_nor_drags)
+{
+    static const tela_key sink[] = {{.time = 0.5}, {.time = 1.5, .translate = {1, -0.2, 0}}};
+    tela_collider_def collider = ground();
+    collider.animation = KEYS(sink);
+    collider.friction = 1;
+    stage s = patch_resting_on(collider);
+    advance(&s, 1);
+    assert_near(mean_velocity(&s, PATCH).x, 0, 1e-3);
+    assert_int_equal(frame_stats(&s).contacts, 0);
+    stage_close(&s);
+}
+
 // The patch slips v^2 / (2 mu g) = 1.3 mm as the shape sets off, and as much back as it stops. It
 // rises too slowly to be thrown off then.
 TEST(each_shape_carries_cloth_by_friction)
@@ -186,6 +200,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_shape_holds_cloth_at_half_its_thickness_plus_the_offset),
         cmocka_unit_test(each_shape_lets_go_when_it_drops_away),
+        cmocka_unit_test(ground_that_sinks_aslant_neither_pulls_nor_drags),
         cmocka_unit_test(each_shape_carries_cloth_by_friction),
         cmocka_unit_test(without_friction_the_ground_slides_from_under_cloth),
         cmocka_unit_test(without_friction_cloth_glides_on_at_its_own_speed),
