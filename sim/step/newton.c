@@ -60,8 +60,11 @@ static double goal_of(const world *w, uint32_t index)
     const double goal = 2 * p->mass * error * error;
     if (uses_jacobi(&w->scene->settings))
         return goal / pow(1 + ratio, 0.75);
-    const double share = master_has_trees(w->system.workers) ? allowance_of(p) / MAX_ALLOWANCE : 1;
-    return goal * share * (w->sums.pieces[index].touches ? 1 : share);
+    if (!master_has_trees(w->system.workers))
+        return goal;
+    const double fineness = pow(allowance_of(p), w->sums.pieces[index].touches ? 2 : 1);
+    const double share = min_d(fineness / MAX_ALLOWANCE, 1);
+    return goal * share * share;
 }
 
 static tela_status note_solve(world *w, mpcg_result result)
