@@ -137,9 +137,11 @@ static void mark_crossings(tangle *g, const crossing_list *all)
 static void mark_cut_off(untangler *g)
 {
     const sparse_set *reached = &g->parts.reached;
-    for (const uint32_t *i = reached->members; i < reached->members + reached->count; i++)
-        if (g->known.marks[*i] |= parts_marks(&g->parts, *i))
+    for (const uint32_t *i = reached->members; i < reached->members + reached->count; i++) {
+        g->known.marks[*i] |= parts_marks(&g->parts, *i);
+        if (g->known.marks[*i])
             sparse_set_add(&g->cloth.particles, *i);
+    }
 }
 
 // The marks of the analytic colliders that hold some particle against another collider.
