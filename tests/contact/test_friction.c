@@ -125,8 +125,8 @@ TEST(a_strip_over_a_mesh_obeys_the_capstan_equation)
     assert_capstan(TELA_MESH);
 }
 
-// Without friction, a rope of length L that has slipped by x has v^2 = 2 g x (long - short + x) /
-// L.
+// Without friction, a rope of length L that has slipped by x has
+//   v^2 = 2 g x (long - short + x) / L.
 static void assert_slides_like_a_rope(tela_shape shape, uint32_t substeps)
 {
     const double long_end = 0.3, length = SHORT_END + PI * RADIUS + long_end;
